@@ -82,6 +82,7 @@ fn words(class: Class) -> (&'static str, &'static str) {
         Class::System => ("change this system", "changing disks, accounts and the machine itself"),
         Class::Unseen => ("run unread code", "running code that Sayso cannot read"),
         Class::Tamper => ("switch Sayso off", "switching Sayso off"),
+        Class::Custom => ("do what your rules guard", "what your own rules ask about"),
     }
 }
 

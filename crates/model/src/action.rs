@@ -39,6 +39,8 @@ pub struct Action {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Effect {
+    /// It runs, and goes into the history.
+    Record,
     /// The human decides.
     Ask,
     /// Refused without asking.
@@ -66,6 +68,8 @@ pub struct Loss {
 pub enum Verdict {
     /// It runs, in silence.
     Pass,
+    /// It runs, and goes into the history.
+    Record,
     /// It waits for the human.
     Ask,
     /// It is refused.
@@ -77,6 +81,7 @@ impl Verdict {
     pub fn of(actions: &[Action]) -> Self {
         match actions.iter().map(|action| action.effect).max() {
             None => Self::Pass,
+            Some(Effect::Record) => Self::Record,
             Some(Effect::Ask) => Self::Ask,
             Some(Effect::Deny) => Self::Deny,
         }

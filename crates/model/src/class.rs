@@ -41,6 +41,8 @@ pub enum Class {
     Unseen,
     /// Switching Sayso off, or answering for the human.
     Tamper,
+    /// Whatever a rule file guards without naming a class.
+    Custom,
 }
 
 impl Class {

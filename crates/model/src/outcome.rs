@@ -19,6 +19,8 @@ pub enum Outcome {
     Unavailable,
     /// A rule forbids it.
     Forbidden,
+    /// It ran, and a rule asked only for a record of it.
+    Recorded,
     /// The app stopped while it waited.
     Interrupted,
 }

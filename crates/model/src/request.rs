@@ -11,6 +11,9 @@ pub struct Request {
     pub agent_name: String,
     /// The agent's session.
     pub session: String,
+    /// The machine that the agent runs on, if it is not the one with the desktop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     /// The agent's own name for the tool.
     pub tool: String,
     /// The call's directory, absolute.

@@ -30,6 +30,7 @@ impl Request {
             command: command.into(),
             actions: vec![action],
             private_texts: Vec::new(),
+            host: None,
             demo: false,
         }
     }

@@ -19,6 +19,7 @@ fn recorded(project: &Project, command: &str) -> Request {
         command: judgement.command,
         actions: judgement.actions,
         private_texts: judgement.private_texts,
+        host: None,
         demo: false,
     };
     request.redacted()

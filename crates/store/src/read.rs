@@ -65,6 +65,7 @@ impl Store {
             command: row.get("command")?,
             actions: actions.query_map([row.get::<_, i64>("id")?], action)?.collect::<Result<_, _>>()?,
             private_texts: Vec::new(),
+            host: None,
             demo: row.get("demo")?,
         };
         Ok(Call { id: parsed(row, "uuid")?, time: time(row, "time_ms")?, request })

@@ -57,6 +57,7 @@ fn request() -> Request {
         command,
         actions: vec![action],
         private_texts: Vec::new(),
+        host: None,
         demo: true,
     }
 }

@@ -63,6 +63,7 @@ fn read_command() -> Result<String> {
 fn print(out: &mut impl Write, Explanation { verdict, actions }: &Explanation) -> io::Result<()> {
     let meaning = match verdict {
         Verdict::Pass => "nothing irreversible, so it runs in silence",
+        Verdict::Record => "it runs, and goes into the history",
         Verdict::Ask => "it waits for your click",
         Verdict::Deny => "it is refused without asking",
     };

@@ -80,6 +80,7 @@ fn answer(agent: &Agent, session: String, call: ToolCall, deadline: Deadline) ->
         command: judgement.command.clone(),
         actions: judgement.actions.clone(),
         private_texts: judgement.private_texts.clone(),
+        host: None,
         demo: false,
     });
     if verdict == Verdict::Deny {
