@@ -57,8 +57,8 @@ impl Desk {
         let decision = self.in_time(deadline, pending::<()>(), answer).await;
         // Its session may have ended while the dialog was open.
         let Some(call) = missed.and(self.memory(|memory, _| memory.recent.missed_call(id))) else { return };
-        let holder = Some(Holder::of(&call.request));
-        let once = Terms { holder, scopes: Vec::new(), duration: DEFAULT_DURATION, uses: Some(1) };
+        let (host, holder) = (call.request.host.clone(), Some(Holder::of(&call.request)));
+        let once = Terms { host, holder, scopes: Vec::new(), duration: DEFAULT_DURATION, uses: Some(1) };
         let is_settled = match decision {
             Decision::Approved => self.grant(Source::Retry, once, Some(call.request.clone())).await.is_ok(),
             decision => decision == Decision::Denied,

@@ -33,7 +33,8 @@ pub fn for_these(request: &Request) -> Option<Terms> {
             return None;
         }
     }
-    let terms = Terms { holder: Some(Holder::of(request)), scopes, duration: DEFAULT_DURATION, uses: None };
+    let (host, holder) = (request.host.clone(), Some(Holder::of(request)));
+    let terms = Terms { host, holder, scopes, duration: DEFAULT_DURATION, uses: None };
     terms.check().is_ok().then_some(terms)
 }
 

@@ -22,6 +22,9 @@ const MAX_TEXT_BYTES: usize = 4096;
 /// The terms of a grant.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
+    /// The machine whose calls it covers and whose paths it names, if that is not the one with the desktop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     /// The session that it belongs to, or `None` for any.
     pub holder: Option<Holder>,
     /// What it covers.

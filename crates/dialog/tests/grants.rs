@@ -12,6 +12,7 @@ use sayso_model::{Class, Request};
 
 fn terms(class: Class, path: &str, on: Option<&str>) -> Terms {
     Terms {
+        host: None,
         holder: Some(Holder::of(&Request::sample(""))),
         scopes: vec![Scope { classes: vec![class], path: path.into(), on: on.map(|on| On::Pattern(on.into())) }],
         duration: Duration::from_secs(90 * 60),

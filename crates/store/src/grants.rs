@@ -73,6 +73,7 @@ fn grant(row: &Row) -> rusqlite::Result<Grant> {
         None => None,
     };
     let terms = Terms {
+        host: None,
         holder,
         scopes: serde_json::from_str(&row.get::<_, String>("scopes")?).map_err(FromSqlError::other)?,
         duration: until.duration_since(time).unsigned_abs(),

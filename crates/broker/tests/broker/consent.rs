@@ -20,6 +20,7 @@ fn start() -> (App, TempDir) {
 
 fn exports() -> Terms {
     Terms {
+        host: None,
         holder: Some(Holder::of(&Request::sample(""))),
         scopes: vec![Scope { classes: vec![Class::Delete], path: "/shop/exports".into(), on: None }],
         duration: Duration::from_secs(600),

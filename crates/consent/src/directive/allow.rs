@@ -58,7 +58,8 @@ impl<'a> Reader<'a> {
             self.place.home.clone()
         });
         let scopes = vec![Scope { classes: self.draft.classes.clone(), path, on }];
-        let terms = Terms { holder: None, scopes, duration: duration.unwrap_or(DEFAULT_DURATION), uses: None };
+        let terms =
+            Terms { host: None, holder: None, scopes, duration: duration.unwrap_or(DEFAULT_DURATION), uses: None };
         if let Err(unfit) = terms.check() {
             self.mend(unfit);
         }
