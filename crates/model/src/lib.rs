@@ -3,6 +3,7 @@
 mod action;
 mod call;
 mod class;
+mod demo;
 mod extent;
 mod outcome;
 mod redact;
