@@ -6,6 +6,7 @@ mod grants;
 mod install;
 mod json;
 mod log;
+mod open;
 mod uninstall;
 
 use std::io::{self, Write};
@@ -25,6 +26,8 @@ enum Command {
     Uninstall(uninstall::Options),
     /// Raise a harmless request, to see the dialog
     Demo,
+    /// Open the window, and start the app if need be
+    Open,
     /// Show the verdict on a command, and why. Runs nothing
     Explain(explain::Options),
     /// Ask for a grant that any session can use, in one folder and for a short time
@@ -45,6 +48,7 @@ pub fn run() -> ExitCode {
         Command::Install(options) => install::run(&options),
         Command::Uninstall(options) => uninstall::run(&options),
         Command::Demo => demo::run(),
+        Command::Open => open::run(),
         Command::Explain(options) => explain::run(options),
         Command::Allow(options) => grants::allow(&options),
         Command::Grants(options) => grants::list(&options),
