@@ -31,8 +31,8 @@ pub(crate) async fn answer(desk: Arc<Desk>, stream: Stream) -> Result<(), Error>
     let gone = rest.read_u8();
     let reply = match message {
         Ok(Message::Ask(ask)) => Reply::Decided(desk.decide(*ask, gone).await),
-        Ok(Message::Propose { terms, wait_ms }) => {
-            Reply::Proposed(desk.propose(terms, Duration::from_millis(wait_ms.into()), gone).await)
+        Ok(Message::Propose { terms, wait_ms, from_window }) => {
+            Reply::Proposed(desk.propose(terms, from_window, Duration::from_millis(wait_ms.into()), gone).await)
         }
         Ok(Message::ListGrants) => Reply::Grants(desk.memory(|memory, _| memory.ledger.grants().cloned().collect())),
         Ok(Message::Revoke(chosen)) => Reply::Grants(desk.end_grants(End::Revoked, |grant| chosen.has(grant)).await),

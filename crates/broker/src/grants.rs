@@ -19,13 +19,24 @@ const MISREAD_WAIT: Duration = Duration::from_secs(30);
 
 impl Desk {
     /// Asks the human for grants, on behalf of a client that is still there until `gone` ends.
-    pub(crate) async fn propose(&self, all: Vec<Terms>, wait: Duration, gone: impl Future) -> Granting {
+    pub(crate) async fn propose(
+        &self,
+        all: Vec<Terms>,
+        from_window: bool,
+        wait: Duration,
+        gone: impl Future,
+    ) -> Granting {
         if let Err(why) = check(&all) {
             return Granting::Refused(Decision::Unavailable(why));
         }
+        let source = match all.first() {
+            Some(Terms { holder: Some(_), .. }) => Source::Prompt,
+            _ if from_window => Source::Window,
+            _ => Source::Terminal,
+        };
         let (deadline, mut turn) = (self.clock.now() + wait, None);
         let answer = async {
-            decision_of(turn.insert(self.queue.turn().await).show(Question::Grant(all.clone()), deadline).await)
+            decision_of(turn.insert(self.queue.turn().await).show(Question::Grant(all.clone(), source), deadline).await)
         };
         match self.in_time(deadline, gone, answer).await {
             Decision::Approved => {}
@@ -33,7 +44,6 @@ impl Desk {
         }
         let mut granted: Vec<Grant> = Vec::new();
         for terms in all {
-            let source = if terms.holder.is_some() { Source::Prompt } else { Source::Terminal };
             match self.grant(source, terms, None).await {
                 Ok(grant) => granted.push(grant),
                 Err(why) => {

@@ -40,6 +40,8 @@ pub enum Source {
     Prompt,
     /// `sayso allow`.
     Terminal,
+    /// The form in Sayso's window.
+    Window,
     /// The dialog's middle button.
     Dialog,
     /// A missed request, allowed once.

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use sayso_model::Request;
 use uuid::Uuid;
 
-use crate::Terms;
 use crate::directive::Misread;
+use crate::{Source, Terms};
 
 /// The subject of one dialog. Nothing in it is masked.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,8 +14,8 @@ pub enum Question {
     Call(Request, Option<Terms>),
     /// May this missed call run once, if the agent tries it again?
     Retry(Request),
-    /// Are these granted? They share one holder.
-    Grant(Vec<Terms>),
+    /// Are these granted? They share one holder, and were asked for in one place.
+    Grant(Vec<Terms>, Source),
     /// A directive could not be read. There is nothing to approve.
     Misread(Misread),
 }

@@ -106,7 +106,7 @@ impl Description {
                 heading: heading(request, "wanted"),
                 ..Self::new(request, home)
             },
-            Question::Grant(all) => grant::proposal(all, home, now),
+            Question::Grant(all, source) => grant::proposal(all, *source, home, now),
             Question::Misread(misread) => grant::misread(misread),
         }
     }

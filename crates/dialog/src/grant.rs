@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::ZonedDateTime;
 use sayso_consent::directive::Misread;
-use sayso_consent::{Scope, Terms, spelled};
+use sayso_consent::{Scope, Source, Terms, spelled};
 use sayso_model::{Class, visible};
 
 use crate::clip::{Room, in_full};
@@ -13,7 +13,7 @@ use crate::{Buttons, Description, Offer, Row, Section, Style};
 const STILL_ASKS: &str = "Anything else, and any credential, database or .git inside.";
 
 /// Asks for grants that share one holder. Paths are absolute and whole: they are what the human is checking.
-pub(crate) fn proposal(all: &[Terms], home: Option<&Path>, now: &ZonedDateTime) -> Description {
+pub(crate) fn proposal(all: &[Terms], source: Source, home: Option<&Path>, now: &ZonedDateTime) -> Description {
     let scopes: Vec<(&Terms, &Scope)> =
         all.iter().flat_map(|terms| terms.scopes.iter().map(move |scope| (terms, scope))).collect();
     let holder = all.first().and_then(|terms| terms.holder.as_ref());
@@ -37,9 +37,10 @@ pub(crate) fn proposal(all: &[Terms], home: Option<&Path>, now: &ZonedDateTime) 
         }
         _ => format!("Let {who} do all of this without asking?"),
     };
-    let origin = match holder {
-        Some(_) => "Asked for in a prompt. Approve only if you typed it yourself.",
-        None => "Asked for in a terminal. Approve only if you typed it yourself.",
+    let origin = match source {
+        Source::Prompt => "Asked for in a prompt. Approve only if you typed it yourself.",
+        Source::Window => "Asked for in Sayso's window. Approve only if you filled it in yourself.",
+        _ => "Asked for in a terminal. Approve only if you typed it yourself.",
     };
     Description { banner: None, heading, origin: origin.into(), sections, panes: Vec::new(), buttons: Buttons::Grant }
 }

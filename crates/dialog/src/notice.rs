@@ -23,7 +23,7 @@ impl Notice {
         let (title, body) = match question {
             Question::Call(request, _) => return Self::new(request, "wants", ANSWER),
             Question::Retry(request) => return Self::new(request, "wanted", ANSWER),
-            Question::Grant(_) => ("A grant waits for your approval", ANSWER),
+            Question::Grant(..) => ("A grant waits for your approval", ANSWER),
             Question::Misread(_) => ("Nothing was granted", "The Sayso dialog shows what to type instead."),
         };
         Self { title: title.into(), body: body.into() }

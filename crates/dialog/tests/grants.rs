@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use sayso_consent::{Holder, On, Question, Scope, Terms};
+use sayso_consent::{Holder, On, Question, Scope, Source, Terms};
 use sayso_dialog::Description;
 use sayso_model::{Class, Request};
 
@@ -22,7 +22,8 @@ fn terms(class: Class, path: &str, on: Option<&str>) -> Terms {
 
 fn rows(all: &[Terms]) -> Vec<String> {
     let midnight = Timestamp::UNIX_EPOCH.to_zoned_datetime(TimeZone::UTC);
-    let description = Description::of(&Question::Grant(all.to_vec()), Some(Path::new("/home/dev")), &midnight);
+    let source = if all[0].holder.is_some() { Source::Prompt } else { Source::Terminal };
+    let description = Description::of(&Question::Grant(all.to_vec(), source), Some(Path::new("/home/dev")), &midnight);
     description
         .sections
         .iter()

@@ -33,7 +33,16 @@ impl Client {
 
     /// Asks the human for grants, and waits for how that ends.
     pub fn propose(&mut self, terms: Vec<Terms>, wait_ms: u32) -> Result<Granting, Error> {
-        match self.exchange(&Message::Propose { terms, wait_ms })? {
+        self.proposed(&Message::Propose { terms, wait_ms, from_window: false })
+    }
+
+    /// The same, for a grant that was filled in in the window.
+    pub fn propose_from_window(&mut self, terms: Terms, wait_ms: u32) -> Result<Granting, Error> {
+        self.proposed(&Message::Propose { terms: vec![terms], wait_ms, from_window: true })
+    }
+
+    fn proposed(&mut self, message: &Message) -> Result<Granting, Error> {
+        match self.exchange(message)? {
             Reply::Proposed(granting) => Ok(granting),
             _ => Err(Error::Unexpected),
         }

@@ -18,6 +18,9 @@ pub enum Message {
         terms: Vec<Terms>,
         /// How long the human has, in milliseconds from now.
         wait_ms: u32,
+        /// Whether they come from the window's form. It changes only what the dialog and the history say.
+        #[serde(default)]
+        from_window: bool,
     },
     /// Show the human a missed call again, so that they can allow its retry.
     OfferRetry(Uuid),

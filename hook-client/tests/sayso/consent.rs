@@ -55,7 +55,7 @@ fn a_directive_asks_for_its_session_within_the_prompts_limit_and_sends_no_more_o
         let denied = Reply::Proposed(Granting::Refused(Decision::Denied));
         let (message, ran) = exchange(&user, &listen(&user), &format!("hook {agent}"), prompt(DIRECTIVE), denied);
         assert!(!format!("{message:?}").contains("tidy"));
-        let Message::Propose { terms, wait_ms } = message else { panic!("{message:?}") };
+        let Message::Propose { terms, wait_ms, from_window: false } = message else { panic!("{message:?}") };
         assert!(wait_ms < 15_000 && terms[0].holder.as_ref().unwrap().is(agent, "s1"));
         assert_eq!(terms[0].scopes[0].path, user.path("").canonicalize().unwrap().join("data"));
         assert!(ran.code == Some(0) && (ran.stdout + &ran.stderr).contains("nothing was granted"));

@@ -49,7 +49,7 @@ impl App {
     fn propose(&self, terms: Terms, choice: Choice) -> Granting {
         let mut client = self.client();
         let proposing = thread::spawn(move || client.propose(vec![terms], 60_000).unwrap());
-        assert!(matches!(self.click(choice), Question::Grant(_)));
+        assert!(matches!(self.click(choice), Question::Grant(..)));
         proposing.join().unwrap()
     }
 
