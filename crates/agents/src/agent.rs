@@ -25,7 +25,6 @@ pub struct Agent {
     pub(crate) tools: &'static [(&'static str, Tool)],
     /// What comes before `<server>__<tool>` in the name of an MCP tool.
     pub(crate) mcp_prefix: &'static str,
-    pub(crate) settings: Settings,
 }
 
 /// The payload's keys, where agents differ.
@@ -41,6 +40,10 @@ pub(crate) struct Keys {
 pub enum EventKind {
     /// A tool is about to run.
     ToolCall,
+    /// A session begins, or is resumed.
+    SessionStart,
+    /// One of the agent's settings files has changed.
+    ConfigChange,
     /// A prompt was submitted.
     Prompt,
     /// The session is over.
@@ -58,22 +61,10 @@ pub(crate) struct Hooked {
     pub(crate) default_limit: Duration,
 }
 
-/// Where and how hooks are configured.
-#[derive(Debug)]
-pub(crate) struct Settings {
-    /// A folder in the user's home that shows the agent is in use.
-    pub(crate) sign_of_use: &'static str,
-    /// The folder of `file`, in the user's home.
-    pub(crate) folder: &'static str,
-    /// The variable that moves that folder.
-    pub(crate) folder_variable: Option<&'static str>,
-    pub(crate) file: &'static str,
-    /// The name and content of the file that makes `folder` a plugin. Such a folder is Sayso's own.
-    pub(crate) manifest: Option<(&'static str, &'static str)>,
-    /// The key that, set to `block`, makes the agent refuse a call when the hook fails.
-    pub(crate) fail_closed_key: &'static str,
-    /// Whether the command needs `exec`, because the agent kills only the shell around a hook.
-    pub(crate) needs_exec: bool,
+impl Hooked {
+    pub(crate) const fn new(name: &'static str, kind: EventKind, default_limit_ms: u64) -> Self {
+        Self { name, kind, default_limit: Duration::from_millis(default_limit_ms) }
+    }
 }
 
 /// A name that is no agent's.
@@ -98,6 +89,12 @@ impl Agent {
         let event = self.events.iter().find(|event| event.kind == EventKind::Prompt && self.answers_prompts)?;
         let context = json!({ "hookEventName": event.name, "additionalContext": news });
         Some(json!({ "systemMessage": news, "hookSpecificOutput": context }).to_string())
+    }
+
+    /// What to print so that the model hears `text` as its session starts.
+    pub fn start_reply(&self, text: &str) -> Option<String> {
+        let event = self.events.iter().find(|event| event.kind == EventKind::SessionStart)?;
+        Some(json!({ "hookSpecificOutput": { "hookEventName": event.name, "additionalContext": text } }).to_string())
     }
 
     pub(crate) fn event_kind(&self, name: &str) -> EventKind {

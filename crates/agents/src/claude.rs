@@ -1,10 +1,8 @@
 //! Claude Code.
 
-use std::time::Duration;
-
 use sayso_model::Dialect;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys, Settings};
+use crate::agent::{Agent, EventKind, Hooked, Keys};
 use crate::tool::Tool;
 
 pub(crate) const CLAUDE: Agent = Agent {
@@ -17,9 +15,11 @@ pub(crate) const CLAUDE: Agent = Agent {
     answers_prompts: true,
     keys: Keys { event: "hook_event_name", cwd: "cwd", prompt: "prompt" },
     events: &[
-        Hooked { name: "PreToolUse", kind: EventKind::ToolCall, default_limit: Duration::from_secs(600) },
-        Hooked { name: "UserPromptSubmit", kind: EventKind::Prompt, default_limit: Duration::from_secs(30) },
-        Hooked { name: "SessionEnd", kind: EventKind::SessionEnd, default_limit: Duration::from_millis(1500) },
+        Hooked::new("PreToolUse", EventKind::ToolCall, 600_000),
+        Hooked::new("UserPromptSubmit", EventKind::Prompt, 30_000),
+        Hooked::new("SessionStart", EventKind::SessionStart, 600_000),
+        Hooked::new("SessionEnd", EventKind::SessionEnd, 1_500),
+        Hooked::new("ConfigChange", EventKind::ConfigChange, 600_000),
     ],
     tools: &[
         ("Bash", Tool::Shell(Dialect::Bash)),
@@ -31,13 +31,4 @@ pub(crate) const CLAUDE: Agent = Agent {
         ("NotebookEdit", Tool::EditCell { path: "notebook_path", new: "new_source" }),
     ],
     mcp_prefix: "mcp__",
-    settings: Settings {
-        sign_of_use: ".claude",
-        folder: ".claude",
-        folder_variable: Some("CLAUDE_CONFIG_DIR"),
-        file: "settings.json",
-        manifest: None,
-        fail_closed_key: "onFailure",
-        needs_exec: false,
-    },
 };

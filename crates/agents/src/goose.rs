@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sayso_model::Dialect;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys, Settings};
+use crate::agent::{Agent, EventKind, Hooked, Keys};
 use crate::tool::Tool;
 
 const LIMIT: Duration = Duration::from_secs(30);
@@ -12,12 +12,6 @@ const LIMIT: Duration = Duration::from_secs(30);
 const SHELL: Tool = Tool::Shell(Dialect::Bash);
 const WRITE: Tool = Tool::Write { path: "path", content: "content" };
 const EDIT: Tool = Tool::Edit { path: "path", old: "before", new: "after" };
-
-const MANIFEST: &str = concat!(
-    "{\n  \"name\": \"sayso\",\n  \"version\": \"",
-    env!("CARGO_PKG_VERSION"),
-    "\",\n  \"description\": \"Holds irreversible tool calls until you approve them.\"\n}\n"
-);
 
 pub(crate) const GOOSE: Agent = Agent {
     id: "goose",
@@ -41,13 +35,4 @@ pub(crate) const GOOSE: Agent = Agent {
         ("developer__edit", EDIT),
     ],
     mcp_prefix: "",
-    settings: Settings {
-        sign_of_use: ".config/goose",
-        folder: ".agents/plugins/sayso",
-        folder_variable: None,
-        file: "hooks/hooks.json",
-        manifest: Some(("plugin.json", MANIFEST)),
-        fail_closed_key: "on_failure",
-        needs_exec: true,
-    },
 };

@@ -4,9 +4,15 @@
 
 mod agent;
 mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
 mod goose;
 mod install;
+mod opencode;
 mod payload;
+mod qwen;
 mod surrogates;
 mod tool;
 
@@ -15,4 +21,13 @@ pub use install::{Change, InstallError, Installer};
 pub use payload::{Event, PayloadError};
 
 /// Every agent that Sayso guards.
-pub const AGENTS: &[&Agent] = &[&claude::CLAUDE, &goose::GOOSE];
+pub const AGENTS: &[&Agent] = &[
+    &claude::CLAUDE,
+    &goose::GOOSE,
+    &codex::CODEX,
+    &gemini::GEMINI,
+    &copilot::COPILOT,
+    &qwen::QWEN,
+    &opencode::OPENCODE,
+    &cursor::CURSOR,
+];

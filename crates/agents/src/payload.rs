@@ -29,6 +29,24 @@ pub enum Event {
         /// The session's directory, where the agent says so.
         cwd: Option<PathBuf>,
     },
+    /// A session begins, or is resumed.
+    SessionStart {
+        /// The agent's session.
+        session: String,
+        /// The session's directory, where the agent says so.
+        cwd: Option<PathBuf>,
+    },
+    /// One of the agent's settings files has changed, and the session takes it up unless the hook refuses.
+    ConfigChange {
+        /// The agent's session.
+        session: String,
+        /// The session's directory, where the agent says so.
+        cwd: Option<PathBuf>,
+        /// Which settings, as in `local_settings`.
+        source: String,
+        /// The file, where the agent names one.
+        file: Option<PathBuf>,
+    },
     /// The session is over.
     SessionEnd {
         /// The agent's session.
@@ -64,10 +82,18 @@ impl Agent {
         Ok(match self.event_kind(&take_text(payload, self.keys.event)?) {
             EventKind::ToolCall => Event::ToolCall { session, call: self.tool_call(payload)? },
             EventKind::Prompt if payload.get("agent_id").is_some_and(|id| !id.is_null()) => Event::Other,
-            EventKind::Prompt => {
-                let cwd = take_text(payload, self.keys.cwd).ok().map(PathBuf::from).filter(|cwd| cwd.is_absolute());
-                Event::Prompt { session, text: take_text(payload, self.keys.prompt)?, cwd }
-            }
+            EventKind::Prompt => Event::Prompt {
+                session,
+                text: take_text(payload, self.keys.prompt)?,
+                cwd: take_path(payload, self.keys.cwd),
+            },
+            EventKind::SessionStart => Event::SessionStart { session, cwd: take_path(payload, self.keys.cwd) },
+            EventKind::ConfigChange => Event::ConfigChange {
+                session,
+                cwd: take_path(payload, self.keys.cwd),
+                source: take_text(payload, "source").unwrap_or_default(),
+                file: take_path(payload, "file_path"),
+            },
             EventKind::SessionEnd => Event::SessionEnd { session },
             EventKind::Other => Event::Other,
         })
@@ -89,6 +115,10 @@ impl Agent {
         let cwd = if cwd.is_absolute() { cwd } else { env::current_dir()?.join(cwd).components().collect() };
         Ok(ToolCall { tool, cwd, operation })
     }
+}
+
+fn take_path(object: &mut Value, key: &'static str) -> Option<PathBuf> {
+    take_text(object, key).ok().map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
 /// Moves a string out of an object, so that a large file's content is not copied.

@@ -35,7 +35,7 @@ impl User {
     fn new(agent: &str, settings: Option<&str>) -> Self {
         let home = tempfile::tempdir().unwrap();
         let installer =
-            Installer::new(Agent::named(agent).unwrap(), home.path(), &home.path().join(".sayso"), |_| None);
+            Installer::new(Agent::named(agent).unwrap(), home.path(), &home.path().join(".sayso"), |_| None).unwrap();
         let file = installer.settings_file();
         if let Some(settings) = settings {
             fs::create_dir_all(file.parent().unwrap()).unwrap();

@@ -23,6 +23,13 @@ pub enum Operation {
         /// The command line.
         command: String,
     },
+    /// Runs a command line that the agent can go on typing into, with no hook to see what it types.
+    Terminal {
+        /// The shell that reads it.
+        dialect: Dialect,
+        /// The command line.
+        command: String,
+    },
     /// Creates a file or replaces all of it.
     Write {
         /// The file.
@@ -39,6 +46,11 @@ pub enum Operation {
         /// The text that takes its place.
         new: String,
     },
+    /// Deletes a file or a folder.
+    Delete {
+        /// The file or folder.
+        path: PathBuf,
+    },
     /// Applies a patch in the `*** Begin Patch` format.
     Patch {
         /// The whole patch.
@@ -52,6 +64,13 @@ pub enum Operation {
         tool: String,
         /// The tool's arguments.
         arguments: Value,
+    },
+    /// Starts something whose own tool calls fire no hook.
+    Unhooked {
+        /// What it starts, as in `a subagent`.
+        what: &'static str,
+        /// The instructions or the code that it is given.
+        text: String,
     },
     /// Reads, searches, plans or otherwise changes nothing that Sayso guards.
     Inert,

@@ -20,6 +20,7 @@ mod programs;
 mod rules;
 mod shell;
 mod tools;
+mod unhooked;
 mod walk;
 mod windows;
 mod word;

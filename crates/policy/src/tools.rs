@@ -7,7 +7,7 @@ use crate::files::{self, Content};
 use crate::rules::Language;
 use crate::shell::Shell;
 use crate::walk::Walk;
-use crate::{findings, mcp, word};
+use crate::{findings, mcp, unhooked, word};
 
 /// The longest command line that is read.
 pub const MAX_COMMAND_BYTES: usize = 1 << 20;
@@ -15,10 +15,10 @@ pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 pub fn walk(walk: &mut Walk, call: &ToolCall) {
     let shell = Shell::new(walk.surroundings, &call.cwd);
     match &call.operation {
-        Operation::Shell { command, .. } if command.len() > MAX_COMMAND_BYTES => {
+        Operation::Shell { command, .. } | Operation::Terminal { command, .. } if command.len() > MAX_COMMAND_BYTES => {
             walk.unseen(&findings::TOO_COMPLEX, &shell, "a command of more than 1 MiB");
         }
-        Operation::Shell { dialect, command } => {
+        Operation::Shell { dialect, command } | Operation::Terminal { dialect, command } => {
             let language = match dialect {
                 Dialect::Bash => Language::Bash,
                 Dialect::PowerShell => Language::PowerShell,
@@ -30,6 +30,10 @@ pub fn walk(walk: &mut Walk, call: &ToolCall) {
             files::write(walk, &shell, &tool_path(&path.to_string_lossy(), &shell), Content::Text(content));
         }
         Operation::Edit { path, old, new } => edit(walk, &shell, &tool_path(&path.to_string_lossy(), &shell), old, new),
+        Operation::Delete { path } => {
+            files::delete(walk, &shell, &[tool_path(&path.to_string_lossy(), &shell)], files::Reach::Folders);
+        }
+        Operation::Unhooked { what, text } => unhooked::tool(walk, &shell, what, text),
         Operation::Patch { text } => patch(walk, &shell, text),
         Operation::Mcp { server, tool, arguments } => mcp::judge(walk, &shell, server, tool, arguments),
         Operation::Inert => {}
@@ -39,14 +43,17 @@ pub fn walk(walk: &mut Walk, call: &ToolCall) {
 /// One line that stands for the call, without the text that it writes.
 pub fn describe(call: &ToolCall) -> String {
     match &call.operation {
-        Operation::Shell { command, .. } => command.clone(),
-        Operation::Write { path, .. } | Operation::Edit { path, .. } => format!("{} {}", call.tool, path.display()),
+        Operation::Shell { command, .. } | Operation::Terminal { command, .. } => command.clone(),
+        Operation::Write { path, .. } | Operation::Edit { path, .. } | Operation::Delete { path } => {
+            format!("{} {}", call.tool, path.display())
+        }
         Operation::Patch { text } => {
             let headers = text.lines().filter(|line| line.contains(" File: ") || line.contains(" Move to: "));
             let headers: Vec<&str> = headers.filter_map(|line| line.strip_prefix("*** ")).collect();
             format!("{} ({})", call.tool, word::listed(&headers))
         }
         Operation::Mcp { arguments, .. } => format!("{} {arguments}", call.tool),
+        Operation::Unhooked { text, .. } => format!("{} {text}", call.tool),
         Operation::Inert => call.tool.clone(),
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn installers(named: Option<&'static Agent>) -> Result<Vec<(&'static 
     let agents = named.map_or_else(|| AGENTS.to_vec(), |agent| vec![agent]);
     Ok(agents
         .into_iter()
-        .map(|agent| (agent.name, Installer::new(agent, &user_home, home.path(), env::var_os)))
+        .filter_map(|agent| Some((agent.name, Installer::new(agent, &user_home, home.path(), env::var_os)?)))
         .collect())
 }
 

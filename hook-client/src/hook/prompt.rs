@@ -11,6 +11,7 @@ use sayso_consent::{Grant, Holder, Terms};
 use sayso_model::{clip, mask_secrets, visible};
 use sayso_protocol::{Chosen, Granting, Message};
 
+use super::caller::Caller;
 use super::sessions;
 use crate::asking::{self, Deadline};
 use crate::granting;
@@ -18,12 +19,13 @@ use crate::granting;
 const STILL_ASKS: &str = "That needs no further click. Anything else that is irreversible still asks.";
 
 /// Answers a prompt. Whatever happens, the prompt goes on to the agent.
-pub fn answer(agent: &Agent, session: String, text: &str, cwd: Option<PathBuf>, deadline: Deadline) -> Result<()> {
+pub fn answer(caller: &Caller, text: &str, cwd: Option<PathBuf>, deadline: Deadline) -> Result<()> {
+    let (agent, session) = (caller.agent, caller.session.clone());
     sessions::clear_denial(agent, &session);
     if !directive::may_start(text) {
         return Ok(());
     }
-    let project = super::project(agent).or(cwd).map_or_else(env::current_dir, Ok)?;
+    let project = caller.project().or(cwd).map_or_else(env::current_dir, Ok)?;
     let directives = directive::read(text, &granting::place(project)?);
     let holder = Holder { agent: agent.id.into(), agent_name: agent.name.into(), session };
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use jsonc_parser::cst::CstInputValue;
 use serde_json::Value;
 
+use super::settings::Settings;
 use crate::{Agent, EventKind};
 
 /// The timeout of a hook that may wait for the human: twice the longest wait.
@@ -19,9 +20,9 @@ pub(super) struct Entry {
 }
 
 /// The hooks that run `program`, or `None` if a shell cannot be given its path.
-pub(super) fn wanted(agent: &Agent, program: &Path) -> Option<Vec<Entry>> {
+pub(super) fn wanted(agent: &Agent, settings: &Settings, program: &Path) -> Option<Vec<Entry>> {
     let program = shlex::try_quote(program.to_str()?).ok()?;
-    let exec = if agent.settings.needs_exec { "exec " } else { "" };
+    let exec = if settings.needs_exec { "exec " } else { "" };
     let entries = agent.events.iter().map(|event| {
         let limit = if event.kind == EventKind::SessionEnd { BRIEF_LIMIT_S } else { WAITING_LIMIT_S };
         let mut handler = vec![
@@ -31,7 +32,7 @@ pub(super) fn wanted(agent: &Agent, program: &Path) -> Option<Vec<Entry>> {
         ];
         // Only for tool calls: a fault must never block the human's own prompt.
         if event.kind == EventKind::ToolCall {
-            handler.push((agent.settings.fail_closed_key.to_owned(), "block".into()));
+            handler.push((settings.fail_closed_key.to_owned(), "block".into()));
         }
         let handlers = CstInputValue::Array(vec![CstInputValue::Object(handler)]);
         Entry { event: event.name, group: CstInputValue::Object(vec![("hooks".to_owned(), handlers)]) }

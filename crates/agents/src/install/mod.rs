@@ -3,6 +3,7 @@
 mod document;
 mod entry;
 mod file;
+mod settings;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,12 +12,14 @@ use std::{env, fs, io};
 use serde::{Deserialize, Serialize};
 
 use self::document::Document;
+use self::settings::Settings;
 use crate::Agent;
 
 /// Edits one agent's settings for one user.
 #[derive(Debug)]
 pub struct Installer {
     agent: &'static Agent,
+    settings: &'static Settings,
     folder: PathBuf,
     signs_of_use: Vec<PathBuf>,
     receipt: PathBuf,
@@ -71,17 +74,24 @@ impl Installer {
         user_home: &Path,
         sayso_home: &Path,
         variable: impl Fn(&'static str) -> Option<OsString>,
-    ) -> Self {
-        let moved = agent.settings.folder_variable.and_then(&variable).filter(|folder| !folder.is_empty());
-        let folder = moved.map_or_else(|| user_home.join(agent.settings.folder), PathBuf::from);
-        let mut signs_of_use = vec![folder.clone(), user_home.join(agent.settings.sign_of_use)];
+    ) -> Option<Self> {
+        let settings = Settings::of(agent)?;
+        let moved = settings.folder_variable.and_then(&variable).filter(|folder| !folder.is_empty());
+        let folder = moved.map_or_else(|| user_home.join(settings.folder), PathBuf::from);
+        let mut signs_of_use = vec![folder.clone(), user_home.join(settings.sign_of_use)];
         signs_of_use.extend(variable("PATH").iter().flat_map(env::split_paths).map(|bin| bin.join(agent.id)));
-        Self { agent, folder, signs_of_use, receipt: sayso_home.join(format!("{}-install.json", agent.id)) }
+        Some(Self {
+            agent,
+            settings,
+            folder,
+            signs_of_use,
+            receipt: sayso_home.join(format!("{}-install.json", agent.id)),
+        })
     }
 
     /// The file that holds the hooks.
     pub fn settings_file(&self) -> PathBuf {
-        self.folder.join(self.agent.settings.file)
+        self.folder.join(self.settings.file)
     }
 
     /// Whether the agent has settings here, or is on the `PATH`.
@@ -91,12 +101,13 @@ impl Installer {
 
     /// Makes the agent run `program`, an absolute path, as its hook. Replaces an earlier install.
     pub fn install(&self, program: &Path) -> Result<Change, InstallError> {
-        let entries = entry::wanted(self.agent, program).ok_or_else(|| InstallError::Program(program.to_owned()))?;
+        let entries = entry::wanted(self.agent, self.settings, program)
+            .ok_or_else(|| InstallError::Program(program.to_owned()))?;
         let current = file::read(&self.settings_file())?;
         let is_installed = self.parse(current.as_deref())?.holds_exactly(&entries);
 
         let mut change = Change::NotNeeded;
-        if let Some((name, content)) = self.agent.settings.manifest {
+        if let Some((name, content)) = self.settings.manifest {
             change = file::replace(&self.folder.join(name), Some(content))?;
         }
         if is_installed {
@@ -116,7 +127,7 @@ impl Installer {
         let remaining = self.uninstalled(file::read(&settings)?)?;
         let change = file::replace(&settings, remaining.as_deref())?;
         file::replace(&self.receipt, None)?;
-        if let (Some((name, _)), None) = (self.agent.settings.manifest, remaining) {
+        if let (Some((name, _)), None) = (self.settings.manifest, remaining) {
             file::replace(&self.folder.join(name), None)?;
             for folder in settings.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.folder)) {
                 // This fails for a folder that holds something of the user's, which is to stay.
