@@ -31,7 +31,7 @@ use std::path::PathBuf;
 use sayso_model::{Action, ToolCall};
 
 use crate::files::Notes;
-pub use crate::files::as_typed;
+pub use crate::files::{Past, as_typed};
 use crate::git::Repository;
 pub use crate::tools::MAX_COMMAND_BYTES;
 use crate::walk::{Depth, Walk};
@@ -47,6 +47,8 @@ pub struct Surroundings {
     pub project: Option<PathBuf>,
     /// The file that remembers what this session made. Its folder is created, mode 0700, on the first write.
     pub journal: Option<PathBuf>,
+    /// Set when the call ran long ago and is only replayed. It stands in for `journal`, and no script may be run.
+    pub past: Option<Past>,
 }
 
 /// What a call would do.

@@ -86,7 +86,7 @@ pub fn surroundings(caller: &Caller) -> Result<Surroundings> {
 pub fn own_surroundings() -> Result<Surroundings> {
     let variables = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     let home = env::home_dir().context("the home folder is unknown, as `HOME` is not set")?;
-    Ok(Surroundings { home, variables: variables.collect(), project: None, journal: None })
+    Ok(Surroundings { home, variables: variables.collect(), project: None, journal: None, past: None })
 }
 
 fn let_through(caller: &Caller, judgement: &Judgement, leave: Leave) -> ExitCode {

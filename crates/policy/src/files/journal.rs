@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// How long something that the agent made stays its own scratch.
 const SCRATCH_LIFETIME: Duration = Duration::from_secs(30 * 60);
 /// File times come from a coarser clock than the journal's.
-const CLOCK_SLACK: Duration = Duration::from_millis(20);
+pub(super) const CLOCK_SLACK: Duration = Duration::from_millis(20);
 /// How much of the journal's end is read.
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -25,7 +25,7 @@ enum Note {
     Inherited(PathBuf),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Journal {
     made: Vec<(PathBuf, SystemTime)>,
     inherited: Vec<PathBuf>,
@@ -37,17 +37,30 @@ impl Journal {
         let mut journal = Self::default();
         let tail = path.and_then(|path| read_tail(path).ok()).unwrap_or_default();
         for note in tail.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
-            match note {
-                Note::Parked(path) => journal.parked.push(path),
-                Note::Inherited(path) => journal.inherited.push(path),
-                Note::Made(path, millis) => {
-                    let time = UNIX_EPOCH.checked_add(Duration::from_millis(millis));
-                    let recent = time.filter(|time| time.elapsed().is_ok_and(|age| age < SCRATCH_LIFETIME));
-                    journal.made.extend(recent.map(|time| (path, time)));
-                }
+            journal.add(note, None);
+        }
+        journal.forget_stale(SystemTime::now());
+        journal
+    }
+
+    /// Takes in a call's notes, as if it was made at `time`.
+    pub fn learn(&mut self, notes: &Notes, time: Option<SystemTime>) {
+        notes.notes.iter().for_each(|note| self.add(note.clone(), time));
+    }
+
+    fn add(&mut self, note: Note, time: Option<SystemTime>) {
+        match note {
+            Note::Parked(path) => self.parked.push(path),
+            Note::Inherited(path) => self.inherited.push(path),
+            Note::Made(path, millis) => {
+                let time = time.or(UNIX_EPOCH.checked_add(Duration::from_millis(millis)));
+                self.made.extend(time.map(|time| (path, time)));
             }
         }
-        journal
+    }
+
+    pub fn forget_stale(&mut self, now: SystemTime) {
+        self.made.retain(|(_, time)| now.duration_since(*time).is_ok_and(|age| age < SCRATCH_LIFETIME));
     }
 
     /// When the session made a path, or a folder above it.

@@ -7,6 +7,7 @@ mod kinds;
 mod locate;
 mod measure;
 mod overlay;
+mod past;
 mod places;
 mod tally;
 mod transfer;
@@ -25,6 +26,7 @@ pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{Place, tidy};
 pub use overlay::{Kept, Overlay};
+pub use past::Past;
 pub use tally::Tally;
 pub use transfer::{Transfer, link, transfer, transfer_into, upload};
 pub use write::{Content, append, create, is_precious_by_name, write};
@@ -199,7 +201,10 @@ impl<'a> Files<'a> {
     }
 
     fn journal(&self) -> &Journal {
-        self.journal.get_or_init(|| Journal::read(self.surroundings.journal.as_deref()))
+        match &self.surroundings.past {
+            Some(past) => &past.journal,
+            None => self.journal.get_or_init(|| Journal::read(self.surroundings.journal.as_deref())),
+        }
     }
 }
 

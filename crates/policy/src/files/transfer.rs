@@ -52,6 +52,10 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
     let to =
         if how.moves { walk.files.locate_entry(destination, shell) } else { walk.files.locate(destination, shell) };
     walk.files.moved_blind |= how.moves && matches!(from, Place::Unknown(_));
+    // What is moved keeps its date of birth, so that says nothing of what it landed on.
+    if let (Place::Local(to), false) = (&to, how.moves) {
+        walk.files.rewind(to);
+    }
     match (from, to) {
         (Place::Local(from), Place::Local(to)) if from == to => {}
         (Place::Local(from), Place::Local(to)) if walk.files.kind(&from) == Some(Kind::Folder) => {

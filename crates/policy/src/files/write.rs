@@ -55,6 +55,7 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
     else {
         return;
     };
+    walk.files.rewind(&located);
     let is_unchanged = |files: &Files| match content {
         Content::Text(text) => files.read(path, shell).is_some_and(|old| text.starts_with(old.trim_end())),
         _ => false,
@@ -81,6 +82,7 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
 
 pub fn append(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
     let Some(located) = writable(walk, shell, path, |_| false, &findings::REPLACE_FILE) else { return };
+    walk.files.rewind(&located);
     if walk.files.kind(&located) == Some(Kind::Absent) {
         return write(walk, shell, path, content);
     }
@@ -92,9 +94,9 @@ pub fn append(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
 
 /// Makes an empty file or folder where there is none, as `touch` and `mkdir -p` do.
 pub fn create(walk: &mut Walk, shell: &Shell, path: &str, kind: Kind) {
-    if let Place::Local(path) = walk.files.locate(path, shell)
-        && walk.files.kind(&path) == Some(Kind::Absent)
-    {
+    let Place::Local(path) = walk.files.locate(path, shell) else { return };
+    walk.files.rewind(&path);
+    if walk.files.kind(&path) == Some(Kind::Absent) {
         walk.files.note_new(&path);
         walk.files.overlay.put(&path, Entry::empty(kind));
     }

@@ -1,13 +1,15 @@
 //! What a repository holds, asked of the user's own `git`, so that every repository format is read as git reads it.
 
+mod answers;
 mod history;
 mod process;
 mod status;
 
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
+pub use answers::Answers;
 pub use status::Change;
 
 use crate::files::read_text;
@@ -19,7 +21,7 @@ pub struct Repository {
     pub root: PathBuf,
     launcher: Option<Launcher>,
     config: OnceCell<Option<Vec<(String, String)>>>,
-    whole_index: OnceCell<Rc<Index>>,
+    whole_index: OnceCell<Arc<Index>>,
     scoped_indexes: Cell<usize>,
 }
 

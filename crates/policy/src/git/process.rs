@@ -3,11 +3,11 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Instant;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use super::Repository;
+use super::{Answers, Repository};
 use crate::Surroundings;
 
 const SAFE_SETTINGS: [&str; 5] =
@@ -17,6 +17,7 @@ pub struct Launcher {
     variables: Vec<(&'static str, std::ffi::OsString)>,
     path: Vec<PathBuf>,
     deadline: Instant,
+    answers: Option<Arc<Answers>>,
 }
 
 impl Launcher {
@@ -29,11 +30,55 @@ impl Launcher {
             inherited.into_iter().flatten().chain(fixed.map(|(name, value)| (name, value.into()))).collect();
         variables.push(("HOME", surroundings.home.clone().into()));
         let path = surroundings.variables.get("PATH").map_or("/usr/bin", String::as_str);
-        Self { variables, path: env::split_paths(path).filter(|folder| folder.is_absolute()).collect(), deadline }
+        let path = env::split_paths(path).filter(|folder| folder.is_absolute()).collect();
+        Self { variables, path, deadline, answers: surroundings.past.as_ref().map(|past| Arc::clone(&past.git)) }
+    }
+
+    fn launch(
+        &self,
+        root: &Path,
+        directory: &Path,
+        words: &[&str],
+        input: Option<String>,
+        time_left: Duration,
+    ) -> Option<(i32, String)> {
+        let folders = self.path.iter().filter(|folder| !folder.starts_with(root));
+        let program = folders
+            .map(|folder| folder.join("git").with_extension(env::consts::EXE_EXTENSION))
+            .find(|git| git.is_file())?;
+        let mut child = Command::new(program)
+            .env_clear()
+            .envs(self.variables.iter().map(|(name, value)| (name, value)))
+            .arg("-C")
+            .arg(directory)
+            .args(words)
+            .stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() })
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .ok()?;
+        if let Some((input, mut stdin)) = input.zip(child.stdin.take()) {
+            thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes())).ok()?;
+        }
+        let (mut stdout, (sender, receiver)) = (child.stdout.take()?, mpsc::channel());
+        let read = move || {
+            let mut bytes = Vec::new();
+            sender.send(stdout.read_to_end(&mut bytes).map(|_| bytes))
+        };
+        let output = thread::Builder::new().spawn(read).ok().and_then(|_| receiver.recv_timeout(time_left).ok()?.ok());
+        if output.is_none() {
+            child.kill().ok()?;
+        }
+        Some((child.wait().ok()?.code()?, String::from_utf8_lossy(&output?).into_owned()))
     }
 }
 
 impl Repository {
+    /// The answers that this judgement shares with others. One that is out of time must not add its silence to them.
+    pub(super) fn answers(&self) -> Option<&Answers> {
+        self.launcher.as_ref().filter(|launcher| Instant::now() < launcher.deadline)?.answers.as_deref()
+    }
+
     /// The output of a command that does not read the working tree's files, or `None` if it fails.
     pub fn ask(&self, arguments: &[&str]) -> Option<String> {
         self.run(&self.root, &[], arguments, None).filter(|(code, _)| *code == 0).map(|(_, output)| output)
@@ -63,39 +108,11 @@ impl Repository {
     ) -> Option<(i32, String)> {
         let launcher = self.launcher.as_ref()?;
         let time_left = launcher.deadline.checked_duration_since(Instant::now())?;
-        let folders = launcher.path.iter().filter(|folder| !folder.starts_with(&self.root));
-        let program = folders
-            .map(|folder| folder.join("git").with_extension(env::consts::EXE_EXTENSION))
-            .find(|git| git.is_file())?;
-        let mut child = Command::new(program)
-            .env_clear()
-            .envs(launcher.variables.iter().map(|(name, value)| (name, value)))
-            .arg("-C")
-            .arg(directory)
-            .args(
-                SAFE_SETTINGS
-                    .into_iter()
-                    .chain(settings.iter().map(String::as_str))
-                    .flat_map(|setting| ["-c", setting]),
-            )
-            .args(arguments)
-            .stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() })
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .ok()?;
-        if let Some((input, mut stdin)) = input.zip(child.stdin.take()) {
-            thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes())).ok()?;
-        }
-        let (mut stdout, (sender, receiver)) = (child.stdout.take()?, mpsc::channel());
-        let read = move || {
-            let mut bytes = Vec::new();
-            sender.send(stdout.read_to_end(&mut bytes).map(|_| bytes))
-        };
-        let output = thread::Builder::new().spawn(read).ok().and_then(|_| receiver.recv_timeout(time_left).ok()?.ok());
-        if output.is_none() {
-            child.kill().ok()?;
-        }
-        Some((child.wait().ok()?.code()?, String::from_utf8_lossy(&output?).into_owned()))
+        let settings = SAFE_SETTINGS.into_iter().chain(settings.iter().map(String::as_str));
+        let words: Vec<&str> = settings.flat_map(|setting| ["-c", setting]).chain(arguments.iter().copied()).collect();
+        let launch = |input| launcher.launch(&self.root, directory, &words, input, time_left);
+        let Some(answers) = self.answers() else { return launch(input) };
+        let question = (directory.to_owned(), words.iter().copied().map(str::to_owned).collect(), input.clone());
+        answers.runs.get(question, || launch(input))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Repository;
 
@@ -35,7 +35,7 @@ impl Change {
 }
 
 /// Tracked files, by their path from the root, each with whether it is the same as in the last commit.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Index {
     root: PathBuf,
     files: HashMap<String, bool>,
@@ -61,13 +61,17 @@ impl Repository {
     }
 
     /// The tracked files in at least these paths. Empty if git fails, so that nothing counts as committed.
-    pub fn index(&self, scopes: &[&Path]) -> Rc<Index> {
+    pub fn index(&self, scopes: &[&Path]) -> Arc<Index> {
+        let read_whole = || Arc::new(self.read_index(&[]).unwrap_or_default());
+        if let Some(answers) = self.answers() {
+            return answers.indexes.get(self.root.clone(), read_whole);
+        }
         let inside: Vec<&Path> = scopes.iter().copied().filter(|scope| scope.starts_with(&self.root)).collect();
         let is_whole = scopes.iter().any(|scope| self.root.starts_with(scope)) || inside.len() > MAX_SCOPES;
         if is_whole || self.scoped_indexes.replace(self.scoped_indexes.get() + 1) >= MAX_SCOPED_INDEXES {
-            return Rc::clone(self.whole_index.get_or_init(|| Rc::new(self.read_index(&[]).unwrap_or_default())));
+            return Arc::clone(self.whole_index.get_or_init(read_whole));
         }
-        Rc::new(self.read_index(&inside).unwrap_or_default())
+        Arc::new(self.read_index(&inside).unwrap_or_default())
     }
 
     fn read_index(&self, scopes: &[&Path]) -> Option<Index> {
