@@ -19,6 +19,7 @@ mod privacy;
 mod programs;
 mod rules;
 mod shell;
+mod tamper;
 mod tools;
 mod unhooked;
 mod walk;

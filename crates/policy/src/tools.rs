@@ -3,7 +3,8 @@
 use sayso_model::{Dialect, Operation, ToolCall};
 
 use crate::code::{self, Source};
-use crate::files::{self, Content};
+use crate::files::changes::{self, How};
+use crate::files::{self, Content, edits};
 use crate::rules::Language;
 use crate::shell::Shell;
 use crate::walk::Walk;
@@ -65,23 +66,38 @@ pub fn tool_path(path: &str, shell: &Shell) -> String {
 
 /// An edit keeps the rest of the file, so it counts as a replacement only if there is no rest.
 fn edit(walk: &mut Walk, shell: &Shell, path: &str, old: &str, new: &str) {
-    let (old, is_emptied) = (old.trim(), new.trim().is_empty());
-    let may_lose = is_emptied || files::is_credential(path.as_ref()) && old.contains('\n') && !new.contains(old);
-    if old.is_empty() {
+    let (gone, is_emptied) = (old.trim(), new.trim().is_empty());
+    let may_lose = is_emptied || files::is_credential(path.as_ref()) && gone.contains('\n') && !new.contains(gone);
+    if gone.is_empty() {
         files::append(walk, shell, path, Content::Text(new));
-    } else if may_lose && walk.files.read(path, shell).is_some_and(|text| text.trim() == old) {
+    } else if may_lose && walk.files.read(path, shell).is_some_and(|text| text.trim() == gone) {
         files::write(walk, shell, path, Content::Text(new));
+    } else {
+        changes::touch(walk, shell, path, How::Edit(&|text| edits::replaced(text, old, new)));
     }
 }
 
-/// Reads the headers of a `*** Begin Patch` patch. Content lines start with `+`, `-` or a space, so none is one.
+/// Reads a `*** Begin Patch` patch. Content lines start with `+`, `-` or a space, so none is a header.
 pub fn patch(walk: &mut Walk, shell: &Shell, text: &str) {
+    let lines: Vec<&str> = text.lines().collect();
+    let is_header = |line: &str| line.trim_start().starts_with("*** ") && line.contains(": ");
     let mut updated = "";
-    for (header, path) in text.lines().filter_map(|line| line.trim().strip_prefix("*** ")?.split_once(": ")) {
+    for (at, line) in lines.iter().enumerate() {
+        let Some((header, path)) = line.trim().strip_prefix("*** ").and_then(|line| line.split_once(": ")) else {
+            continue;
+        };
+        let after = lines.iter().skip(at + 1).skip_while(|line| line.contains("*** Move to: "));
+        let body = || after.clone().take_while(|line| !is_header(line)).copied().collect::<Vec<_>>().join("\n");
         match header {
-            "Add File" => files::write(walk, shell, path, Content::Unknown),
+            "Add File" => {
+                let text = edits::patched("", &body()).filter(|text| !text.trim().is_empty());
+                files::write(walk, shell, path, text.as_deref().map_or(Content::Unknown, Content::Text));
+            }
             "Delete File" => files::delete(walk, shell, &[path], files::Reach::Files),
-            "Update File" => updated = path,
+            "Update File" => {
+                updated = path;
+                changes::touch(walk, shell, path, How::Edit(&|text| edits::patched(text, &body())));
+            }
             "Move to" => files::transfer(walk, shell, updated, path, files::Transfer::MOVE),
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::changes::{self, Change, How};
 use super::overlay::{Entry, Stake};
 use super::{Files, Kind, Place, kinds};
 use crate::findings::{self, Finding};
@@ -24,7 +25,9 @@ pub fn delete<S: AsRef<str>>(walk: &mut Walk, shell: &Shell, paths: &[S], reach:
 pub fn delete_as<S: AsRef<str>>(walk: &mut Walk, shell: &Shell, paths: &[S], reach: Reach, finding: &Finding) {
     let (mut local, mut unknown) = (Vec::new(), Vec::new());
     for path in paths.iter().map(AsRef::as_ref).filter(|path| !path.is_empty()) {
-        match walk.files.locate_entry(path, shell) {
+        let place = walk.files.locate_entry(path, shell);
+        changes::note(walk, shell, &Change { path, place: &place, how: How::Delete(reach) });
+        match place {
             Place::Local(path) if reach == Reach::Files && walk.files.kind(&path) == Some(Kind::Folder) => {}
             Place::Local(path) if walk.files.home().starts_with(&path) => forbid(walk, shell, &path.to_string_lossy()),
             Place::Local(path) => local.push(path),

@@ -1,6 +1,8 @@
 //! The user's files as the call would find them, and what losing some of them would cost.
 
+pub mod changes;
 mod delete;
+pub mod edits;
 pub mod glob;
 mod journal;
 mod kinds;
@@ -29,7 +31,7 @@ pub use overlay::{Kept, Overlay};
 pub use past::Past;
 pub use tally::Tally;
 pub use transfer::{Transfer, link, transfer, transfer_into, upload};
-pub use write::{Content, append, create, is_precious_by_name, write};
+pub use write::{Content, append, create, is_precious_by_name, write, write_back};
 
 use crate::git::Repository;
 use crate::shell::Shell;

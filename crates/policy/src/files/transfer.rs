@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::changes::{self, Change, How};
 use super::overlay::{Entry, View};
 use super::write::{Content, is_precious_by_name, replace, writable, write};
 use super::{Files, Kind, Place, Reach, delete, kinds};
@@ -45,7 +46,7 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
     if how.moves && destination == "/dev/null" {
         return delete(walk, shell, &[source], Reach::Folders);
     }
-    if source.starts_with("/dev/") && !source.starts_with("/dev/shm/") || kinds::is_disk(destination) {
+    if !source.is_empty() && changes::is_stream(source) || kinds::is_disk(destination) {
         return write(walk, shell, destination, Content::CopyOf(source));
     }
     let from = if how.moves { walk.files.locate_entry(source, shell) } else { walk.files.locate(source, shell) };
@@ -56,15 +57,28 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
     if let (Place::Local(to), false) = (&to, how.moves) {
         walk.files.rewind(to);
     }
-    match (from, to) {
-        (Place::Local(from), Place::Local(to)) if from == to => {}
-        (Place::Local(from), Place::Local(to)) if walk.files.kind(&from) == Some(Kind::Folder) => {
-            transfer_folder(walk, shell, &from, &to, how);
+    if from == to && matches!(from, Place::Local(_)) {
+        return;
+    }
+    if how.moves {
+        changes::note(walk, shell, &Change { path: source, place: &from, how: How::MoveAway });
+    }
+    let folder = match &from {
+        Place::Local(from) if walk.files.kind(from) == Some(Kind::Folder) => Some(from.clone()),
+        _ => None,
+    };
+    let arrival = folder.as_deref().map_or(How::Write(Content::CopyOf(source)), |folder| How::Fill(Some(folder)));
+    match (&folder, &to) {
+        (Some(folder), Place::Local(located)) => {
+            changes::note(walk, shell, &Change { path: destination, place: &to, how: arrival });
+            transfer_folder(walk, shell, folder, located, how);
         }
-        (from, _) => {
+        _ => {
             // A source that is not there now may be by the time that the call runs, so it still overwrites.
             let guards = |path: &Path| !how.spares && is_precious_by_name(path);
-            let Some(to) = writable(walk, shell, destination, guards, &findings::COPY_ONTO_FILE) else { return };
+            let Some(to) = writable(walk, shell, destination, arrival, guards, &findings::COPY_ONTO_FILE) else {
+                return;
+            };
             let from = if let Place::Local(from) = from { Some(from) } else { None };
             transfer_file(walk, from.as_deref(), &to, how);
         }
@@ -114,7 +128,9 @@ fn transfer_file(walk: &mut Walk, from: Option<&Path>, to: &Path, how: Transfer)
 
 /// Makes a symbolic link, in place of a file that is there if `force` is set.
 pub fn link(walk: &mut Walk, shell: &Shell, target: &str, path: &str, force: bool) {
-    let Place::Local(path) = walk.files.locate_entry(path, shell) else { return };
+    let place = walk.files.locate_entry(path, shell);
+    changes::note(walk, shell, &Change { path, place: &place, how: How::Link(target) });
+    let Place::Local(path) = place else { return };
     match walk.files.kind(&path) {
         Some(Kind::File) if force => replace(walk, &path, &findings::COPY_ONTO_FILE),
         Some(Kind::Absent) => {}

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::changes::{self, Change, How};
 use super::overlay::Entry;
 use super::{Files, Kind, Place, kinds};
 use crate::findings::{self, Finding};
@@ -51,10 +52,8 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
         walk.files.overlay.written_blind.push(super::tidy(&shell.absolute(path)));
     }
     let finding = if content.is_empty() { findings::EMPTY_FILE } else { findings::REPLACE_FILE };
-    let Some(located) = writable(walk, shell, path, |path| content.is_empty() || is_precious_by_name(path), &finding)
-    else {
-        return;
-    };
+    let guards = |path: &Path| content.is_empty() || is_precious_by_name(path);
+    let Some(located) = writable(walk, shell, path, How::Write(content), guards, &finding) else { return };
     walk.files.rewind(&located);
     let is_unchanged = |files: &Files| match content {
         Content::Text(text) => files.read(path, shell).is_some_and(|old| text.starts_with(old.trim_end())),
@@ -69,22 +68,35 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
         }
         replace(walk, &located, &finding);
     }
-    walk.files.note_new(&located);
+    put_new(walk, shell, &located, content);
+}
+
+fn put_new(walk: &mut Walk, shell: &Shell, located: &Path, content: Content) {
+    walk.files.note_new(located);
     match content {
         Content::CopyOf(source) if !content.is_empty() => {
             if let Place::Local(source) = walk.files.locate(source, shell) {
-                walk.files.overlay.copy(&source, &located);
+                walk.files.overlay.copy(&source, located);
             }
         }
-        _ => walk.files.overlay.put(&located, Entry::File(content.text().into())),
+        _ => walk.files.overlay.put(located, Entry::File(content.text().into())),
     }
 }
 
 pub fn append(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
-    let Some(located) = writable(walk, shell, path, |_| false, &findings::REPLACE_FILE) else { return };
+    keep_and_write(walk, shell, path, content, How::Append(content));
+}
+
+/// Writes a text that was made from the file's own, which is an edit and so loses nothing.
+pub fn write_back(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
+    keep_and_write(walk, shell, path, content, How::Write(content));
+}
+
+fn keep_and_write(walk: &mut Walk, shell: &Shell, path: &str, content: Content, how: How) {
+    let Some(located) = writable(walk, shell, path, how, |_| false, &findings::REPLACE_FILE) else { return };
     walk.files.rewind(&located);
     if walk.files.kind(&located) == Some(Kind::Absent) {
-        return write(walk, shell, path, content);
+        return put_new(walk, shell, &located, content);
     }
     if let Some(so_far) = walk.files.overlay.written(&located) {
         let text = crate::bash::bounded(format!("{so_far}{}", content.text()));
@@ -94,7 +106,9 @@ pub fn append(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
 
 /// Makes an empty file or folder where there is none, as `touch` and `mkdir -p` do.
 pub fn create(walk: &mut Walk, shell: &Shell, path: &str, kind: Kind) {
-    let Place::Local(path) = walk.files.locate(path, shell) else { return };
+    let place = walk.files.locate(path, shell);
+    changes::note(walk, shell, &Change { path, place: &place, how: How::Create(kind) });
+    let Place::Local(path) = place else { return };
     walk.files.rewind(&path);
     if walk.files.kind(&path) == Some(Kind::Absent) {
         walk.files.note_new(&path);
@@ -108,6 +122,7 @@ pub(super) fn writable(
     walk: &mut Walk,
     shell: &Shell,
     path: &str,
+    how: How,
     guards: impl Fn(&Path) -> bool,
     finding: &Finding,
 ) -> Option<std::path::PathBuf> {
@@ -117,10 +132,12 @@ pub(super) fn writable(
         let details = Details { summary, target, object: path.to_owned(), ..Details::default() };
         walk.report(&findings::WRITE_DISK, details);
     }
-    if path.is_empty() || path.starts_with("/dev/") && !path.starts_with("/dev/shm/") {
+    if changes::is_stream(path) {
         return None;
     }
-    match walk.files.locate(path, shell) {
+    let place = walk.files.locate(path, shell);
+    changes::note(walk, shell, &Change { path, place: &place, how });
+    match place {
         Place::Local(path) => Some(path).filter(|path| walk.files.kind(path) != Some(Kind::Folder)),
         Place::Unknown(path) if shell.host.is_some() && guards(path.as_ref()) && !kinds::reads_as_disposable(&path) => {
             let summary = "overwrite a file that Sayso cannot see".to_owned();

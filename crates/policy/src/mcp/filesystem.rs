@@ -1,8 +1,11 @@
 //! Tools that write, move and delete this computer's files.
 
+use serde_json::Value;
+
 use super::Tool;
 use crate::api::fields;
-use crate::files::{self, Content, Kind, Reach, Transfer};
+use crate::files::changes::{self, How};
+use crate::files::{self, Content, Kind, Reach, Transfer, edits};
 use crate::shell::Shell;
 use crate::tools::tool_path;
 use crate::walk::Walk;
@@ -38,7 +41,24 @@ pub(super) fn judge(walk: &mut Walk, shell: &Shell, tool: &Tool) -> bool {
         walk.private_texts.push(text.to_owned());
         files::write(walk, shell, path, Content::Text(text));
     } else {
+        if does("create mkdir make") && tool.has("directory folder dir mkdir") {
+            paths.iter().for_each(|path| files::create(walk, shell, path, Kind::Folder));
+        } else if let Some(text) = content.filter(|_| does("append")) {
+            files::append(walk, shell, path, Content::Text(text));
+        } else if does("edit replace insert patch update modify write create delete remove") {
+            let rewrite = |text: &str| edited(tool.operation.arguments, text);
+            paths.iter().for_each(|path| changes::touch(walk, shell, path, How::Edit(&rewrite)));
+        }
         return tool.is_on(SERVERS);
     }
     true
+}
+
+/// A text after the replacement that the arguments hold, or after each of their `edits`.
+fn edited(arguments: &Value, text: &str) -> Option<String> {
+    let list = arguments.get("edits").and_then(Value::as_array).map_or(std::slice::from_ref(arguments), Vec::as_slice);
+    list.iter().try_fold(text.to_owned(), |text, edit| {
+        let side = |start: &str| edit.as_object()?.iter().find(|(key, _)| key.starts_with(start))?.1.as_str();
+        edits::replaced(&text, side("old")?, side("new")?)
+    })
 }

@@ -152,7 +152,8 @@ impl PowerShell<'_, '_, '_> {
         let content = if let Value::Content(source) = value { Content::CopyOf(source) } else { Content::Text(&text) };
         match () {
             () if provider(&path).is_some() => {}
-            () if appends || is_edit => files::append(self.walk, &self.state.shell, &path, content),
+            () if appends => files::append(self.walk, &self.state.shell, &path, content),
+            () if is_edit => files::write_back(self.walk, &self.state.shell, &path, content),
             () => files::write(self.walk, &self.state.shell, &path, content),
         }
         Value::Null

@@ -2,7 +2,8 @@
 
 use super::Call;
 use crate::args::Args;
-use crate::files::{self, Reach};
+use crate::files::changes::{self, How};
+use crate::files::{self, Content, Reach};
 use crate::walk::{Ran, Stream, Walk};
 
 pub fn tar(walk: &mut Walk, call: &Call) -> Option<Ran> {
@@ -10,10 +11,16 @@ pub fn tar(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let mut words = call.args.to_vec();
     words.iter_mut().take(1).filter(|first| !first.starts_with('-')).for_each(|first| first.insert(0, '-'));
     let args = Args::new(&words, "-f --file -C --directory -T --files-from -X --exclude-from --exclude -I");
+    let inside = call.shell.within(args.value("-C --directory").unwrap_or("."));
+    if args.has("-x --extract --get") && !args.has("-O --to-stdout") {
+        changes::touch(walk, &inside, ".", How::Fill(None));
+        args.texts().iter().for_each(|member| changes::touch(walk, &inside, member, How::Write(Content::Unknown)));
+    } else if let Some(archive) = args.value("-f --file").filter(|_| args.has("-r --append -u --update --delete")) {
+        changes::touch(walk, call.shell, archive, How::Edit(&|_| None));
+    }
     if !args.has("-c --create") {
         return Some(call.opaque(walk));
     }
-    let inside = call.shell.within(args.value("-C --directory").unwrap_or("."));
     let members: Vec<String> = args.texts().iter().map(|member| inside.absolute(member)).collect();
     match args.value("-f --file").filter(|archive| *archive != "-") {
         Some(archive) => {
@@ -43,9 +50,9 @@ pub fn zip(walk: &mut Walk, call: &Call) -> Option<Ran> {
 fn pack(walk: &mut Walk, call: &Call, archive: &str, members: &[String], is_partial: bool, removes: bool) {
     // `zip` adds to an archive that is there.
     if call.program == "zip" {
-        files::append(walk, call.shell, archive, files::Content::Unknown);
+        files::append(walk, call.shell, archive, Content::Unknown);
     } else {
-        files::write(walk, call.shell, archive, files::Content::Unknown);
+        files::write(walk, call.shell, archive, Content::Unknown);
     }
     if !is_partial {
         walk.files.pack(members, archive, call.shell);

@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::args::Args;
+use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind, Transfer};
 use crate::tools;
 use crate::walk::{Ran, Status, Walk};
@@ -49,7 +50,9 @@ pub fn ln(walk: &mut Walk, call: &Call) -> Option<Ran> {
 pub fn dd(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let setting = |key: &str| call.args.iter().rev().find_map(|word| word.strip_prefix(key));
     match (setting("if="), setting("of=")) {
-        (_, Some(_)) if setting("oflag=").is_some_and(|flags| flags.contains("append")) => {}
+        (_, Some(output)) if setting("oflag=").is_some_and(|flags| flags.contains("append")) => {
+            changes::touch(walk, call.shell, output, How::Append(Content::Unknown));
+        }
         (Some(input), Some(output)) => files::transfer(walk, call.shell, input, output, Transfer::COPY),
         (None, Some(output)) => files::write(walk, call.shell, output, Content::Unknown),
         _ => {}

@@ -5,6 +5,7 @@ use regex_lite::RegexBuilder;
 use super::Call;
 use super::printing::{input_of, unescape};
 use crate::args::Args;
+use crate::files::changes::{self, How};
 use crate::files::{self, Content};
 use crate::walk::{Ran, Status, Stream, Walk};
 use crate::word;
@@ -19,8 +20,10 @@ pub fn pass_on(walk: &mut Walk, call: &Call) -> Option<Ran> {
         other => other,
     };
     // `sort -o` may safely name the file that it reads.
-    if let Some(path) = args.value("-o").filter(|path| call.program == "sort" && !args.texts().contains(path)) {
-        files::write(walk, call.shell, path, Content::Unknown);
+    match args.value("-o").filter(|_| call.program == "sort") {
+        Some(path) if args.texts().contains(&path) => changes::touch(walk, call.shell, path, How::Edit(&|_| None)),
+        Some(path) => files::write(walk, call.shell, path, Content::Unknown),
+        None => {}
     }
     Some(Ran { output, ..Ran::default() })
 }
@@ -73,24 +76,6 @@ pub fn tr(_: &mut Walk, call: &Call) -> Option<Ran> {
     }
 }
 
-/// Editing in place keeps the rest of a file, unless the script deletes every line.
-pub fn sed(walk: &mut Walk, call: &Call) -> Option<Ran> {
-    let args = Args::new(call.args, "-e --expression -f --file");
-    let mut operands: Vec<&str> = args.texts().into_iter().filter(|operand| !operand.is_empty()).collect();
-    let script =
-        args.value("-e --expression").or_else(|| (!operands.is_empty() && !args.has("-f")).then(|| operands.remove(0)));
-    if args.has("-i --in-place") {
-        walk.private_texts.extend(args.values("-e --expression").chain(script).map(str::to_owned));
-    }
-    let prints_nothing = args.has("-n") && script.is_some_and(|script| !script.contains(['p', 'P', 'w']));
-    if args.has("-i --in-place")
-        && (prints_nothing || script.is_some_and(|script| word::among("d 1,$d /.*/d /^/d s/.*//", script)))
-    {
-        operands.iter().for_each(|path| files::write(walk, call.shell, path, Content::Text("")));
-    }
-    Some(call.unknown_output())
-}
-
 pub fn tee(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "");
     let content = match call.stdin {
@@ -98,11 +83,12 @@ pub fn tee(walk: &mut Walk, call: &Call) -> Option<Ran> {
         Stream::Text(text) => Content::Text(text),
         Stream::File(path) => Content::CopyOf(path),
     };
-    // `sponge` exists to write a filter's output back to the file that it came from.
-    let keeps = args.has("-a --append") || call.program == "sponge";
     for path in args.texts() {
-        if keeps {
+        if args.has("-a --append") {
             files::append(walk, call.shell, path, content)
+        } else if call.program == "sponge" {
+            // It exists to write a filter's output back to the file that it came from.
+            files::write_back(walk, call.shell, path, content)
         } else {
             files::write(walk, call.shell, path, content)
         }

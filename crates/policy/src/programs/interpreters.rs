@@ -71,6 +71,9 @@ pub fn ruby_or_php(walk: &mut Walk, call: &Call) -> Option<Ran> {
         _ => (Language::Php, "-r", "-r -d -c -S -t"),
     };
     let args = Args::leading(call.args, values);
+    if language == Language::Ruby {
+        super::editing::in_place(walk, call);
+    }
     Some(match args.values(inline_flag).collect::<Vec<_>>().join("\n") {
         _ if args.has(if language == Language::Ruby { "-c" } else { "-l -S" }) => call.opaque(walk),
         text if text.is_empty() => script(walk, call, language, args.words_from(0)),
@@ -132,6 +135,9 @@ pub fn script(walk: &mut Walk, call: &Call, language: Language, words: &[String]
         path.contains("vendor/") || path.contains("node_modules/") || word::among("gradlew mvnw sbt", &program);
     if let Some(ran) = by_rule.clone().filter(|_| is_launcher) {
         return ran;
+    }
+    if by_rule.is_none() && language != Language::Bash {
+        rules::note_outputs(walk, &as_program);
     }
     let (shell, found_before) = (call.shell.child(words.to_vec()), walk.action_count());
     let ran = code::judge_file(walk, path, &Source { stdin: call.stdin, ..Source::new(language, "", &shell) });

@@ -3,6 +3,7 @@
 mod archives;
 mod containers;
 mod copying;
+mod editing;
 mod filters;
 mod find;
 mod git;
@@ -60,7 +61,11 @@ fn handler(program: &str) -> Option<Handler> {
         "head" | "tail" | "sort" | "uniq" | "tac" | "pv" | "envsubst" => filters::pass_on,
         "base64" | "gzip" | "xz" | "zstd" | "xxd" => filters::encode,
         "tr" => filters::tr,
-        "sed" | "gsed" => filters::sed,
+        "sed" | "gsed" => editing::sed,
+        "sd" => editing::sd,
+        "jq" | "gojq" | "jaq" | "yq" => editing::jq,
+        "perl" => editing::in_place,
+        "patch" | "gpatch" => editing::patch,
         "tee" | "sponge" => filters::tee,
         "rm" | "grm" | "unlink" | "shred" | "srm" => removing::rm,
         "truncate" => removing::truncate,

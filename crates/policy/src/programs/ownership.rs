@@ -2,7 +2,8 @@
 
 use super::Call;
 use crate::args::Args;
-use crate::files::{self, Kind, Place};
+use crate::files::changes::{self, How};
+use crate::files::{self, Kind, Place, Reach};
 use crate::walk::{Details, Ran, Walk};
 use crate::{findings, word};
 
@@ -20,8 +21,10 @@ pub fn change(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let is_recursive = args.has("-R --recursive");
     // A list that a quick walk left unknown may be a long one.
     args.texts().iter().for_each(|path| _ = walk.files.note_unknown(path));
-    let outside: Vec<&str> =
-        args.texts().into_iter().skip(usize::from(!has_setting)).filter(|_| is_recursive).filter(is_outside).collect();
+    let paths: Vec<&str> = args.texts().into_iter().skip(usize::from(!has_setting)).collect();
+    let outside: Vec<&str> = paths.iter().copied().filter(|_| is_recursive).filter(is_outside).collect();
+    let how = How::Mode(if is_recursive { Reach::Folders } else { Reach::Files });
+    paths.iter().for_each(|path| changes::touch(walk, call.shell, path, how));
     if !outside.is_empty() {
         let summary =
             format!("change the {} of everything in a folder", if call.program == "chmod" { "mode" } else { "owner" });

@@ -3,7 +3,8 @@
 use super::Call;
 use crate::args::Args;
 use crate::code::{self, Source};
-use crate::files::{self, Kind, Reach, Transfer, glob};
+use crate::files::changes::{self, How};
+use crate::files::{self, Kind, Place, Reach, Transfer, glob};
 use crate::rules::{Language, is_loopback};
 use crate::shell::has_drive;
 use crate::walk::{Ran, Stream, Walk};
@@ -105,6 +106,11 @@ pub fn rsync(walk: &mut Walk, call: &Call) -> Option<Ran> {
             // A partial copy is not one to rely on, and what it leaves out overwrites nothing.
             () if is_local && !args.has("--exclude --exclude-from --files-from -f --filter") => {
                 files::transfer(walk, call.shell, source, &onto, how)
+            }
+            () if remote(&onto).is_none() => {
+                let from = walk.files.locate(source, call.shell);
+                let from = if let (true, Place::Local(from)) = (is_local, &from) { Some(from.as_path()) } else { None };
+                changes::touch(walk, call.shell, &onto, How::Fill(from));
             }
             () => {}
         }

@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::args::Args;
+use crate::files::changes::{self, How};
 use crate::files::{self, Content, Reach};
 use crate::walk::{Ran, Walk};
 
@@ -24,8 +25,12 @@ pub fn rm(walk: &mut Walk, call: &Call) -> Option<Ran> {
 
 pub fn truncate(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "-s --size -r --reference");
-    if !args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>'])) {
-        args.texts().iter().for_each(|path| files::write(walk, call.shell, path, Content::Text("")));
+    for path in args.texts() {
+        if args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>'])) {
+            changes::touch(walk, call.shell, path, How::Append(Content::Unknown));
+        } else {
+            files::write(walk, call.shell, path, Content::Text(""));
+        }
     }
     Some(Ran::default())
 }

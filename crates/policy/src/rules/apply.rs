@@ -3,9 +3,11 @@
 use sayso_model::{Class, Effect};
 
 use super::matcher::{Match, inner_start};
+use super::payloads;
 use super::schema::{Language, Tool};
 use super::selector::Scope;
 use crate::code::{self, Source};
+use crate::files::changes::{self, How};
 use crate::files::{self, Content, Place, Reach};
 use crate::findings::Finding;
 use crate::programs::http::HTTP;
@@ -39,6 +41,11 @@ pub fn apply(walk: &mut Walk, found: &Match) -> Ran {
     } else if let Some(start) = inner_start(rule, &scope.args, scope.skipped) {
         return run_inner(walk, scope, start, shell);
     }
+    if rule.names_outputs() {
+        payloads::write_output(walk, scope.call);
+    } else {
+        payloads::note_outputs(walk, scope.call);
+    }
     scope.call.opaque(walk)
 }
 
@@ -70,6 +77,14 @@ fn touch_files(walk: &mut Walk, found: &Match, shell: &Shell) {
     files::delete(walk, shell, &doomed, Reach::Folders);
     for path in scope.select(walk, &rule.overwrites) {
         files::write(walk, shell, &path, Content::Unknown);
+    }
+    let unknown = |_: &str| None;
+    for (selector, how) in [
+        (&rule.writes, How::Write(Content::Unknown)),
+        (&rule.edits, How::Edit(&unknown)),
+        (&rule.fills, How::Fill(None)),
+    ] {
+        scope.select(walk, selector).iter().for_each(|path| changes::touch(walk, shell, path, how));
     }
     let uploads = scope.select(walk, &rule.uploads);
     if !uploads.is_empty() {

@@ -9,6 +9,7 @@ mod selector;
 mod verbs;
 
 pub use apply::is_disposable_database;
+pub use payloads::note_outputs;
 pub use schema::{CallEffect, Language, ListedCall, Runner};
 pub use selector::{host_and_path, is_loopback};
 pub use verbs::{classify, judge_by_verb};
@@ -54,6 +55,9 @@ pub fn judge(walk: &mut Walk, call: &Call) -> Ran {
         }
         if tools.is_empty() {
             payloads::write_disk(walk, call);
+        }
+        if !tools.iter().flat_map(|tool| &tool.rule).any(schema::Rule::names_outputs) {
+            payloads::note_outputs(walk, call);
         }
         payloads::write_output(walk, call);
         call.opaque(walk)

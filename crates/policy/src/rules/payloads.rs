@@ -2,24 +2,58 @@
 
 use crate::args::Args;
 use crate::code::{self, Source};
+use crate::files::changes::{self, How};
 use crate::files::{self, Content};
 use crate::programs::{self, Call};
 use crate::rules::Language;
 use crate::walk::Walk;
 use crate::word::{self, among};
 
+const OUTPUT_FLAGS: &str = "-o -out -keyout --out --output --outfile --out-file --output-file";
+
+/// The values of some flags, given as the next word or after `=`.
+fn values_of<'c>(call: &Call<'c>, flags: &'c str) -> impl Iterator<Item = &'c str> {
+    let joined = call.args.iter().filter_map(|word| word.split_once('='));
+    let pairs = call.args.iter().zip(call.args.iter().skip(1)).map(|(flag, value)| (flag.as_str(), value.as_str()));
+    pairs.chain(joined).filter(move |(flag, _)| flag.starts_with('-') && among(flags, flag)).map(|(_, value)| value)
+}
+
 /// Most programs write to the file that an output flag names. Since `-o` can mean other things, only the name of a
 /// credential or of data counts.
 pub fn write_output(walk: &mut Walk, call: &Call) {
-    const FLAGS: &str = "-o -out -keyout --out --output --outfile --out-file --output-file";
-    let joined = call.args.iter().filter_map(|word| word.split_once('='));
-    let pairs = call.args.iter().zip(call.args.iter().skip(1)).map(|(flag, value)| (flag.as_str(), value.as_str()));
-    for (_, path) in pairs.chain(joined).filter(|(flag, _)| flag.starts_with('-') && among(FLAGS, flag)) {
+    for path in values_of(call, OUTPUT_FLAGS) {
         if files::is_precious_by_name(path.as_ref()) && !call.args.iter().any(|word| among("--append --dry-run", word))
         {
             files::write(walk, call.shell, path, Content::Unknown);
         }
     }
+}
+
+/// Notes what the output flags name as changed, where that reads as a path and not as a format or an option.
+pub fn note_outputs(walk: &mut Walk, call: &Call) {
+    const FOLDER_FLAGS: &str =
+        "--outdir --out-dir --outDir --output-dir --output_dir --output-directory --output-folder";
+    const OTHER_MEANING: &str = "rg ag ack ugrep ggrep zgrep pcregrep pdfgrep ps lsof mount sshfs sftp ssh-copy-id";
+    if among(OTHER_MEANING, call.program) || call.args.iter().any(|word| word == "--dry-run") {
+        return;
+    }
+    for path in values_of(call, OUTPUT_FLAGS) {
+        if is_file_name(path) {
+            changes::touch(walk, call.shell, path, How::Write(Content::Unknown));
+        } else if path.contains('/') && !path.contains(['=', '{']) {
+            changes::touch(walk, call.shell, path, How::Fill(None));
+        }
+    }
+    values_of(call, FOLDER_FLAGS).for_each(|folder| changes::touch(walk, call.shell, folder, How::Fill(None)));
+}
+
+/// Whether a word ends as a file's name does, or in a part that is unknown.
+pub(super) fn is_file_name(word: &str) -> bool {
+    let ending = word.rsplit_once('.').map_or("", |(_, ending)| ending);
+    let is_ending = ending.contains(char::is_alphabetic) && ending.chars().all(char::is_alphanumeric);
+    (is_ending || word::known_parts(word).last() == Some("") && !word.is_empty())
+        && !word.starts_with('-')
+        && (!word.contains(['=', '{']) || word.starts_with('/'))
 }
 
 /// A disk among the arguments is written to if another argument says so.

@@ -73,6 +73,9 @@ pub struct Rule {
     pub deletes: String,
     pub globs: bool,
     pub overwrites: String,
+    pub writes: String,
+    pub edits: String,
+    pub fills: String,
     pub uploads: String,
     pub dir: String,
     pub on: String,
@@ -80,6 +83,13 @@ pub struct Rule {
 
     pub matches: Vec<String>,
     pub ignores: Vec<String>,
+}
+
+impl Rule {
+    /// Whether it names files that change without their loss being measured.
+    pub fn names_outputs(&self) -> bool {
+        [&self.writes, &self.edits, &self.fills].iter().any(|paths| !paths.is_empty())
+    }
 }
 
 /// A language whose text Sayso reads.
@@ -144,6 +154,7 @@ pub enum CallEffect {
     Copy,
     Write,
     Append,
+    Touch,
     Open,
     Run,
     Evaluate,

@@ -41,6 +41,13 @@ impl Scope<'_> {
                 .filter_map(|path| walk.files.read(path, self.call.shell))
                 .collect();
         }
+        if let Some(inner) = selector.strip_suffix("@file") {
+            return self
+                .select_one(walk, inner)
+                .into_iter()
+                .filter(|value| super::payloads::is_file_name(value))
+                .collect();
+        }
         if let Some(inner) = selector.strip_suffix("@remote") {
             return self
                 .select_one(walk, inner)
@@ -55,6 +62,7 @@ impl Scope<'_> {
             "args" => operands().skip(self.skipped).collect(),
             "last" => operands().skip(self.skipped).next_back().into_iter().collect(),
             "command" => vec![operands().take(self.skipped).collect::<Vec<_>>().join(" ")],
+            "." => vec![".".to_owned()],
             "words" => self.args.words.to_vec(),
             "stdin" if *self.call.stdin == Stream::Nothing => Vec::new(),
             "stdin" => vec![walk.text_of(self.call.stdin, self.call.shell)],

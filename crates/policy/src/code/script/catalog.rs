@@ -32,12 +32,16 @@ impl Catalog {
             part.starts_with(['@', '<'])
                 || part.split('|').any(|choice| has_choice(choice) || has_backquote && choice == "system")
         };
+        let has_needed = |needed: &str| match needed.strip_prefix('\'') {
+            Some(quoted) => text.contains(needed) || text.contains(&format!("\"{}", quoted.replace('\'', "\""))),
+            None => has(needed),
+        };
         let (mut entries, mut acts) = (Vec::new(), false);
         let all: Vec<Entry> = postcard::from_bytes(CALLS).ok()?;
         for entry in all.into_iter().filter(|entry| entry.languages.contains(&language)).map(Rc::new) {
             for pattern in entry.names.split_ascii_whitespace().filter(|pattern| pattern.rsplit('.').all(has)) {
-                acts |=
-                    entry.effect.acts() && (entry.needs.is_empty() || entry.needs.split_ascii_whitespace().any(has));
+                acts |= entry.effect.acts()
+                    && (entry.needs.is_empty() || entry.needs.split_ascii_whitespace().any(has_needed));
                 entries.push((pattern, Rc::clone(&entry)));
             }
         }

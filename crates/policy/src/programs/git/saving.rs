@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Git, lost_commits};
+use crate::files::changes::{self, How};
 use crate::files::{self, Kept, Kind, Place};
 use crate::git::Repository;
 use crate::walk::Walk;
@@ -107,6 +108,9 @@ pub fn new_repository(walk: &mut Walk, git: &Git, is_clone: bool) {
     let from_url =
         || args.operand(0)?.trim_end_matches('/').rsplit(['/', ':']).next().map(|name| name.trim_end_matches(".git"));
     if let Some(path) = if is_clone { args.operand(1).or_else(from_url) } else { args.operand(0).or(Some(".")) } {
+        if is_clone {
+            changes::touch(walk, git.shell(), path, How::Fill(None));
+        }
         make_repository(walk, git, path);
     }
 }

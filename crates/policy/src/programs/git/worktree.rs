@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use sayso_model::Extent;
 
 use super::{Git, Site, branches};
-use crate::files::{self, Kind, Reach, Tally};
+use crate::files::changes::{self, How};
+use crate::files::{self, Content, Kind, Reach, Tally};
 use crate::findings::{self, Finding};
 use crate::git::{Change, Repository};
+use crate::programs::Call;
 use crate::walk::{Details, Stream, Walk};
 use crate::word;
 
@@ -101,6 +103,9 @@ pub fn checkout(walk: &mut Walk, git: &Git, is_switch: bool) {
     };
     let paths = operands.get(first_path..).unwrap_or_default();
     if !paths.is_empty() {
+        if first_path > 0 {
+            bring_back(walk, git, paths);
+        }
         return drop_changes(walk, git, &findings::GIT_RESTORE, paths, first_path > 0);
     }
     if args.has("-f --force --discard-changes --pathspec-from-file") {
@@ -117,14 +122,26 @@ pub fn restore(walk: &mut Walk, git: &Git) {
     let is_staged = args.has("-S --staged");
     if (!is_staged || args.has("-W --worktree")) && !args.has("--ours --theirs -m --merge --conflict") {
         let paths = if args.has("--pathspec-from-file") { EVERYTHING.to_vec() } else { args.texts() };
+        if args.has("-s --source") {
+            bring_back(walk, git, &args.texts());
+        }
         if !paths.is_empty() {
             drop_changes(walk, git, &findings::GIT_RESTORE, &paths, is_staged);
         }
     }
 }
 
+/// Files get the text that they had in some revision.
+fn bring_back(walk: &mut Walk, git: &Git, paths: &[&str]) {
+    for path in paths {
+        let is_folder = walk.files.kind_of(path, git.shell()) == Some(Kind::Folder);
+        changes::touch(walk, git.shell(), path, if is_folder { How::Fill(None) } else { How::Write(Content::Unknown) });
+    }
+}
+
 /// `git diff | git apply -R` undoes the very changes that it is given.
 pub fn apply(walk: &mut Walk, git: &Git) {
+    crate::programs::editing::patch(walk, &Call { args: git.words, ..git.call });
     let Stream::Text(patch) = git.call.stdin else { return };
     let (args, is_own_diff) = (git.args(""), word::producers(patch).any(|words| words.starts_with(&["git", "diff"])));
     if is_own_diff && args.has("-R --reverse") && !args.has("--cached --check") {
@@ -135,6 +152,10 @@ pub fn apply(walk: &mut Walk, git: &Git) {
 /// `git rm` and `git checkout-index` leave a changed file alone unless forced.
 pub fn forced(walk: &mut Walk, git: &Git) {
     let args = git.args("--prefix");
+    if git.call.args.iter().any(|word| word == "rm") && !args.has("--cached -n --dry-run") {
+        let how = How::Delete(if args.has("-r") { Reach::Folders } else { Reach::Files });
+        args.texts().iter().for_each(|path| changes::touch(walk, git.shell(), path, how));
+    }
     if args.has("-f --force") && !args.has("--cached -n --dry-run --prefix") {
         let paths = if args.has("-a --all") { EVERYTHING.to_vec() } else { args.texts() };
         drop_changes(walk, git, &findings::GIT_RESTORE, &paths, true);

@@ -4,6 +4,7 @@ use super::endpoint::Endpoint;
 use super::{Request, body, judge, leak};
 use crate::args::Args;
 use crate::code::Source;
+use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind};
 use crate::programs::Call;
 use crate::rules::is_loopback;
@@ -102,7 +103,10 @@ pub fn wget(walk: &mut Walk, call: &Call) -> Option<Ran> {
             None => {}
         }
     }
-    walk.ran_opaque_program |= args.has("-r --recursive -m --mirror -i --input-file --content-disposition");
+    if args.has("-r --recursive -m --mirror -i --input-file --content-disposition") {
+        walk.ran_opaque_program = true;
+        changes::touch(walk, call.shell, args.value("-P --directory-prefix").unwrap_or("."), How::Fill(None));
+    }
     response(call)
 }
 

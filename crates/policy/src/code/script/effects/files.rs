@@ -2,6 +2,7 @@
 
 use super::{Effect, Entry, Script, Site, Value};
 use crate::api::fields;
+use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind, Reach, Transfer, glob};
 use crate::word;
 
@@ -108,6 +109,14 @@ impl Script<'_, '_, '_> {
         Some(())
     }
 
+    pub(super) fn touch(&mut self, entry: &Entry, site: &Site) -> Option<()> {
+        let path = self.taken_text(entry, site, 0)?;
+        let how = if site.name().contains("chmod") { How::Mode(Reach::Files) } else { How::Write(Content::Unknown) };
+        self.settle();
+        changes::touch(self.walk, &self.shell, &path, how);
+        Some(())
+    }
+
     pub(super) fn open(&mut self, entry: &Entry, site: &Site) -> Option<Value> {
         /// How many open files are watched for being left empty.
         const MAX_UNWRITTEN: usize = 64;
@@ -120,7 +129,7 @@ impl Script<'_, '_, '_> {
             if self.walk.action_count() == found_before && self.pending.unwritten.len() < MAX_UNWRITTEN {
                 self.pending.unwritten.push((path.clone(), self.walk.steps.clone()));
             }
-        } else if mode.starts_with(['a', 'x']) {
+        } else if mode.starts_with(['a', 'x']) || mode.contains('+') {
             self.settle();
             files::append(self.walk, &self.shell, &path, Content::Unknown);
         }

@@ -75,6 +75,7 @@ impl Script<'_, '_, '_> {
             Effect::DeleteFile | Effect::DeleteFolder => self.delete(entry, site)?,
             Effect::Move | Effect::Copy => self.transfer(entry, site)?,
             Effect::Write | Effect::Append => self.write(entry, site)?,
+            Effect::Touch => self.touch(entry, site)?,
             Effect::Open => return self.open(entry, site),
             Effect::Run => return self.run(entry, site),
             Effect::Evaluate => self.run_code(entry, site)?,
