@@ -4,6 +4,7 @@ use crate::{Class, Extent};
 
 /// One irreversible thing that a call would do. Every text may hold the agent's own words.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Action {
     /// The kind of harm.
     pub class: Class,
@@ -29,6 +30,7 @@ pub struct Action {
     pub safer: String,
     /// What a grant is checked against. Never stored.
     #[serde(default, skip_serializing_if = "Extent::is_unknown")]
+    #[cfg_attr(feature = "ts", ts(skip))]
     pub extent: Extent,
 }
 
@@ -38,6 +40,7 @@ pub struct Action {
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Effect {
     /// It runs, and goes into the history.
     Record,
@@ -49,6 +52,7 @@ pub enum Effect {
 
 /// What an action would destroy.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Loss {
     /// Files with no other copy.
     pub files: u64,

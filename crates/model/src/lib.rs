@@ -21,4 +21,4 @@ pub use outcome::Outcome;
 pub use redact::letters;
 pub use request::Request;
 pub use secrets::mask_secrets;
-pub use visible::{clip, is_hidden, visible, with_tilde};
+pub use visible::{clip, is_hidden, visible, visible_json, with_tilde};

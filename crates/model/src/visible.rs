@@ -19,6 +19,21 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// The same for JSON, which keeps its meaning.
+///
+/// JSON requires escapes only for the first 32 characters, but a terminal obeys others too.
+pub fn visible_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if is_hidden(character) {
+            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
 /// The first `characters` of a text, with `…` if there were more.
 pub fn clip(text: &str, characters: usize) -> String {
     let mut rest = text.chars();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use rusqlite::types::FromSqlError;
-use rusqlite::{Row, params};
+use rusqlite::{Connection, Row, params};
 use sayso_consent::{End, Grant, Holder, Terms};
 
 use crate::read::{count, parsed, time};
@@ -18,8 +18,9 @@ impl Store {
         let scopes = grant.masked().terms.scopes;
         self.write("FULL", |transaction| {
             transaction.execute(
-                "INSERT INTO grants (uuid, time_ms, until_ms, source, agent, agent_name, session, uses, scopes, command)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO grants (uuid, time_ms, until_ms, source, agent, agent_name, session, host, uses, scopes,
+                                     command)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     grant.id.to_string(),
                     grant.time.as_millisecond(),
@@ -28,8 +29,10 @@ impl Store {
                     holder.map(|holder| &holder.agent),
                     holder.map(|holder| &holder.agent_name),
                     holder.map(|holder| &holder.session),
+                    grant.terms.host,
                     grant.terms.uses.map(clamp),
-                    serde_json::to_string(&scopes).map_err(|why| rusqlite::Error::ToSqlConversionFailure(why.into()))?,
+                    serde_json::to_string(&scopes)
+                        .map_err(|why| rusqlite::Error::ToSqlConversionFailure(why.into()))?,
                     grant.command,
                 ],
             )
@@ -54,16 +57,16 @@ impl Store {
         )?;
         Ok(())
     }
+}
 
-    /// A grant, with how and when it ended if it has.
-    pub(crate) fn read_grant(&self, id: i64) -> rusqlite::Result<(Grant, Option<(End, Timestamp)>)> {
-        let query = "SELECT *, (SELECT count(*) FROM grant_uses WHERE grant_id = id) AS used FROM grants WHERE id = ?1";
-        self.connection.prepare_cached(query)?.query_one([id], |row| {
-            let ended = count(row, "ended_ms")?
-                .map(|_| Ok::<_, rusqlite::Error>((parsed(row, "ending")?, time(row, "ended_ms")?)));
-            Ok((grant(row)?, ended.transpose()?))
-        })
-    }
+/// A grant, with how and when it ended if it has.
+pub(crate) fn read_grant(connection: &Connection, id: i64) -> rusqlite::Result<(Grant, Option<(End, Timestamp)>)> {
+    let query = "SELECT *, (SELECT count(*) FROM grant_uses WHERE grant_id = id) AS used FROM grants WHERE id = ?1";
+    connection.prepare_cached(query)?.query_one([id], |row| {
+        let ended =
+            count(row, "ended_ms")?.map(|_| Ok::<_, rusqlite::Error>((parsed(row, "ending")?, time(row, "ended_ms")?)));
+        Ok((grant(row)?, ended.transpose()?))
+    })
 }
 
 fn grant(row: &Row) -> rusqlite::Result<Grant> {
@@ -73,7 +76,7 @@ fn grant(row: &Row) -> rusqlite::Result<Grant> {
         None => None,
     };
     let terms = Terms {
-        host: None,
+        host: row.get("host")?,
         holder,
         scopes: serde_json::from_str(&row.get::<_, String>("scopes")?).map_err(FromSqlError::other)?,
         duration: until.duration_since(time).unsigned_abs(),

@@ -1,10 +1,20 @@
 //! The history of calls and grants, in SQLite. It is a record, never an authority: nothing in it lets a call run.
 //!
 //! The hook and the app may both write. A call has one row, and the first outcome that reaches it stands.
+//! [`Store`] writes, and [`History`] reads.
 
+mod changes;
+mod entries;
+mod export;
+mod filter;
 mod grants;
+mod history;
+mod index;
 mod open;
+mod past_grants;
+mod prune;
 mod read;
+mod summary;
 mod write;
 
 use std::path::PathBuf;
@@ -15,7 +25,15 @@ use sayso_consent::{End, Grant};
 use sayso_model::{Outcome, Request};
 use uuid::Uuid;
 
-/// An open history.
+pub use changes::{Changes, Cursor};
+pub use export::{Exporter, Format};
+pub use filter::Filter;
+pub use history::{Detail, History, Missed, Named, Page, Position, Row};
+pub use past_grants::{GrantPage, GrantRecord};
+pub use prune::Pruned;
+pub use summary::{Chart, Day, Menus, Tally};
+
+/// The history, open for writing.
 #[derive(Debug)]
 pub struct Store {
     connection: rusqlite::Connection,
@@ -56,6 +74,24 @@ pub enum Entry {
     Ended(Grant, End, Timestamp),
 }
 
+impl Entry {
+    /// When the call arrived, or when the grant was made or ended.
+    pub fn time(&self) -> Timestamp {
+        match self {
+            Self::Call(Call { time, .. }, _) | Self::Granted(Grant { time, .. }) | Self::Ended(_, _, time) => *time,
+        }
+    }
+
+    /// The word for what happened, as in `approved`, `granted` or `expired`.
+    pub fn outcome(&self) -> String {
+        match self {
+            Self::Call(_, ending) => ending.outcome.to_string(),
+            Self::Granted(_) => "granted".into(),
+            Self::Ended(_, end, _) => end.to_string(),
+        }
+    }
+}
+
 /// Why the history cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -70,6 +106,12 @@ pub enum Error {
     /// A later release has changed the schema.
     #[error("the history `{0}` was written by a newer Sayso: upgrade this one")]
     Newer(PathBuf),
+    /// Pruning has deleted the rows, but not yet every copy of their text.
+    #[error("another program is reading the history, so pruned text is still in its files: close it and prune again")]
+    StillRead,
+    /// An export cannot be written.
+    #[error("the export cannot be written: {0}")]
+    Export(#[from] std::io::Error),
     /// A statement failed.
     #[error("the history cannot be used: {0}")]
     Sqlite(#[from] rusqlite::Error),

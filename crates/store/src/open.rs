@@ -6,15 +6,17 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use crate::{Error, Store};
 
 /// Every schema change, in order. `user_version` counts those applied. Only ever append.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1-calls.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/1-calls.sql"), include_str!("../migrations/2-hosts-and-index.sql")];
 
 /// How long to wait for another writer.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const BUSY_RETRY: Duration = Duration::from_millis(1);
 
 impl Store {
     /// Opens the history at `path`, creating it, for its owner alone, in a folder that exists.
@@ -42,8 +44,10 @@ fn create_private_file(path: &Path) -> std::io::Result<()> {
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
-    let connection = Connection::open(path)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+    let mut connection = Connection::open(path)?;
+    wait_when_busy(&mut connection)?;
+    // Every writer wipes what it frees, or an earlier copy of a row would outlast its pruning.
+    connection.pragma_update(None, "secure_delete", true)?;
     connection.pragma_update(None, "foreign_keys", true)?;
     // When two connections switch a new file to WAL at once, one fails without waiting for the busy timeout.
     let started = Instant::now();
@@ -52,11 +56,29 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < BUSY_TIMEOUT =>
             {
-                sleep(Duration::from_millis(2));
+                sleep(BUSY_RETRY);
             }
             result => return result.map(|()| connection),
         }
     }
+}
+
+/// A connection that cannot write, to a history that exists.
+pub(crate) fn read_only(path: &Path) -> Result<Connection, Error> {
+    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)
+        .map_err(|cause| Error::Open { path: path.to_owned(), cause: cause.into() })
+}
+
+/// SQLite's own waiting backs off to 100 ms, and so would sleep through the pauses that pruning leaves for others.
+fn wait_when_busy(connection: &mut Connection) -> rusqlite::Result<()> {
+    let mut since = Instant::now();
+    connection.busy_handler(Some(move |tries| {
+        if tries == 0 {
+            since = Instant::now();
+        }
+        sleep(BUSY_RETRY);
+        since.elapsed() < BUSY_TIMEOUT
+    }))
 }
 
 /// Applies the missing migrations, and returns the version that it found.

@@ -69,14 +69,15 @@ fn insert(transaction: &Transaction, call: &Call) -> rusqlite::Result<bool> {
     }
     let request = call.request.redacted();
     transaction.execute(
-        "INSERT INTO calls (uuid, time_ms, agent, agent_name, session, tool, cwd, project, branch, demo, command)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO calls (uuid, time_ms, agent, agent_name, session, host, tool, cwd, project, branch, demo, command)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             id,
             call.time.as_millisecond(),
             request.agent,
             request.agent_name,
             request.session,
+            request.host,
             request.tool,
             request.cwd,
             request.project,

@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use jiff::Timestamp;
 use sayso_model::{Outcome, Request};
-use sayso_store::{Call, Ending, Entry, Error, Store};
+use sayso_store::{Call, Ending, Entry, Error, Filter, History, Store};
 use tempfile::{TempDir, tempdir};
 use uuid::Uuid;
 
@@ -23,15 +23,12 @@ fn ending(outcome: Outcome) -> Ending {
     Ending { outcome, detail: Some("why".into()), waited: Some(Duration::from_millis(1500)), grants: Vec::new() }
 }
 
-fn ended(store: &Store) -> Vec<(Call, Ending)> {
-    let mut all = Vec::new();
-    let keep = |entry| {
-        let Entry::Call(call, ending) = entry else { panic!("nothing was granted") };
-        all.push((call, ending));
-        Ok::<_, Error>(())
+fn ended(folder: &TempDir) -> Vec<(Call, Ending)> {
+    let call = |entry| match entry {
+        Ok(Entry::Call(call, ending)) => (call, ending),
+        other => panic!("not a call: {other:?}"),
     };
-    store.each_entry(keep).unwrap();
-    all
+    History::open(&folder.path().join("history.db")).unwrap().entries(&Filter::default()).map(call).collect()
 }
 
 #[test]
@@ -41,7 +38,7 @@ fn calls_come_back_whole_and_newest_first() {
     new.request.actions.push(sayso_model::Action { loss: None, ..old.request.actions[0].clone() });
     open(&folder).unwrap().end(&new, &ending(Outcome::Approved)).unwrap();
     open(&folder).unwrap().end(&old, &ending(Outcome::TimedOut)).unwrap();
-    assert_eq!(ended(&open(&folder).unwrap()), [(new, ending(Outcome::Approved)), (old, ending(Outcome::TimedOut))]);
+    assert_eq!(ended(&folder), [(new, ending(Outcome::Approved)), (old, ending(Outcome::TimedOut))]);
 }
 
 #[test]
@@ -53,7 +50,7 @@ fn a_call_has_one_row_and_its_first_outcome_stands() {
     assert!(!app.end(&call, &ending(Outcome::Approved)).unwrap());
     assert!(!app.begin(&call).unwrap());
     app.interrupt_waiting(Timestamp::MAX).unwrap();
-    assert_eq!(ended(&app), [(call, ending(Outcome::TimedOut))]);
+    assert_eq!(ended(&folder), [(call, ending(Outcome::TimedOut))]);
 }
 
 #[test]
@@ -64,7 +61,7 @@ fn a_call_left_waiting_is_interrupted_but_a_later_one_is_not() {
     store.begin(&call(2, "rm b")).unwrap();
     store.interrupt_waiting(left.time).unwrap();
     assert_eq!(
-        ended(&store),
+        ended(&folder),
         [(left, Ending { outcome: Outcome::Interrupted, detail: None, waited: None, grants: Vec::new() })]
     );
 }
@@ -82,7 +79,7 @@ fn many_writers_can_create_it_at_once() {
                 });
             }
         });
-        assert_eq!(ended(&open(&folder).unwrap()).len(), 6);
+        assert_eq!(ended(&folder).len(), 6);
     }
 }
 

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use sayso_consent::{Grant, Scope, Source};
 use sayso_model::{Action, Class, Outcome, clip, visible};
 use sayso_protocol::{Client, Error, Home};
-use sayso_store::{Call, Ending, Entry, Store};
+use sayso_store::{Call, Ending, Entry, Filter, History, Store};
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -80,7 +80,8 @@ pub fn run(options: &Options) -> Result<()> {
         let mut store = Store::open(&home.history())?;
         end_orphans(&home, &mut store);
         let zone = TimeZone::system();
-        store.each_entry(|entry| -> Result<()> {
+        History::open(&home.history())?.entries(&Filter::default()).try_for_each(|entry| -> Result<()> {
+            let entry = entry?;
             is_empty = false;
             let line = match &entry {
                 Entry::Call(call, ending) if options.json => json(call, ending)?,

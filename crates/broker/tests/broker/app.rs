@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use sayso_broker::{Answer, Clock, Dialog, Presenter, Prompt, Server, Standing};
 use sayso_model::{Outcome, Request};
 use sayso_protocol::{Ask, Client, Decision, Home};
-use sayso_store::{Entry, Store};
+use sayso_store::{Entry, Filter, History};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{oneshot, watch};
 use uuid::Uuid;
@@ -197,13 +197,7 @@ impl App {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        let keep = |entry| {
-            entries.insert(0, entry);
-            Ok::<_, sayso_store::Error>(())
-        };
-        Store::open(&self.home.history()).unwrap().each_entry(keep).unwrap();
-        entries
+        History::open(&self.home.history()).unwrap().last_entries(&Filter::default(), usize::MAX).unwrap().0
     }
 }
 
