@@ -108,17 +108,8 @@ impl History {
 
     /// Each agent that has had a call recorded, with when it last did.
     pub fn agents(&self) -> Result<Vec<Tally>, Error> {
-        self.every(Field::Agent)
-    }
-
-    /// Every session, where [`Menus`] has only the latest.
-    pub fn sessions(&self) -> Result<Vec<Tally>, Error> {
-        self.every(Field::Session)
-    }
-
-    fn every(&self, field: Field) -> Result<Vec<Tally>, Error> {
         self.snapshot(|| {
-            let [tallies] = self.tallies([field])?;
+            let [tallies] = self.tallies([Field::Agent])?;
             tallies.newest(self, usize::MAX)
         })
     }

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod completions;
 mod demo;
 mod explain;
 mod grants;
@@ -8,6 +9,7 @@ mod json;
 mod log;
 mod open;
 mod uninstall;
+mod when;
 
 use std::io::{self, Write};
 
@@ -38,6 +40,8 @@ enum Command {
     Revoke(grants::Revoke),
     /// Show the Tier-0 calls and the grants, newest first
     Log(log::Options),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Options),
     /// Judge one event from standard input (agents run this)
     Hook(hook::Options),
 }
@@ -53,7 +57,8 @@ pub fn run() -> ExitCode {
         Command::Allow(options) => grants::allow(&options),
         Command::Grants(options) => grants::list(&options),
         Command::Revoke(options) => grants::revoke(&options),
-        Command::Log(options) => log::run(&options),
+        Command::Log(options) => log::run(options),
+        Command::Completions(options) => completions::run(&options),
         Command::Hook(options) => return hook::run(options),
     };
     match result {
