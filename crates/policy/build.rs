@@ -18,6 +18,7 @@ struct Tables {
     tools: Vec<u8>,
     index: Vec<(String, usize)>,
     findings: String,
+    finding_names: Vec<String>,
     calls: Vec<ListedCall<String>>,
     ids: HashSet<String>,
 }
@@ -73,6 +74,7 @@ impl Tables {
     fn add_finding(&mut self, Finding { id, class, deny, reason, safer, .. }: Finding) -> Result<(), Box<dyn Error>> {
         self.claim(&id)?;
         let (name, effect) = (id.to_shouty_snake_case(), if deny { "Deny" } else { "Ask" });
+        self.finding_names.push(name.clone());
         Ok(writeln!(
             self.findings,
             "pub const {name}: Finding<'static> = Finding {{ id: {id:?}, class: Class::{class:?}, \
@@ -93,6 +95,7 @@ impl Tables {
         self.calls.sort_by_key(|call| call.effect == CallEffect::Client);
         fs::write(out.join("calls.bin"), postcard::to_allocvec(&self.calls)?)?;
         fs::write(out.join("tools.bin"), self.tools)?;
+        writeln!(self.findings, "pub const ALL: &[Finding<'static>] = &[{}];", self.finding_names.join(", "))?;
         Ok(fs::write(out.join("findings.rs"), self.findings)?)
     }
 }

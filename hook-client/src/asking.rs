@@ -11,8 +11,8 @@ use sayso_store::Call;
 
 use crate::{granting, os, record};
 
-/// The longest that anything waits for the human.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// The longest that anything but a tool call waits for the human.
+pub const LONGEST_WAIT: Duration = sayso_config::DEFAULT_WAIT;
 
 const APP: &str = "sayso-app";
 const APP_START: Duration = Duration::from_secs(15);

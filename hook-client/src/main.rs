@@ -8,6 +8,7 @@ mod hook;
 #[cfg_attr(unix, path = "os/unix/mod.rs")]
 mod os;
 mod record;
+mod setting;
 
 /// The process's exit status.
 type ExitCode = u8;

@@ -27,13 +27,16 @@ pub enum Need<'a> {
 impl<'a> Need<'a> {
     /// Every piece of a call, or `None` if no grant can cover it.
     pub fn of(actions: &'a [Action]) -> Option<Vec<Self>> {
-        let is_incomplete = |action: &Action| matches!(action.extent, Extent::Files { incomplete: true, .. });
+        let is_incomplete = |action: &Action| {
+            action.effect != Effect::Record && matches!(action.extent, Extent::Files { incomplete: true, .. })
+        };
         Self::seen_in(actions).filter(|_| !actions.iter().any(is_incomplete))
     }
 
     /// The same, but only as far as the call's folders were searched.
     pub fn seen_in(actions: &'a [Action]) -> Option<Vec<Self>> {
-        let needs = actions.iter().map(Self::of_one).collect::<Option<Vec<_>>>()?.concat();
+        let asked = actions.iter().filter(|action| action.effect != Effect::Record);
+        let needs = asked.map(Self::of_one).collect::<Option<Vec<_>>>()?.concat();
         (!needs.is_empty()).then_some(needs)
     }
 

@@ -81,6 +81,16 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The effect that leads to it.
+    pub fn effect(self) -> Option<Effect> {
+        match self {
+            Self::Pass => None,
+            Self::Record => Some(Effect::Record),
+            Self::Ask => Some(Effect::Ask),
+            Self::Deny => Some(Effect::Deny),
+        }
+    }
+
     /// The strictest effect among a call's actions.
     pub fn of(actions: &[Action]) -> Self {
         match actions.iter().map(|action| action.effect).max() {

@@ -5,6 +5,8 @@ mod call;
 mod class;
 mod demo;
 mod extent;
+#[cfg(feature = "file")]
+mod file;
 mod outcome;
 mod redact;
 mod request;
@@ -17,6 +19,8 @@ pub use action::{Action, Effect, Loss, Verdict};
 pub use call::{Dialect, Operation, ToolCall};
 pub use class::Class;
 pub use extent::Extent;
+#[cfg(feature = "file")]
+pub use file::{behind_links, replace_file};
 pub use outcome::Outcome;
 pub use redact::letters;
 pub use request::Request;

@@ -9,6 +9,7 @@ mod args;
 mod bash;
 mod cmd;
 mod code;
+mod custom;
 mod extent;
 mod files;
 mod findings;
@@ -26,14 +27,21 @@ mod walk;
 mod windows;
 mod word;
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
 
-use sayso_model::{Action, ToolCall};
+use sayso_config::{Config, Sources};
+use sayso_model::{Action, Effect, ToolCall};
 
+pub use crate::custom::{Conditional, read_example, verify};
 use crate::files::Notes;
 pub use crate::files::{Past, as_typed};
 use crate::git::Repository;
+pub use crate::rules::{BuiltIn, built_in};
 pub use crate::tools::MAX_COMMAND_BYTES;
 use crate::walk::{Depth, Walk};
 
@@ -50,6 +58,18 @@ pub struct Surroundings {
     pub journal: Option<PathBuf>,
     /// Set when the call ran long ago and is only replayed. It stands in for `journal`, and no script may be run.
     pub past: Option<Past>,
+    /// What the rule files say, in the call's directory and in the project.
+    pub config: Arc<Config>,
+}
+
+impl Surroundings {
+    /// Those of this process outside any agent's session, with the rules that hold in `folders`.
+    pub fn of_this_process(sources: &Sources, folders: &[&Path]) -> Self {
+        let variables =
+            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let (home, config) = (sources.home.clone(), Arc::new(Config::load(sources, folders)));
+        Self { home, variables: variables.collect(), project: None, journal: None, past: None, config }
+    }
 }
 
 /// What a call would do.
@@ -57,6 +77,10 @@ pub struct Surroundings {
 pub struct Judgement {
     /// The Tier-0 actions, the worst first. Empty for an ordinary call.
     pub actions: Vec<Action>,
+    /// The actions that count only if a rule's script fails. [`Judgement::run_checks`] settles them.
+    pub conditional: Vec<Conditional>,
+    /// The places, among the configuration's rules, of those that matched.
+    pub matched: BTreeSet<usize>,
     /// The command line, or one line that stands for a call of another tool. Empty for an ordinary call.
     pub command: String,
     /// The branch that is checked out in the call's directory. `None` for an ordinary call.
@@ -67,6 +91,29 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// Runs the scripts that rules require, each once, and adds the actions of those that fail or are not over by
+    /// `deadline`. Nothing is run for a call that is denied anyway.
+    pub fn run_checks(&mut self, deadline: Instant) {
+        if self.conditional.is_empty() {
+            return;
+        }
+        let mut results = Vec::new();
+        for Conditional { check, mut action } in std::mem::take(&mut self.conditional) {
+            if self.actions.iter().any(|action| action.effect == Effect::Deny) {
+                break;
+            }
+            let known = results.iter().find(|(other, _)| *other == check).map(|(_, result)| Result::clone(result));
+            let result = known.unwrap_or_else(|| check.run(deadline));
+            if let Err(cause) = &result {
+                action.reason = format!("Here {cause}. {}", action.reason);
+                action.preview = Some(cause.clone());
+                self.actions.push(action);
+            }
+            results.push((check, result));
+        }
+        self.actions.sort_by_key(|action| Reverse(action.effect));
+    }
+
     /// Notes in the session's journal what the call creates and moves. Call it when the call is let through.
     pub fn remember(&self) -> std::io::Result<()> {
         self.notes.append()
@@ -88,7 +135,7 @@ fn judge_counting(call: &ToolCall, surroundings: &Surroundings, to_the_end: bool
     let walk_at = |depth: Depth| {
         let mut walk = Walk::new(surroundings, &call.cwd, depth);
         walk.files.counts_to_the_end = to_the_end;
-        tools::walk(&mut walk, call);
+        custom::tool(&mut walk, call, |walk| tools::walk(walk, call));
         walk
     };
     let mut walk = walk_at(Depth::Quick);
@@ -96,7 +143,7 @@ fn judge_counting(call: &ToolCall, surroundings: &Surroundings, to_the_end: bool
         walk = walk_at(Depth::Thorough);
     }
     let mut judgement = walk.finish();
-    if !judgement.actions.is_empty() {
+    if !judgement.actions.is_empty() || !judgement.conditional.is_empty() {
         judgement.command = tools::describe(call);
         judgement.branch = Repository::around(&call.cwd).and_then(|repository| repository.branch());
     }

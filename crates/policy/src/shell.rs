@@ -102,6 +102,11 @@ impl<'a> Shell<'a> {
         self.get(name).unwrap_or_else(|| word::hole(name))
     }
 
+    /// The values that the call has given to variables.
+    pub fn assigned(&self) -> impl Iterator<Item = String> {
+        self.variables.values().flat_map(|variable| variable.values.clone())
+    }
+
     pub fn set(&mut self, name: &str, value: String) {
         self.set_array(name, vec![conceal(name, value)]);
     }

@@ -11,7 +11,7 @@ use crate::files::{Files, Place};
 use crate::findings::{self, Finding};
 use crate::privacy::Flow;
 use crate::shell::Shell;
-use crate::{Judgement, Surroundings, extent, word};
+use crate::{Judgement, Surroundings, custom, extent, word};
 
 /// How deep scripts, wrappers, functions and substitutions may nest.
 pub const MAX_NESTING: usize = 64;
@@ -97,12 +97,14 @@ pub struct Walk<'a> {
     /// Each program that was reached, as its directory and then its words.
     #[cfg(test)]
     pub calls: Vec<Vec<String>>,
+    pub progress: custom::Progress,
     actions: Vec<Action>,
     /// The commands that lead to the one being walked.
     pub steps: Vec<String>,
     depth: Depth,
     cut_a_corner: Cell<bool>,
-    start: &'a Path,
+    /// The call's own directory.
+    pub start: &'a Path,
     /// The working directory of each level that has been entered, or `None` for one on another machine.
     levels: Vec<Option<String>>,
     commands: usize,
@@ -121,6 +123,7 @@ impl<'a> Walk<'a> {
             open_scripts: Vec::new(),
             #[cfg(test)]
             calls: Vec::new(),
+            progress: custom::Progress::default(),
             actions: Vec::new(),
             steps: Vec::new(),
             depth,
@@ -198,10 +201,15 @@ impl<'a> Walk<'a> {
     /// Reports an action that runs in the directory of the innermost level. No grant covers one on files: those
     /// go to `report_reaching`.
     pub fn report(&mut self, finding: &Finding, details: Details) {
-        self.report_reaching(extent::of_other(finding, &details, self.directory()), finding, details);
+        self.report_reaching(self.extent_of(finding, &details), finding, details);
     }
 
-    fn directory(&self) -> Option<PathBuf> {
+    pub fn extent_of(&self, finding: &Finding, details: &Details) -> Extent {
+        extent::of_other(finding, details, self.directory())
+    }
+
+    /// The located directory of the innermost level, if it is known and on this computer.
+    pub fn directory(&self) -> Option<PathBuf> {
         let directory = self.levels.last().map_or(Some("."), Option::as_deref)?;
         match self.files.locate(directory, &Shell::new(self.surroundings, self.start)) {
             Place::Local(directory) => Some(directory),
@@ -209,36 +217,51 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Reports an action whose extent is known. One that stands for several reaches as far as all of them.
+    /// Whether the innermost level is on another machine.
+    pub fn is_elsewhere(&self) -> bool {
+        self.levels.last().is_some_and(Option::is_none)
+    }
+
+    /// Reports an action whose extent is known.
     pub fn report_reaching(&mut self, extent: Extent, finding: &Finding, details: Details) {
         let extent = if self.files.moved_blind && finding.class.is_local() { Extent::Unknown } else { extent };
-        let (target, object) = (word::shown(&details.target), word::shown(&details.object));
-        let same = |action: &Action| action.rule == finding.id && action.target == target && action.object == object;
-        if let Some(same) = self.actions.iter_mut().find(|action| same(action)) {
-            return same.extent.absorb(extent);
-        }
-        // A loop can yield any number of actions. Past the limit, one more of each rule stands for all the rest.
-        let overflow = self.actions.len() >= MAX_ACTIONS;
-        let object = if overflow { "more than can be listed".to_owned() } else { object };
-        if let Some(rest) = self.actions.iter_mut().skip(MAX_ACTIONS).find(|action| action.rule == finding.id) {
-            return rest.extent.absorb(extent);
-        }
+        custom::review(self, self.action(extent, finding, details));
+    }
+
+    /// An action of the command that is being walked.
+    pub fn action(&self, extent: Extent, finding: &Finding, details: Details) -> Action {
         let mut steps: Vec<String> = self.steps.iter().map(|step| word::shown(&abridged(step))).collect();
         steps.dedup();
-        self.actions.push(Action {
+        Action {
             class: finding.class,
             effect: finding.effect,
             rule: finding.id.to_owned(),
             summary: word::shown(&details.summary),
-            target,
-            object,
+            target: word::shown(&details.target),
+            object: word::shown(&details.object),
             loss: details.loss,
             steps,
             preview: details.preview.as_deref().map(word::shown),
             reason: finding.reason.to_owned(),
             safer: finding.safer.to_owned(),
             extent,
-        });
+        }
+    }
+
+    /// Lists an action that every rule has seen. One that stands for several reaches as far as all of them.
+    pub fn add(&mut self, mut action: Action) {
+        // A loop can yield any number of actions. Past the limit, one more of each rule stands for all the rest.
+        let stands_for_it = |(at, listed): &(usize, &mut Action)| {
+            (&listed.rule, listed.effect, listed.class) == (&action.rule, action.effect, action.class)
+                && (*at >= MAX_ACTIONS || (&listed.target, &listed.object) == (&action.target, &action.object))
+        };
+        if let Some((_, listed)) = self.actions.iter_mut().enumerate().find(stands_for_it) {
+            return listed.extent.absorb(action.extent);
+        }
+        if self.actions.len() >= MAX_ACTIONS {
+            action.object = "more than can be listed".to_owned();
+        }
+        self.actions.push(action);
     }
 
     /// Reports code that cannot be read.
@@ -296,10 +319,22 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Judgement {
-        self.actions.sort_by_key(|action| Reverse(action.effect));
-        let private_texts = self.flow.private_texts(self.private_texts, &self.actions, self.surroundings);
-        Judgement { actions: self.actions, private_texts, notes: self.files.into_notes(), ..Judgement::default() }
+    pub fn finish(self) -> Judgement {
+        let (mut actions, custom::Progress { matched, mut conditional, .. }) = (self.actions, self.progress);
+        let all: Vec<Action> = actions.iter().chain(conditional.iter().map(|one| &one.action)).cloned().collect();
+        let private_texts = self.flow.private_texts(self.private_texts, &all, self.surroundings);
+        for action in actions.iter_mut().chain(conditional.iter_mut().map(|one| &mut one.action)) {
+            custom::name_objects(&self.surroundings.config, action);
+        }
+        actions.sort_by_key(|action| Reverse(action.effect));
+        Judgement {
+            actions,
+            conditional,
+            matched,
+            private_texts,
+            notes: self.files.into_notes(),
+            ..Judgement::default()
+        }
     }
 }
 

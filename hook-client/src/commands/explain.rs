@@ -1,15 +1,14 @@
 //! `sayso explain`.
 
-use std::env;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use sayso_model::{Action, Dialect, Operation, ToolCall, Verdict, visible};
-use sayso_policy::MAX_COMMAND_BYTES;
+use sayso_policy::{Judgement, MAX_COMMAND_BYTES};
 use serde::Serialize;
 
 use super::json::json_line;
-use crate::hook::own_surroundings;
+use crate::setting;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,15 +26,25 @@ pub struct Options {
 struct Explanation<'a> {
     verdict: Verdict,
     actions: &'a [Action],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unless: Vec<Unless<'a>>,
+}
+
+/// An action that counts if a rule's script fails. Only the hook runs that.
+#[derive(Serialize)]
+struct Unless<'a> {
+    check: String,
+    action: &'a Action,
 }
 
 pub fn run(options: Options) -> Result<()> {
     let command = options.command.filter(|command| command != "-").map_or_else(read_command, Ok)?;
-    let cwd = env::current_dir().context("the working directory is gone")?;
+    let cwd = setting::directory()?;
     let call =
         ToolCall { tool: "explain".into(), cwd, operation: Operation::Shell { dialect: options.shell, command } };
-    let actions = sayso_policy::judge(&call, &own_surroundings()?).actions;
-    let explanation = Explanation { verdict: Verdict::of(&actions), actions: &actions };
+    let Judgement { actions, conditional, .. } = sayso_policy::judge(&call, &setting::surroundings(&[&call.cwd])?);
+    let unless = conditional.iter().map(|one| Unless { check: one.check.name(), action: &one.action }).collect();
+    let explanation = Explanation { verdict: Verdict::of(&actions), actions: &actions, unless };
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
         writeln!(out, "{}", json_line(&explanation)?)?
@@ -60,7 +69,7 @@ fn read_command() -> Result<String> {
     Ok(sayso_policy::as_typed(&text.context("standard input is not UTF-8 text; save the file as UTF-8")?))
 }
 
-fn print(out: &mut impl Write, Explanation { verdict, actions }: &Explanation) -> io::Result<()> {
+fn print(out: &mut impl Write, Explanation { verdict, actions, unless }: &Explanation) -> io::Result<()> {
     let meaning = match verdict {
         Verdict::Pass => "nothing irreversible, so it runs in silence",
         Verdict::Record => "it runs, and goes into the history",
@@ -68,17 +77,26 @@ fn print(out: &mut impl Write, Explanation { verdict, actions }: &Explanation) -
         Verdict::Deny => "it is refused without asking",
     };
     writeln!(out, "{verdict}: {meaning}")?;
+    for Unless { check, action } in unless {
+        writeln!(
+            out,
+            "But {}, by the rule {}, unless `{}` succeeds.",
+            action.effect,
+            visible(&action.rule),
+            visible(check)
+        )?;
+    }
     for action in *actions {
         writeln!(out, "\n{}", visible(&action.summary))?;
         let rows = [
-            ("Verdict", format!("{} ({}, rule {})", action.effect, action.class, action.rule)),
+            ("Verdict", format!("{} ({}, rule {})", action.effect, action.class, visible(&action.rule))),
             ("Target", visible(&action.target)),
             ("Object", visible(&action.object)),
             ("Command", action.steps.iter().map(|step| visible(step)).collect::<Vec<_>>().join("\n└ ")),
             ("Loses", action.loss.as_ref().map(|loss| loss.text.clone()).unwrap_or_default()),
             ("", action.preview.as_deref().unwrap_or_default().lines().map(visible).collect::<Vec<_>>().join("\n")),
-            ("Why", action.reason.clone()),
-            ("Instead", action.safer.clone()),
+            ("Why", visible(&action.reason)),
+            ("Instead", visible(&action.safer)),
         ];
         for (label, text) in rows {
             for (number, line) in text.lines().enumerate() {

@@ -8,6 +8,7 @@ mod install;
 mod json;
 mod log;
 mod open;
+mod rules;
 mod uninstall;
 mod when;
 
@@ -32,6 +33,8 @@ enum Command {
     Open,
     /// Show the verdict on a command, and why. Runs nothing
     Explain(explain::Options),
+    /// Show the rules in force and their files, or check them
+    Rules(rules::Options),
     /// Ask for a grant that any session can use, in one folder and for a short time
     Allow(grants::Allow),
     /// List the live grants
@@ -54,6 +57,7 @@ pub fn run() -> ExitCode {
         Command::Demo => demo::run(),
         Command::Open => open::run(),
         Command::Explain(options) => explain::run(options),
+        Command::Rules(options) => rules::run(&options),
         Command::Allow(options) => grants::allow(&options),
         Command::Grants(options) => grants::list(&options),
         Command::Revoke(options) => grants::revoke(&options),

@@ -1,33 +1,39 @@
 //! Answers a tool call: judges it, and asks the human if need be.
 
-use std::env;
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sayso_agents::Agent;
 use sayso_consent::{Need, directive};
 use sayso_model::{Outcome, Request, ToolCall, Verdict};
 use sayso_policy::{Judgement, Surroundings};
 use sayso_protocol::{Decision, Message};
+use sayso_store::Call;
 
 use super::caller::{Caller, Leave};
 use super::{refusal, sessions};
 use crate::asking::{self, Deadline};
-use crate::os::guard;
-use crate::{ExitCode, granting, record};
+use crate::os::guard::{self, OnFault};
+use crate::{ExitCode, granting, record, setting};
 
 /// The longest that recording a refusal may take.
 const RECORDING: Duration = Duration::from_secs(3);
 
-/// Answers a tool call.
-pub fn answer(caller: &Caller, call: ToolCall, deadline: Deadline) -> Result<ExitCode> {
+/// Answers a tool call, by the deadline that goes with the user's `wait`.
+pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -> Deadline) -> Result<ExitCode> {
     let (agent, session) = (caller.agent, caller.session.as_str());
-    let surroundings = surroundings(caller)?;
+    let surroundings = surroundings(caller, &call.cwd)?;
+    let deadline = deadline(surroundings.config.wait);
+    if surroundings.config.wait != asking::LONGEST_WAIT {
+        guard::move_deadline(deadline.end());
+    }
     let mut judgement = sayso_policy::judge(&call, &surroundings);
     if may_be_covered(&judgement, agent, session, deadline) {
         judgement = sayso_policy::judge_to_the_end(&call, &surroundings);
     }
+    judgement.run_checks(deadline.start + deadline.wait * 3 / 4);
     let verdict = Verdict::of(&judgement.actions);
     if verdict == Verdict::Pass {
         return Ok(let_through(caller, &judgement, Leave::Unasked));
@@ -47,6 +53,9 @@ pub fn answer(caller: &Caller, call: ToolCall, deadline: Deadline) -> Result<Exi
         host: None,
         demo: false,
     });
+    if verdict == Verdict::Record {
+        return Ok(record_only(caller, &judgement, &held, deadline));
+    }
     if verdict == Verdict::Deny {
         let text = || refusal::forbidden(&held.request);
         return Ok(refuse(caller, text, deadline, || record::end(&held, Outcome::Forbidden, None)));
@@ -77,22 +86,28 @@ fn may_be_covered(judgement: &Judgement, agent: &Agent, session: &str, deadline:
     needs.iter().all(|need| grants.iter().any(|grant| grant.terms.cover(agent.id, session, *need)))
 }
 
-pub fn surroundings(caller: &Caller) -> Result<Surroundings> {
-    let journal = sessions::journal(caller.agent, &caller.session);
-    Ok(Surroundings { project: caller.project(), journal, ..own_surroundings()? })
-}
-
-/// The surroundings of this process, outside any agent's session.
-pub fn own_surroundings() -> Result<Surroundings> {
-    let variables = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let home = env::home_dir().context("the home folder is unknown, as `HOME` is not set")?;
-    Ok(Surroundings { home, variables: variables.collect(), project: None, journal: None, past: None })
+/// The surroundings of a session that is now in `cwd`.
+pub fn surroundings(caller: &Caller, cwd: &Path) -> Result<Surroundings> {
+    let (project, journal) = (caller.project(), sessions::journal(caller.agent, &caller.session));
+    let own = setting::surroundings(&[cwd, project.as_deref().unwrap_or(cwd)])?;
+    Ok(Surroundings { project, journal, ..own })
 }
 
 fn let_through(caller: &Caller, judgement: &Judgement, leave: Leave) -> ExitCode {
     // Ordinary work goes on when the journal cannot be written.
     let _ = judgement.remember();
     caller.let_through(leave)
+}
+
+/// Lets a call through, then records it. A rule that is only being tried stops nothing, even if the record fails.
+fn record_only(caller: &Caller, judgement: &Judgement, call: &Call, deadline: Deadline) -> ExitCode {
+    let code = let_through(caller, judgement, Leave::Unasked);
+    guard::on_fault(OnFault::Pass);
+    guard::move_deadline(Instant::now() + RECORDING.min(deadline.wait / 2));
+    if let Err(why) = record::end(call, Outcome::Recorded, None) {
+        let _ = writeln!(io::stderr(), "Sayso could not record this call: {why}");
+    }
+    code
 }
 
 /// Tells the agent why, then records the call. The wait is over, so this gets a short deadline of its own, which

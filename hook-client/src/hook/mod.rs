@@ -18,7 +18,6 @@ use anyhow::Result;
 use sayso_agents::{Agent, Event, EventKind};
 use sayso_protocol::Message;
 
-pub use self::call::own_surroundings;
 use self::caller::Caller;
 pub use self::options::Options;
 use crate::asking::Deadline;
@@ -44,7 +43,10 @@ pub fn run(options: Options) -> ExitCode {
     let answer = event.and_then(|event| match event {
         Event::ToolCall { session, call } => {
             guard::on_fault(OnFault::Refuse);
-            call::answer(&caller(session), call, deadline(EventKind::ToolCall))
+            call::answer(&caller(session), call, |wait| Deadline {
+                start,
+                wait: options.cap(wait, EventKind::ToolCall),
+            })
         }
         Event::Prompt { session, text, cwd } => {
             prompt::answer(&caller(session), &text, cwd, deadline(EventKind::Prompt)).map(|()| SUCCESS)

@@ -34,7 +34,12 @@ impl Options {
 
     /// How long the hook may take over an event. An agent runs the call if its own limit comes first.
     pub fn wait(self, kind: EventKind) -> Duration {
-        LONGEST_WAIT.min(self.limit.unwrap_or_else(|| self.agent.default_limit(kind)) / 2)
+        self.cap(LONGEST_WAIT, kind)
+    }
+
+    /// As much of a wait as the agent's limit leaves room for.
+    pub fn cap(self, wait: Duration, kind: EventKind) -> Duration {
+        wait.min(self.limit.unwrap_or_else(|| self.agent.default_limit(kind)) / 2)
     }
 }
 

@@ -9,6 +9,8 @@ use sayso_protocol::Decision;
 /// How many actions are spelled out, and how much of each text. The agent pays for every word.
 const ACTIONS_LISTED: usize = 3;
 const TEXT_WIDTH: usize = 300;
+/// A rule's own words may hold a long command, which is of no use if it is cut.
+const ADVICE_WIDTH: usize = 1500;
 
 const NO_DETOUR: &str = "Do not reach the same end another way, such as by another command, a script or another tool.";
 
@@ -52,7 +54,8 @@ impl Opening {
 
     /// The whole refusal.
     pub fn text(&self, request: &Request) -> String {
-        let actions = request.redacted().actions;
+        let mut actions = request.redacted().actions;
+        actions.retain(|action| action.effect != Effect::Record);
         let mut lines = vec![format!("Sayso refused this call: {}. None of it ran.", self.happened)];
         lines.extend(actions.iter().take(ACTIONS_LISTED).map(describe));
         if actions.len() > ACTIONS_LISTED {
@@ -67,7 +70,7 @@ impl Opening {
 pub fn forbidden(request: &Request) -> String {
     let mut request = request.clone();
     request.actions.retain(|action| action.effect == Effect::Deny);
-    let next = "It cannot be approved, so do not retry it. If it is really needed, leave it to the user.";
+    let next = "It cannot be approved, so do not retry it as it is. Follow the rule's advice, or leave it to the user.";
     Opening { happened: "a rule forbids it".into(), next }.text(&request)
 }
 
@@ -85,9 +88,11 @@ pub fn how_to_allow(request: &Request, project: &Path, home: &Path) -> String {
 }
 
 fn describe(action: &Action) -> String {
-    let [summary, object, rule, reason, safer] =
-        [&action.summary, &action.object, &action.rule, &action.reason, &action.safer].map(|text| plain(text));
-    format!("- It would {summary} ({object}; rule `{rule}`). {reason}\n  Safer: {safer}")
+    let [summary, object, rule] = [&action.summary, &action.object, &action.rule].map(|text| plain(text));
+    let [reason, safer] = [&action.reason, &action.safer].map(|text| visible(&clip(text, ADVICE_WIDTH)));
+    let label = if action.effect == Effect::Deny { "Instead" } else { "Safer" };
+    let advice = if safer.is_empty() { String::new() } else { format!("\n  {label}: {safer}") };
+    format!("- It would {summary} ({object}; rule `{rule}`). {reason}{advice}")
 }
 
 fn plain(text: &str) -> String {

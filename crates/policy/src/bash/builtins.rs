@@ -7,7 +7,7 @@ use crate::args::Args;
 use crate::files::Kind;
 use crate::shell::is_name;
 use crate::walk::{Ran, Status, Stream};
-use crate::{code, findings, word};
+use crate::{code, custom, findings, word};
 
 impl Bash<'_, '_, '_> {
     /// Walks a builtin, or returns `None` if the words are not one.
@@ -39,7 +39,10 @@ impl Bash<'_, '_, '_> {
                 return Some(self.nested(|bash| bash.execute_unshadowed(args("-a").words_from(0), stdin)));
             }
             "eval" => return Some(self.evaluate(&rest.join(" "), stdin)),
-            "source" | "." => return Some(self.source(rest, stdin)),
+            "source" | "." => {
+                custom::builtin(self.walk, rest, &self.shell);
+                return Some(self.source(rest, stdin));
+            }
             "trap" => {
                 self.traps.extend(args("").operand(0).filter(|action| *action != "-").map(str::to_owned));
                 Status::Success

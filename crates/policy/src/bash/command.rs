@@ -6,7 +6,7 @@ use sayso_model::letters;
 use super::{Bash, parts};
 use crate::files::{self, Content};
 use crate::walk::{Ran, Status, Stream};
-use crate::{programs, word};
+use crate::{custom, programs, word};
 
 /// A file that a redirection writes to.
 struct Sink {
@@ -117,7 +117,8 @@ impl Bash<'_, '_, '_> {
     }
 
     pub(super) fn execute_unshadowed(&mut self, words: &[String], stdin: &Stream) -> Ran {
-        self.builtin(words, stdin).unwrap_or_else(|| programs::run(self.walk, words, stdin, &self.shell))
+        let ran = self.builtin(words, stdin).inspect(|_| custom::builtin(self.walk, words, &self.shell));
+        ran.unwrap_or_else(|| programs::run(self.walk, words, stdin, &self.shell))
     }
 
     fn call_function(&mut self, name: &str, arguments: &[String], stdin: &Stream) -> Option<Ran> {

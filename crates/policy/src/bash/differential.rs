@@ -67,7 +67,14 @@ impl Bench {
         let variables = HashMap::from(variables.map(|(name, value)| (name.to_owned(), value)));
         Self {
             _folder: folder,
-            surroundings: Surroundings { home: root.clone(), variables, project: None, journal: None, past: None },
+            surroundings: Surroundings {
+                home: root.clone(),
+                variables,
+                project: None,
+                journal: None,
+                past: None,
+                config: Default::default(),
+            },
             root,
         }
     }

@@ -40,6 +40,7 @@ impl Cmd<'_, '_, '_> {
         };
         self.walk.steps.push(text.trim_end().to_owned());
         let builtin = rest.chars().next().is_none_or(ends_name).then(|| self.builtin(&name, rest, stdin)).flatten();
+        let builtin = builtin.inspect(|_| crate::custom::builtin(self.walk, &windows::words(text), &self.shell));
         let ran = builtin.unwrap_or_else(|| self.program(windows::words(text), stdin));
         self.walk.steps.pop();
         ran

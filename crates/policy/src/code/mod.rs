@@ -10,7 +10,7 @@ pub use query::sql::reads_as_sql;
 use crate::rules::Language;
 use crate::shell::Shell;
 use crate::walk::{Ran, Stream, Walk};
-use crate::{bash, findings, word};
+use crate::{bash, custom, findings, word};
 
 /// A piece of code, and where it runs.
 #[derive(Debug, Clone, Copy)]
@@ -40,17 +40,25 @@ pub fn judge(walk: &mut Walk, source: &Source) -> Ran {
         walk.unseen(&findings::UNSEEN_CODE, shell, text.trim());
         return Ran::default();
     }
-    walk.nested(shell, |walk| match language {
+    let read = |walk: &mut Walk| match language {
         Language::Bash => bash::run(walk, text, shell, stdin),
         Language::PowerShell => crate::powershell::run(walk, text, shell, stdin),
         Language::Cmd => crate::cmd::run(walk, text, shell, stdin),
         Language::Sql | Language::Mongo | Language::Redis => query::judge(walk, source),
         Language::Python | Language::JavaScript | Language::Ruby | Language::Php => script::judge(walk, source),
-    })
+    };
+    walk.nested(shell, |walk| custom::code(walk, source, read))
 }
 
 /// Judges the script in a file. Returns `None` if there is none to read.
 pub fn judge_file(walk: &mut Walk, path: &str, source: &Source) -> Option<Ran> {
+    if source.language.is_query() {
+        return read_file(walk, path, source);
+    }
+    custom::script(walk, path, source.shell, |walk| read_file(walk, path, source))
+}
+
+fn read_file(walk: &mut Walk, path: &str, source: &Source) -> Option<Ran> {
     let text = walk.files.read_script(path, source.shell)?;
     let key = format!("{} {:?}", source.shell.absolute(path), source.shell.arguments);
     if walk.open_scripts.contains(&key) {
@@ -66,11 +74,7 @@ pub fn judge_file(walk: &mut Walk, path: &str, source: &Source) -> Option<Ran> {
 /// languages only a download counts.
 fn is_unseen(source: &Source) -> bool {
     let text = source.text.trim();
-    word::is_hole(text)
-        && match source.language {
-            Language::Sql | Language::Mongo | Language::Redis => is_downloaded(text),
-            _ => !is_shell_setup(text),
-        }
+    word::is_hole(text) && if source.language.is_query() { is_downloaded(text) } else { !is_shell_setup(text) }
 }
 
 fn is_downloaded(text: &str) -> bool {

@@ -82,6 +82,7 @@ pub fn note(walk: &mut Walk, shell: &Shell, change: &Change) {
         return;
     }
     crate::tamper::change(walk, shell, change);
+    crate::custom::change(walk, shell, change);
 }
 
 /// Notes a change of which no loss is measured.

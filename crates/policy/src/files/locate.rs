@@ -54,6 +54,11 @@ impl Files<'_> {
         }
     }
 
+    /// An absolute path of this computer's, with its links followed.
+    pub fn real(&self, path: &Path) -> PathBuf {
+        self.resolve(path, true, &mut 0).unwrap_or_else(|| path.to_owned())
+    }
+
     fn resolve(&self, path: &Path, follow_last: bool, links: &mut usize) -> Option<PathBuf> {
         let mut real = PathBuf::new();
         let mut components = path.components().peekable();

@@ -60,7 +60,11 @@ pub fn judge(walk: &mut Walk, shell: &Shell, server: &str, name: &str, arguments
     if let Some(repository) = repository(arguments).filter(|_| !is_judged && posts(&tool)) {
         operation.judge_post_in(walk, shell, &repository);
     }
-    // The call is recorded with its arguments as JSON, where quotes and line breaks are escaped.
+    keep_escaped_forms(walk);
+}
+
+/// The call is recorded with its arguments as JSON, where a private text's quotes and line breaks are escaped.
+pub fn keep_escaped_forms(walk: &mut Walk) {
     let as_json = |text: &String| {
         let json = Value::from(text.trim()).to_string();
         Some(json.strip_prefix('"')?.strip_suffix('"')?.to_owned())
@@ -70,7 +74,7 @@ pub fn judge(walk: &mut Walk, shell: &Shell, server: &str, name: &str, arguments
 }
 
 /// The server, and the repository, project or channel on it.
-fn target(server: &str, arguments: &Value) -> String {
+pub fn target(server: &str, arguments: &Value) -> String {
     const PLACES: &str = "channel channelid channelname chatid database databasename projectid project projectref \
         context cluster bucket spreadsheetid account workspace";
     let server = server.trim_start_matches("claude_ai_");

@@ -7,7 +7,7 @@ use super::binding::{Bound, Given, Signature};
 use super::syntax::{Argument, Block, Node, Stage};
 use super::value::Value;
 use crate::walk::Stream;
-use crate::{programs, windows, word};
+use crate::{custom, programs, windows, word};
 
 /// Each cmdlet, then its built-in aliases.
 const ALIASES: &str = "remove-item rm ri del erase rd rmdir, get-childitem gci ls dir, get-item gi, get-content gc cat type, \
@@ -132,7 +132,11 @@ impl PowerShell<'_, '_, '_> {
             return Value::Null;
         }
         match cmdlet {
-            Some((_, walk)) => walk(self, &bound, input),
+            Some((_, walk)) => {
+                let words: Vec<String> = [name].into_iter().chain(arguments.iter().flat_map(Given::words)).collect();
+                custom::builtin(self.walk, &words, &self.state.shell);
+                walk(self, &bound, input)
+            }
             None => self.program(if name == lower { &typed } else { &name }, &arguments, input),
         }
     }

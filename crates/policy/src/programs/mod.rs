@@ -19,7 +19,7 @@ mod xargs;
 
 use crate::shell::Shell;
 use crate::walk::{Ran, Stream, Walk};
-use crate::{code, findings, rules, word};
+use crate::{code, custom, findings, rules, word};
 
 /// One call of a program. Its words may have holes.
 #[derive(Debug, Clone, Copy)]
@@ -119,19 +119,22 @@ pub fn run(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> 
     walk.calls.push([std::slice::from_ref(&shell.cwd), words].concat());
     let program = program_name(name);
     let call = Call { name, program: &program, args, stdin, shell };
-    walk.nested(shell, |walk| {
-        if !word::is_known(walk.files.note_unknown(name.rsplit('/').next().unwrap_or(name))) {
-            return run_unknown(walk, &call);
-        }
-        // A project's own script is read, even one named like a known program.
-        let is_installed = ["/bin/", "/sbin/", "/usr/", "/opt/"].iter().any(|root| name.starts_with(root));
-        let may_be_script =
-            name.contains('/') && !is_installed && !name.contains("node_modules/") && !name.contains("venv/");
-        if may_be_script && let Some(ran) = interpreters::executable(walk, &call) {
-            return ran;
-        }
-        handler(&program).and_then(|handler| handler(walk, &call)).unwrap_or_else(|| rules::judge(walk, &call))
-    })
+    walk.nested(shell, |walk| custom::program(walk, &call, |walk| run_call(walk, &call)))
+}
+
+fn run_call(walk: &mut Walk, call: &Call) -> Ran {
+    let Call { name, program, .. } = *call;
+    if !word::is_known(walk.files.note_unknown(name.rsplit('/').next().unwrap_or(name))) {
+        return run_unknown(walk, call);
+    }
+    // A project's own script is read, even one named like a known program.
+    let is_installed = ["/bin/", "/sbin/", "/usr/", "/opt/"].iter().any(|root| name.starts_with(root));
+    let may_be_script =
+        name.contains('/') && !is_installed && !name.contains("node_modules/") && !name.contains("venv/");
+    if may_be_script && let Some(ran) = interpreters::executable(walk, call) {
+        return ran;
+    }
+    handler(program).and_then(|handler| handler(walk, call)).unwrap_or_else(|| rules::judge(walk, call))
 }
 
 /// Walks a program on another machine. A file that is piped to it is still a file of this one.

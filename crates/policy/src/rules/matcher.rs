@@ -94,7 +94,7 @@ fn leading(rule: &Rule, args: &Args, lenient: bool) -> Option<usize> {
 }
 
 /// How many operands are left once `pattern` has matched the leading ones.
-fn rest_after(pattern: &str, operands: &[Operand], lenient: bool) -> Option<usize> {
+pub fn rest_after(pattern: &str, operands: &[Operand], lenient: bool) -> Option<usize> {
     /// Subcommands stand at the front, so a search for them need not go through a long list of files.
     const MAX_SKIPPED: usize = 8;
     if pattern.is_empty() {

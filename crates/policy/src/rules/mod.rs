@@ -2,16 +2,21 @@
 
 mod apply;
 mod facts;
+mod list;
 mod matcher;
 mod payloads;
 mod schema;
 mod selector;
+mod service;
 mod verbs;
 
 pub use apply::is_disposable_database;
+pub use list::{BuiltIn, built_in};
+pub use matcher::rest_after;
 pub use payloads::note_outputs;
 pub use schema::{CallEffect, Language, ListedCall, Runner};
 pub use selector::{host_and_path, is_loopback};
+pub use service::{is_package_of, service, with_args};
 pub use verbs::{classify, judge_by_verb};
 
 use crate::programs::Call;
@@ -34,7 +39,11 @@ pub fn knows(program: &str) -> bool {
 }
 
 fn tools(program: &str) -> Vec<Tool> {
-    offsets(program).filter_map(|offset| postcard::from_bytes(TOOLS.get(offset..)?).ok()).collect()
+    offsets(program).filter_map(tool_at).collect()
+}
+
+fn tool_at(offset: usize) -> Option<Tool> {
+    postcard::from_bytes(TOOLS.get(offset..)?).ok()
 }
 
 /// Judges a call by the first rule that matches it, or returns `None` if none does.

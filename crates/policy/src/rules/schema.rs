@@ -108,6 +108,12 @@ pub enum Language {
     Redis,
 }
 
+impl Language {
+    pub fn is_query(self) -> bool {
+        matches!(self, Self::Sql | Self::Mongo | Self::Redis)
+    }
+}
+
 /// A kind of file that defines named tasks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]

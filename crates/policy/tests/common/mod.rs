@@ -24,7 +24,14 @@ impl Project {
         let folder = TempDir::new().unwrap();
         let home = folder.path().canonicalize().unwrap().join("dev");
         let variables = HashMap::from([("PATH".into(), std::env::var("PATH").unwrap()), ("USER".into(), "dev".into())]);
-        let surroundings = Surroundings { home: home.clone(), variables, project: None, journal: None, past: None };
+        let surroundings = Surroundings {
+            home: home.clone(),
+            variables,
+            project: None,
+            journal: None,
+            past: None,
+            config: Default::default(),
+        };
         let project = Self { folder, surroundings, root: home.join("project") };
         project.write(".gitignore", ".env\ndata/\nnode_modules/\ntarget/\ndist/\n");
         project.write("README.md", "# Widget\n");

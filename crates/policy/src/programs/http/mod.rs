@@ -14,7 +14,7 @@ use crate::api::{self, Operation, fields};
 use crate::shell::Shell;
 use crate::walk::{Details, Stream, Walk};
 use crate::word::{self, among};
-use crate::{files, findings, rules};
+use crate::{custom, files, findings, rules};
 use endpoint::Endpoint;
 
 /// The tool under which rules list endpoints. The name of its call is the host.
@@ -41,7 +41,7 @@ impl Request {
 }
 
 pub fn judge(walk: &mut Walk, shell: &Shell, request: &Request) {
-    walk.nested(shell, |walk| judge_request(walk, shell, request));
+    walk.nested(shell, |walk| custom::request(walk, shell, request, |walk| judge_request(walk, shell, request)));
 }
 
 fn judge_request(walk: &mut Walk, shell: &Shell, request: &Request) {

@@ -1,0 +1,102 @@
+//! From a file's bytes to its settings and rules.
+
+mod advice;
+mod rule;
+mod settings;
+mod values;
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
+
+use toml::de::DeTable;
+
+pub use self::advice::suggestion;
+use crate::{Config, Fault, Origin, RuleFile};
+
+/// The largest file that is read.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// A file's text, or `None` if there is no such file.
+pub fn text(path: &Path, origin: Origin) -> Result<Option<String>, Fault> {
+    let fault = |line, problem: &str, advice: &str| Fault {
+        file: path.to_owned(),
+        line,
+        problem: problem.to_owned(),
+        advice: advice.to_owned(),
+    };
+    let unreadable = |why| fault(None, &format!("it cannot be read: {why}"), "check its owner, its mode and its links");
+    let entry = match fs::symlink_metadata(path) {
+        Ok(entry) => entry,
+        Err(why) if matches!(why.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        // A folder that cannot be searched is nobody's project.
+        Err(_) if origin == Origin::Project => return Ok(None),
+        Err(why) => return Err(unreadable(why)),
+    };
+    let file = if entry.is_symlink() { fs::metadata(path).map_err(unreadable)? } else { entry };
+    if !file.is_file() {
+        return Err(fault(None, "it is not a file", "remove it"));
+    }
+    if file.len() > MAX_BYTES {
+        return Err(fault(None, "it is larger than 1 MiB", "shorten it"));
+    }
+    let bytes = fs::read(path).map_err(unreadable)?;
+    // This reads UTF-16 too, by its byte-order mark.
+    let (text, _, is_broken) = encoding_rs::UTF_8.decode(&bytes);
+    if is_broken || text.contains('\0') {
+        let line = text.lines().position(|line| line.contains(['\u{FFFD}', '\0'])).map(|index| index + 1);
+        return Err(fault(line, "it is not UTF-8 text", "save it with the encoding UTF-8"));
+    }
+    Ok(Some(text.into_owned()))
+}
+
+/// Adds what a file's text says to `config`. A mistake costs only its own rule or setting, but a file with any
+/// loosens nothing.
+pub fn into(config: &mut Config, file: Arc<RuleFile>, text: &str, home: &Path) {
+    let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+    let (first_fault, first_rule) = (config.faults.len(), config.rules.len());
+    let mut reader = Reader { config, file, home, line_ends };
+    match DeTable::parse(text) {
+        Ok(table) => reader.settings(table.get_ref()),
+        Err(error) => {
+            let at = error.span().map_or(0, |span| span.start);
+            let line = text.lines().nth(reader.line(at) - 1).unwrap_or_default();
+            reader.fault(at, error.message().to_owned(), advice::on_syntax(line, error.message()).to_owned());
+        }
+    }
+    if let Some(faults) = config.faults.get_mut(first_fault..).filter(|faults| !faults.is_empty()) {
+        faults.sort_by_key(|fault| fault.line);
+        config.rules.extract_if(first_rule.., |rule| rule.loosens()).for_each(drop);
+    }
+}
+
+/// The reading of one file. Positions are offsets in its text.
+struct Reader<'r> {
+    config: &'r mut Config,
+    file: Arc<RuleFile>,
+    home: &'r Path,
+    line_ends: Vec<usize>,
+}
+
+impl Reader<'_> {
+    fn line(&self, at: usize) -> usize {
+        self.line_ends.partition_point(|end| *end < at) + 1
+    }
+
+    fn remark(&self, at: usize, problem: String, advice: String) -> Fault {
+        Fault { file: self.file.path.clone(), line: Some(self.line(at)), problem, advice }
+    }
+
+    #[cold]
+    fn fault(&mut self, at: usize, problem: String, advice: String) {
+        let fault = self.remark(at, problem, advice);
+        self.config.faults.push(fault);
+    }
+
+    #[cold]
+    fn ignore(&mut self, at: usize, problem: String, advice: String) {
+        let ignored = self.remark(at, problem, advice);
+        self.config.ignored.push(ignored);
+    }
+}

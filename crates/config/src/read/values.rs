@@ -1,0 +1,132 @@
+//! The kinds of value that keys take. Each reports its own mistakes, and then yields nothing.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use sayso_model::Class;
+use strum::IntoEnumIterator;
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::Reader;
+use super::advice::{BACKSLASH, suggestion};
+use crate::PathPattern;
+
+/// The longest pattern, name or sentence.
+const MAX_TEXT_BYTES: usize = 4096;
+
+/// A key with its value.
+#[derive(Clone, Copy)]
+pub struct Entry<'e> {
+    pub key: &'e str,
+    pub at: usize,
+    pub value: &'e DeValue<'e>,
+}
+
+impl<'e> Entry<'e> {
+    pub fn all(table: &'e DeTable<'e>) -> impl Iterator<Item = Self> {
+        let entry = |(key, value): (&'e Spanned<DeString>, &'e Spanned<DeValue>)| Self {
+            key: key.get_ref(),
+            at: key.span().start,
+            value: value.get_ref(),
+        };
+        table.iter().map(entry)
+    }
+
+    /// The items of a list, or else the one value.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let list = self.value.as_array();
+        let items =
+            list.into_iter().flatten().map(move |item| Self { at: item.span().start, value: item.get_ref(), ..self });
+        items.chain(list.is_none().then_some(self))
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn unknown_key(&mut self, entry: Entry, known: &[&str]) {
+        self.fault(entry.at, format!("unknown key `{}`", entry.key), suggestion(entry.key, known));
+    }
+
+    pub(super) fn wrong_type<T>(&mut self, Entry { key, at, value }: Entry, wanted: &str) -> Option<T> {
+        self.fault(at, format!("`{key}` cannot be of the type {}", value.type_str()), format!("write {wanted}"));
+        None
+    }
+
+    /// Text that people read.
+    pub(super) fn sentence<'e>(&mut self, entry: Entry<'e>) -> Option<&'e str> {
+        let Some(text) = entry.value.as_str().map(str::trim) else { return self.wrong_type(entry, "text in quotes") };
+        if text.is_empty() || text.len() > MAX_TEXT_BYTES {
+            let problem = format!("`{}` is {}", entry.key, if text.is_empty() { "empty" } else { "too long" });
+            self.fault(entry.at, problem, format!("give it 1 to {MAX_TEXT_BYTES} bytes of text, or leave it out"));
+            return None;
+        }
+        Some(text)
+    }
+
+    /// Text that is compared with something, where a character that cannot be seen would make it match nothing.
+    pub(super) fn word<'e>(&mut self, entry: Entry<'e>) -> Option<&'e str> {
+        let text = self.sentence(entry)?;
+        let Some(hidden) = text.chars().find(|c| sayso_model::is_hidden(*c) || c.is_whitespace() && *c != ' ') else {
+            return Some(text);
+        };
+        let advice = if hidden.is_ascii() { BACKSLASH } else { "retype the line" };
+        self.fault(entry.at, format!("`{}` holds the character {hidden:?}", entry.key), advice.to_owned());
+        None
+    }
+
+    /// One value, or a list.
+    pub(super) fn each<T>(&mut self, entry: Entry, read: impl Fn(&mut Self, Entry) -> Option<T>) -> Vec<T> {
+        entry.items().filter_map(|item| read(self, item)).collect()
+    }
+
+    pub(super) fn words(&mut self, entry: Entry) -> Vec<String> {
+        self.each(entry, |reader, item| reader.word(item).map(str::to_owned))
+    }
+
+    pub(super) fn path(&mut self, entry: Entry) -> Option<PathPattern> {
+        let text = self.word(entry)?;
+        let pattern = PathPattern::new(text, self.home, self.file.project());
+        let has_variable = text.starts_with(['$', '%'])
+            && !pattern.base.as_ref().is_some_and(|base| base.starts_with(self.home) && text.contains("HOME"));
+        if has_variable || text.starts_with('!') {
+            let advice = if has_variable { "spell the folder out, or use `~`" } else { "put it under `except`" };
+            self.fault(entry.at, format!("`{text}` would be taken as a file's name"), advice.to_owned());
+            return None;
+        }
+        Some(pattern)
+    }
+
+    pub(super) fn choice<T: ToString>(&mut self, entry: Entry, choices: impl Iterator<Item = T>) -> Option<T> {
+        let text = self.word(entry)?;
+        let mut known = Vec::new();
+        for choice in choices {
+            match choice.to_string() {
+                name if name == text => return Some(choice),
+                name => known.push(name),
+            }
+        }
+        let known: Vec<&str> = known.iter().map(String::as_str).collect();
+        self.fault(entry.at, format!("`{}` cannot be `{text}`", entry.key), suggestion(text, &known));
+        None
+    }
+
+    pub(super) fn class(&mut self, entry: Entry) -> Option<Class> {
+        self.choice(entry, Class::iter())
+    }
+
+    pub(super) fn duration(&mut self, entry: Entry, range: RangeInclusive<Duration>) -> Option<Duration> {
+        let Some(text) = entry.value.as_str() else {
+            return self.wrong_type(entry, "a time with its unit, as in \"60s\"");
+        };
+        let duration = text.trim().parse::<SignedDuration>().ok().and_then(|duration| duration.try_into().ok());
+        let duration = duration.filter(|duration| range.contains(duration));
+        if duration.is_none() {
+            let [least, most] =
+                [range.start(), range.end()].map(|end| SignedDuration::try_from(*end).unwrap_or_default());
+            let advice = format!("write a time with its unit, from \"{least:#}\" to \"{most:#}\"");
+            self.fault(entry.at, format!("`{}` cannot be `{text}`", entry.key), advice);
+        }
+        duration
+    }
+}

@@ -1,0 +1,132 @@
+//! What the rules make of a Tier-0 action.
+
+use sayso_config::{Config, Rule};
+use sayso_model::{Action, Class, Effect, Extent};
+
+use super::paths::{self, Covered};
+use super::{Numbered, calls, keep, mention, reason};
+use crate::walk::Walk;
+use crate::word;
+
+/// Adds a built-in rule's action to the walk, as the rules have it.
+pub fn review(walk: &mut Walk, action: Action) {
+    if walk.has_no_own_rules() {
+        return walk.add(action);
+    }
+    let can_pass = action.effect == Effect::Ask && action.class != Class::Tamper;
+    let passing =
+        walk.own_rules().filter(|(number, rule)| can_pass && rule.loosens() && fits(walk, (*number, rule), &action));
+    let passing: Vec<usize> = passing.map(|(number, _)| number).collect();
+    walk.progress.matched.extend(&passing);
+    tighten(walk, action, passing.is_empty());
+}
+
+/// Applies the rules that record, ask or deny. If it `stands`, the action is added itself unless one takes its place.
+pub fn tighten(walk: &mut Walk, action: Action, stands: bool) {
+    let mut strictest: Option<(Numbered, Effect)> = None;
+    for numbered @ (number, rule) in walk.own_rules() {
+        let Some(effect) = rule.effect.and_then(|verdict| verdict.effect()) else { continue };
+        if rule.assign.is_some_and(|class| class != action.class) || !fits(walk, numbered, &action) {
+            continue;
+        }
+        if rule.require.is_some() || effect == Effect::Record {
+            // These come beside the action, so that trying a rule out switches nothing off.
+            keep(walk, numbered, under(walk, rule, effect, &action));
+        } else {
+            walk.progress.matched.insert(number);
+            walk.progress.dealt.push((number, action.class));
+            strictest = strictest.filter(|(_, stricter)| *stricter >= effect).or(Some((numbered, effect)));
+        }
+    }
+    match strictest.filter(|(_, effect)| {
+        *effect > action.effect || !stands || *effect == action.effect && action.class != Class::Tamper
+    }) {
+        Some(((_, rule), _)) if rule.id == action.rule && stands => walk.add(action),
+        Some(((_, rule), effect)) => walk.add(under(walk, rule, effect, &action)),
+        None if stands => walk.add(action),
+        None => {}
+    }
+}
+
+/// An action as that of a rule.
+fn under(walk: &Walk, rule: &Rule, effect: Effect, action: &Action) -> Action {
+    let safer = rule.remedy.clone().or_else(|| (effect != Effect::Deny).then(|| action.safer.clone()));
+    let reason = if effect == Effect::Ask && rule.reason.is_none() {
+        format!("{} {}", action.reason, reason(walk, rule))
+    } else {
+        reason(walk, rule)
+    };
+    Action { effect, rule: rule.id.clone(), reason, safer: safer.unwrap_or_default(), ..action.clone() }
+}
+
+/// Whether a rule matches an action. To loosen, it must match all of the action; to tighten, any part.
+fn fits(walk: &Walk, numbered @ (_, rule): Numbered, action: &Action) -> bool {
+    let is_about_call = !rule.needs_action() && !rule.names_thing() && !rule.names_files();
+    (rule.class.is_empty() || rule.class.contains(&action.class))
+        && (rule.builtin.is_empty() || rule.builtin.iter().any(|id| word::fits(id, &action.rule)))
+        && calls::holds(walk, numbered, rule.loosens() || is_about_call)
+        && if rule.loosens() { covers_all(walk, rule, action) } else { covers_some(walk, rule, action) }
+}
+
+fn covers_some(walk: &Walk, rule: &Rule, action: &Action) -> bool {
+    let files = files_of(action);
+    let covered = || covered(walk, rule, action.class);
+    // Without a class, a rule about files is applied to each change itself.
+    let has_files = || {
+        let covered = covered();
+        rule.needs_action() && files.iter().any(|path| covered.has(path) || covered.search(walk, path, path).is_some())
+    };
+    (rule.target.is_empty() || mention::any(&rule.target, &[&action.target]))
+        && (rule.object.is_empty() || mention::any(&rule.object, &[&action.object, &action.target]))
+        && (!rule.names_files() || has_files())
+        && (paths::runs_within(walk, rule) || files.iter().any(|path| paths::lies_within(walk, rule, path)))
+}
+
+fn covers_all(walk: &Walk, rule: &Rule, action: &Action) -> bool {
+    let files = files_of(action);
+    let is_whole = |patterns: &[String], text: &str| patterns.iter().any(|pattern| word::fits(pattern, text));
+    // In `release api` the name is a word. A file's name is all of it.
+    let has_item = |patterns: &[String], item: &str| {
+        let has_word = || files.is_empty() && item.split(' ').any(|word| is_whole(patterns, word));
+        !item.contains('$') && !item.ends_with(" more") && (is_whole(patterns, item) || has_word())
+    };
+    let has_list = |patterns: &[String], list: &str, count: usize| {
+        patterns.is_empty()
+            || patterns.iter().any(|pattern| pattern == list)
+            || list.split(", ").take(count).all(|item| has_item(patterns, item))
+    };
+    // A message goes to everyone in its target. Any other target starts with its widest part.
+    let parts = if action.class == Class::Send { usize::MAX } else { 1 };
+    let is_confined = !rule.folder.is_empty() || rule.file.project().is_some();
+    let covered = covered(walk, rule, action.class);
+    has_list(&rule.target, &action.target, parts)
+        && has_list(&rule.object, &action.object, usize::MAX)
+        && (!rule.names_files() || !files.is_empty() && files.iter().all(|path| covered.has(path)))
+        && match files {
+            [] if action.class.is_local() && !walk.is_elsewhere() && action.loss.is_none() => !is_confined,
+            [] => paths::runs_within(walk, rule),
+            files => files.iter().all(|path| paths::lies_within(walk, rule, path)),
+        }
+}
+
+fn files_of(action: &Action) -> &[std::path::PathBuf] {
+    if let Extent::Files { paths, .. } = &action.extent { paths } else { &[] }
+}
+
+fn covered(walk: &Walk, rule: &Rule, class: Class) -> Covered {
+    Covered::by(walk, if class == Class::Overwrite { &rule.write } else { &rule.delete }, rule)
+}
+
+/// Puts the names that rules give before the targets and objects that have them.
+pub fn name_objects(config: &Config, action: &mut Action) {
+    for (name, rule) in config.rules.iter().filter_map(|rule| Some((rule.name.as_ref()?, rule))) {
+        let patterns = if rule.object.is_empty() { &rule.target } else { &rule.object };
+        let is_its_own = action.rule == rule.id;
+        let named = [&mut action.object, &mut action.target].into_iter().find(|text| mention::any(patterns, &[&text]));
+        match named {
+            Some(text) => *text = format!("{name} ({text})"),
+            None if is_its_own => action.object = format!("{name} ({})", action.object),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! While a rule file cannot be read, nobody knows what it forbids. So whatever could change something asks.
+
+use sayso_model::{Class, Dialect, Effect, Extent, Operation, ToolCall};
+
+use super::intent::{self, Intent};
+use crate::args::Args;
+use crate::findings::Finding;
+use crate::programs::Call;
+use crate::shell::Shell;
+use crate::walk::{Details, Walk};
+use crate::word::among;
+
+/// Programs that change nothing, but for the files and the commands that the walk sees them name.
+const READING: &str = "ls cat head tail grep egrep fgrep rg find fd wc pwd echo printf which type stat file du df diff \
+    cmp sort uniq tr cut jq sed nl tree date basename dirname realpath readlink whoami uname less xargs sleep";
+const READING_GIT: &str = "status log diff show blame ls-files rev-parse grep";
+const READING_SAYSO: &str = "rules explain log doctor grants";
+
+pub fn tool(walk: &mut Walk, call: &ToolCall) {
+    let may_change = || match &call.operation {
+        Operation::Mcp { tool, .. } => intent::of_names(&[tool]) != Intent::Reads,
+        Operation::Shell { dialect, .. } | Operation::Terminal { dialect, .. } => *dialect != Dialect::Bash,
+        _ => false,
+    };
+    if !walk.surroundings.config.faults.is_empty() && may_change() {
+        if let Operation::Mcp { arguments, .. } = &call.operation {
+            walk.private_texts.extend(crate::api::fields::contents(arguments));
+        }
+        ask(walk);
+    }
+}
+
+pub fn program(walk: &mut Walk, call: &Call) {
+    let subcommand = |list: &str| Args::leading(call.args, "-C").operand(0).is_some_and(|word| among(list, word));
+    let only_reads = || match call.program {
+        _ if call.name.contains('/') && !call.name.contains("/bin/") => false,
+        "git" => subcommand(READING_GIT),
+        "sayso" => subcommand(READING_SAYSO),
+        program => among(READING, program),
+    };
+    if !walk.surroundings.config.faults.is_empty() && !only_reads() {
+        ask(walk);
+    }
+}
+
+/// Asks, if a file is broken. No grant covers that, and no rule passes it.
+pub fn ask(walk: &mut Walk) {
+    let Some(fault) = walk.surroundings.config.faults.first() else { return };
+    let line = fault.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let finding = Finding {
+        id: "broken-rule-file",
+        class: Class::Custom,
+        effect: Effect::Ask,
+        reason: &format!("There, {}; {}", fault.problem, fault.advice),
+        safer: "Ask the user to mend the file. `sayso rules check` lists its mistakes.",
+    };
+    let details = Details {
+        summary: "make a change while a rule file cannot be read".to_owned(),
+        target: walk.place(&Shell::new(walk.surroundings, walk.start)),
+        object: format!("{}{line}", walk.files.shown(&fault.file)),
+        preview: Some(format!("{}; {}", fault.problem, fault.advice)),
+        loss: None,
+    };
+    walk.add(walk.action(Extent::Unknown, &finding, details));
+}

@@ -1,0 +1,160 @@
+//! Where a call acts and what it changes, however mild the change: what `target` and `object` are matched against.
+
+use sayso_config::Rule;
+use serde_json::Value;
+
+use super::intent::{self, Intent};
+use super::{Certainty, mention};
+use crate::api::fields;
+use crate::args::Args;
+use crate::code::Source;
+use crate::programs::http::Request;
+use crate::programs::{self, Call};
+use crate::rules::{self, Language};
+use crate::shell::Shell;
+use crate::walk::{Stream, Walk};
+use crate::word::{self, among};
+
+/// Flags by which any program is pointed at something.
+const AIMING_FLAGS: &str = "--context --kube-context --cluster --host --server --project --profile --env --environment";
+/// Programs whose operands name machines or contexts.
+const AIMING_PROGRAMS: &str = "ssh scp sftp rsync mosh kubectx";
+/// Subcommands that act on this computer, wherever their tool is pointed.
+const LOCAL_SUBCOMMANDS: &str = "config configure context help version completion auth login logout repo template lint";
+/// The fields that hold a copy's destination.
+const DESTINATIONS: &str = "destinationspreadsheetid dstspreadsheet destination destinationid dest dst to target";
+const MAX_SUBCOMMANDS: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Deed {
+    /// Texts that name where it acts.
+    targets: Vec<String>,
+    /// Texts that name what it changes.
+    changed: Vec<String>,
+    /// Texts that name what it may change.
+    perhaps_changed: Vec<String>,
+}
+
+impl Deed {
+    pub fn fits(&self, rule: &Rule) -> Option<Certainty> {
+        let target = match &self.targets {
+            targets if rule.target.is_empty() || mention::any(&rule.target, targets) => Certainty::Sure,
+            // Without `run`, every tool with an unknown target would ask.
+            targets if rule.names_call() && targets.iter().any(|target| !word::is_known(target)) => Certainty::Unsure,
+            _ => return None,
+        };
+        if rule.object.is_empty() || mention::any(&rule.object, &self.changed) {
+            Some(target)
+        } else {
+            mention::any(&rule.object, &self.perhaps_changed).then_some(Certainty::Unsure)
+        }
+    }
+
+    fn on(shell: &Shell, targets: impl IntoIterator<Item = String>) -> Self {
+        let host = shell.host.as_ref().map(|host| host.name.clone());
+        Self { targets: targets.into_iter().chain(host).collect(), ..Self::default() }
+    }
+
+    /// Adds the names in a call's data. Prose that merely speaks of something does not change it.
+    fn with(mut self, intent: Intent, data: &[Value], destination: Option<&str>) -> Self {
+        let names = || data.iter().flat_map(fields::leaves).filter(|text| text.split_whitespace().count() <= 3);
+        match intent {
+            Intent::Reads => {}
+            Intent::Changes => self.changed.extend(names()),
+            Intent::Unknown => self.perhaps_changed.extend(names()),
+            Intent::Copies => {
+                self.changed.extend(data.iter().flat_map(|data| fields::texts(data, DESTINATIONS)));
+                self.changed.extend(destination.map(str::to_owned));
+            }
+        }
+        self
+    }
+
+    /// With `is_read`, the program is a script whose own text is judged too.
+    pub fn of_program(walk: &Walk, call: &Call, is_read: bool) -> Self {
+        let service = rules::service(walk, call);
+        rules::with_args(call, |args| {
+            let deed = Self::on(call.shell, targets(call, args, service.as_ref().map(|service| &service.target)));
+            let name = call.program.split('.').next().filter(|_| service.is_none());
+            let subcommands =
+                args.operands.iter().map(|operand| operand.text).filter(|text| !text.contains([' ', '/', '{']));
+            let names: Vec<&str> = name.into_iter().chain(subcommands.take(MAX_SUBCOMMANDS)).collect();
+            let intent = match (intent::of_names(&names), &service) {
+                (_, Some(service)) if service.only_carries_code => Intent::Reads,
+                _ if call.program == "git" && !names.contains(&"push") => Intent::Reads,
+                (Intent::Unknown, Some(_)) => Intent::Changes,
+                (_, None) if programs::is_known(call.name) && !is_read => Intent::Reads,
+                (intent, _) => intent,
+            };
+            if intent != Intent::Reads {
+                call.args.iter().for_each(|word| _ = walk.files.note_unknown(word));
+            }
+            let piped = if let Stream::Text(text) = call.stdin { Some(text) } else { None };
+            let data: Vec<Value> = call.args.iter().chain(piped).map(|word| data_in(word)).collect();
+            deed.with(intent, &data, args.operands.last().map(|last| last.text))
+        })
+    }
+
+    pub fn of_request(shell: &Shell, request: &Request) -> Self {
+        let address = rules::host_and_path(&request.url);
+        let method = address.rsplit(['/', ':']).next().unwrap_or_default();
+        let intent = match (request.method.to_ascii_uppercase().as_str(), intent::of_names(&[method])) {
+            ("GET" | "HEAD" | "OPTIONS", _) => Intent::Reads,
+            // Some services take a read as a `POST` to a method, as in `values:batchGetByDataFilter`.
+            ("POST", intent @ (Intent::Reads | Intent::Copies)) if method != "values" => intent,
+            _ => Intent::Changes,
+        };
+        Self::on(shell, [address]).with(intent, &[request.url.as_str().into(), data_in(&request.body)], None)
+    }
+
+    pub fn of_mcp(target: String, tool: &str, arguments: &Value) -> Self {
+        let names: Vec<&str> = fields::action(arguments).into_iter().chain([tool]).collect();
+        // Its SQL is judged as code.
+        let has_sql = fields::statements(arguments).iter().any(|text| crate::code::reads_as_sql(text));
+        let intent = if has_sql { Intent::Reads } else { intent::of_names(&names) };
+        Self { targets: vec![target], ..Self::default() }.with(intent, std::slice::from_ref(arguments), None)
+    }
+
+    pub fn of_code(Source { language, text, shell, target, .. }: &Source) -> Self {
+        let mut deed = Self::on(shell, [(*target).to_owned()]);
+        match language {
+            Language::Bash | Language::PowerShell | Language::Cmd => {}
+            Language::Sql => deed.changed = intent::written_in_sql(text),
+            Language::Redis => {
+                let changes =
+                    |line: &&str| intent::of_names(&[line.split(' ').next().unwrap_or(line)]) != Intent::Reads;
+                deed.changed = text.lines().filter(changes).map(str::to_owned).collect();
+            }
+            _ if intent::has_changing_method(text) => {
+                let given = shell.arguments.iter().cloned().chain(shell.assigned());
+                deed.perhaps_changed = given.chain([*text, *target].map(str::to_owned)).collect();
+            }
+            _ => {}
+        }
+        if !deed.changed.is_empty() {
+            deed.changed.push((*target).to_owned());
+        }
+        deed
+    }
+}
+
+fn targets(call: &Call, args: &Args, own: Option<&String>) -> Vec<String> {
+    let is_local = own.is_some() && args.operand(0).is_some_and(|first| among(LOCAL_SUBCOMMANDS, first));
+    // Choosing a context is the first step of acting on it.
+    let chooses = is_local && args.operand(1).is_some_and(|verb| among("use use-context set", verb));
+    let operands = args.texts().into_iter().filter(|_| chooses || among(AIMING_PROGRAMS, call.program));
+    let values = args.named(AIMING_FLAGS).filter_map(|flag| flag.value.or(flag.loose_value));
+    let is_about_text = own.is_none() && programs::is_known(call.name) && !among(AIMING_PROGRAMS, call.program);
+    let named = operands.chain(values.filter(|_| !is_about_text)).filter(|text| !text.contains(' '));
+    named.map(str::to_owned).chain(own.filter(|_| !is_local && !args.has("--help")).cloned()).collect()
+}
+
+/// The JSON in a word such as `--params={…}`, or else the word.
+fn data_in(word: &str) -> Value {
+    let json = word.find(['{', '[']).and_then(|start| word.get(start..)).filter(|json| json.ends_with(['}', ']']));
+    match json.map(serde_json::from_str::<Value>) {
+        Some(Ok(data)) => data,
+        Some(Err(_)) => word.split_whitespace().collect(),
+        None => word.into(),
+    }
+}

@@ -1,0 +1,33 @@
+//! What the built-in rules know of a program, for the rules of someone's own.
+
+use super::selector::Scope;
+use super::{apply, offsets, tools};
+use crate::args::Args;
+use crate::programs::Call;
+use crate::walk::Walk;
+
+/// A call of a program that acts on something with a name.
+pub struct Service {
+    /// Where it acts.
+    pub target: String,
+    /// Whether the program only hands code to that, as a database's client does.
+    pub only_carries_code: bool,
+}
+
+pub fn service(walk: &Walk, call: &Call) -> Option<Service> {
+    let tool = tools(call.program).into_iter().find(|tool| !tool.target.is_empty())?;
+    let target = apply::target(walk, &tool, &[], &Scope { call, args: tool.read(call.args), skipped: 0 });
+    let only_carries_code = tool.rule.iter().any(|rule| rule.language.is_some() && rule.run.is_empty());
+    Some(Service { target, only_carries_code })
+}
+
+/// Reads a call's arguments as its program does.
+pub fn with_args<T>(call: &Call, read: impl FnOnce(&Args) -> T) -> T {
+    let tool = tools(call.program).into_iter().max_by_key(|tool| tool.values.len()).unwrap_or_default();
+    read(&tool.read(call.args))
+}
+
+/// Whether `package` is a name under which `npx` or its kind run `program`.
+pub fn is_package_of(package: &str, program: &str) -> bool {
+    offsets(package).any(|offset| offsets(program).any(|other| other == offset))
+}

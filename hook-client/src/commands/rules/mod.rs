@@ -1,0 +1,33 @@
+//! `sayso rules`.
+
+mod check;
+mod list;
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Options {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    list: list::Options,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Find the mistakes in rule files, and try each rule's examples. Runs nothing, and fails if any is wrong
+    Check(check::Options),
+    /// Print the JSON Schema of a rule file, for editors
+    Schema,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    match &options.command {
+        None => list::run(&options.list),
+        Some(Command::Check(options)) => check::run(options),
+        Some(Command::Schema) => Ok(io::stdout().write_all(sayso_config::SCHEMA.as_bytes())?),
+    }
+}

@@ -1,0 +1,23 @@
+//! Where this process stands: its folders, its variables and the rule files that hold there.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use sayso_config::Sources;
+use sayso_policy::Surroundings;
+use sayso_protocol::Home;
+
+pub fn sources() -> Result<Sources> {
+    let home = env::home_dir().context("the home folder is unknown, as `HOME` is not set")?;
+    Ok(Sources::new(Home::locate()?.path(), &home))
+}
+
+pub fn directory() -> Result<PathBuf> {
+    env::current_dir().context("the working directory is gone")
+}
+
+/// The surroundings of this process outside any agent's session, with the rules that hold in `folders`.
+pub fn surroundings(folders: &[&Path]) -> Result<Surroundings> {
+    Ok(Surroundings::of_this_process(&sources()?, folders))
+}
