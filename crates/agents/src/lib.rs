@@ -15,10 +15,12 @@ mod payload;
 mod qwen;
 mod surrogates;
 mod tool;
+mod transcript;
 
 pub use agent::{Agent, EventKind, UnknownAgent};
 pub use install::{Change, InstallError, Installer};
 pub use payload::{Event, PayloadError};
+pub use transcript::{PastCall, Transcript};
 
 /// Every agent that Sayso guards.
 pub const AGENTS: &[&Agent] = &[

@@ -9,6 +9,7 @@ mod json;
 mod log;
 mod open;
 mod rules;
+mod replay;
 mod uninstall;
 mod when;
 
@@ -35,6 +36,8 @@ enum Command {
     Explain(explain::Options),
     /// Show the rules in force and their files, or check them
     Rules(rules::Options),
+    /// Show which of Claude Code's past calls would have asked. Runs nothing
+    Replay(replay::Options),
     /// Ask for a grant that any session can use, in one folder and for a short time
     Allow(grants::Allow),
     /// List the live grants
@@ -58,6 +61,7 @@ pub fn run() -> ExitCode {
         Command::Open => open::run(),
         Command::Explain(options) => explain::run(options),
         Command::Rules(options) => rules::run(&options),
+        Command::Replay(options) => replay::run(&options),
         Command::Allow(options) => grants::allow(&options),
         Command::Grants(options) => grants::list(&options),
         Command::Revoke(options) => grants::revoke(&options),

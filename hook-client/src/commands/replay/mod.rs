@@ -1,0 +1,82 @@
+//! `sayso replay`: what today's rules make of the calls in past transcripts. Runs nothing and writes nothing.
+
+mod gather;
+mod judge;
+mod page;
+mod report;
+mod summary;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::{env, path};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use sayso_agents::Transcript;
+
+use self::gather::Filter;
+use self::page::Page;
+use self::summary::Summary;
+use super::json::json_line;
+use crate::hook::own_surroundings;
+
+/// As much as the hook's own thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Transcripts, or folders of them. Without any, all of Claude Code's
+    paths: Vec<PathBuf>,
+    /// Only calls since then, as in `7d` or `2027-01-31`
+    #[arg(long, value_name = "WHEN")]
+    since: Option<Timestamp>,
+    /// Only calls made in this folder, or by sessions started in it
+    #[arg(long, value_name = "FOLDER")]
+    project: Option<PathBuf>,
+    /// List every call that this rule stops
+    #[arg(long, value_name = "ID")]
+    rule: Option<String>,
+    /// Print the figures and every stop as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let surroundings = own_surroundings()?;
+    let usual = Transcript::folder(&surroundings.home, env::var_os);
+    let paths =
+        if options.paths.is_empty() && usual.try_exists()? { std::slice::from_ref(&usual) } else { &options.paths };
+    let filter = Filter::new(options.since, options.project.as_ref().map(path::absolute).transpose()?);
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
+
+    let (sessions, reading) = gather::sessions(paths, &filter)?;
+    let zone = TimeZone::system();
+    let mut summary = Summary::new(judge::sessions(sessions, &surroundings, &zone)?, reading);
+    if let Some(rule) = &options.rule {
+        summary.stops.retain(|stop| stop.is_by(rule));
+    }
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    if options.json {
+        writeln!(out, "{}", json_line(&summary)?)?;
+    } else {
+        let mut page = Page::new(&mut out, &surroundings.home, zone);
+        match &options.rule {
+            _ if summary.calls == 0 => {
+                let places = if options.paths.is_empty() { std::slice::from_ref(&usual) } else { paths };
+                report::nothing(&mut page, &summary, places, filter.is_narrow())?;
+            }
+            Some(rule) => report::one_rule(&mut page, &summary, rule)?,
+            None => report::overview(&mut page, &summary)?,
+        }
+    }
+    Ok(out.flush()?)
+}
+
+/// A bar on standard error, if that is a terminal, which goes when it is dropped. `count` says how it shows amounts.
+fn progress_bar(doing: &str, count: &str, length: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template(&format!("{doing} {{wide_bar}} {count}"))?;
+    Ok(ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear))
+}

@@ -1,0 +1,201 @@
+//! What a replay says to a person.
+
+use std::io;
+use std::path::PathBuf;
+
+use console::Style;
+use indicatif::HumanCount;
+use sayso_agents::Transcript;
+use sayso_model::{Action, Effect, Verdict};
+
+use super::judge::Stop;
+use super::page::Page;
+use super::summary::Summary;
+
+const MOST_RULES: usize = 8;
+const MOST_STOPS: usize = 5;
+const MOST_UNREADABLE: usize = 3;
+/// With less room than this beside its rule, an example gets a line of its own.
+const EXAMPLE_WIDTH: usize = 32;
+const AGENT: &str = Transcript::AGENT.name;
+
+pub fn overview(page: &mut Page, summary: &Summary) -> io::Result<()> {
+    page.prose(&coverage(summary))?;
+    page.gap()?;
+    verdicts(page, summary)?;
+    if !summary.rules.is_empty() {
+        page.heading("Noisiest rules")?;
+        rules(page, summary)?;
+    }
+    let stops = summary.stops.iter().filter(|stop| stop.verdict() >= Verdict::Ask);
+    for (number, (stop, action)) in
+        stops.filter_map(|stop| Some((stop, stop.request.actions.first()?))).take(MOST_STOPS).enumerate()
+    {
+        if number == 0 {
+            page.heading("Latest stops")?;
+        }
+        entry(page, stop, action, &action.rule)?;
+    }
+    if let Some(noisiest) = summary.rules.first() {
+        page.heading("If a rule is too noisy")?;
+        advice(page, "See its stops:", &format!("sayso replay --rule {}", noisiest.rule))?;
+        remedies(page, summary)?;
+    }
+    caveats(page, summary)
+}
+
+pub fn one_rule(page: &mut Page, summary: &Summary, rule: &str) -> io::Result<()> {
+    page.prose(&coverage(summary))?;
+    if summary.stops.is_empty() {
+        page.gap()?;
+        page.prose(&format!("No rule called `{rule}` stops any of them."))?;
+        if !summary.rules.is_empty() {
+            page.heading("Rules that do")?;
+            rules(page, summary)?;
+        }
+    } else {
+        page.heading(&format!("{} by {rule}", counted(summary.stops.len(), "stop")))?;
+    }
+    for stop in &summary.stops {
+        for action in stop.request.actions.iter().find(|action| action.rule == rule).into_iter() {
+            entry(page, stop, action, "")?;
+            page.row(&format!("    {}: {}", action.summary, action.object), &Style::new().dim())?;
+        }
+    }
+    caveats(page, summary)
+}
+
+/// Says why there is no call to judge in `places`.
+pub fn nothing(page: &mut Page, summary: &Summary, places: &[PathBuf], is_narrowed: bool) -> io::Result<()> {
+    let places = places.iter().map(|place| page.folder(place)).collect::<Vec<_>>().join(", ");
+    let transcripts = counted(summary.reading.transcripts, "transcript");
+    page.prose(&match summary.reading.transcripts {
+        0 => format!("There are no {AGENT} transcripts in {places}. If yours are elsewhere: `sayso replay <folder>`."),
+        _ if is_narrowed => format!("No call in {transcripts} fits `--since` and `--project`."),
+        _ => format!("Found no tool call of {AGENT} in {transcripts} at {places}."),
+    })?;
+    unread(page, summary)
+}
+
+fn coverage(summary: &Summary) -> String {
+    let days = match summary.first_day.zip(summary.last_day) {
+        Some((first, last)) if first != last => format!("{} from {first} to {last}", counted(summary.days, "day")),
+        _ => summary.last_day.unwrap_or_default().to_string(),
+    };
+    let (calls, commands) = (counted(summary.calls, "call"), counted(summary.commands, "command"));
+    format!("Replayed {calls} ({commands}) from {}, on {days}.", counted(summary.sessions, &format!("{AGENT} session")))
+}
+
+fn verdicts(page: &mut Page, summary: &Summary) -> io::Result<()> {
+    let rate = |calls| format!(": {} of calls, {}", share(calls, summary.calls), per_day(calls, summary.days));
+    let rows = [
+        (summary.ask, "would have asked", true, Style::new().bold()),
+        (summary.deny, "would have been refused", false, Style::new()),
+        (summary.record, "would only have been recorded", false, Style::new()),
+    ];
+    let width = number(summary.calls).len();
+    for (calls, fate, _, style) in rows.into_iter().filter(|(calls, _, always, _)| *always || *calls > 0) {
+        let rate = if calls > 0 { rate(calls) } else { String::new() };
+        page.wrapped(&format!("  {:>width$}  ", number(calls)), &format!("{fate}{rate}"), &style)?;
+    }
+    page.wrapped(&format!("  {:>width$}  ", number(summary.pass)), "would have run in silence", &Style::new())
+}
+
+fn rules(page: &mut Page, summary: &Summary) -> io::Result<()> {
+    // Someone who is trying a rule out must see it, however little it finds.
+    let is_shown = |place: usize, effect: Effect| place < MOST_RULES || effect != Effect::Ask;
+    let shown = summary.rules.iter().enumerate().filter(|(place, noise)| is_shown(*place, noise.effect));
+    let shown: Vec<_> = shown.map(|(_, noise)| (number(noise.calls), noise.effect.to_string(), noise)).collect();
+    let [calls_width, effect_width, rule_width] = shown.iter().fold([0; 3], |[a, b, c], (calls, effect, noise)| {
+        [a.max(calls.len()), b.max(effect.len()), c.max(noise.rule.len())]
+    });
+    for (calls, effect, noise) in &shown {
+        let start = format!("  {calls:>calls_width$}  {effect:effect_width$}  {:rule_width$}  ", noise.rule);
+        if start.len() + EXAMPLE_WIDTH <= page.width {
+            page.row(&(start + &noise.example), &Style::new())?;
+        } else {
+            page.row(&start, &Style::new())?;
+            page.row(&format!("  {:calls_width$}  {}", "", noise.example), &Style::new().dim())?;
+        }
+    }
+    match summary.rules.len() - shown.len() {
+        0 => Ok(()),
+        more => page.wrapped(
+            "  ",
+            &format!("and {}, which `--json` lists", counted(more, "more rule")),
+            &Style::new().dim(),
+        ),
+    }
+}
+
+fn entry(page: &mut Page, stop: &Stop, action: &Action, label: &str) -> io::Result<()> {
+    let folder = page.folder(&stop.request.cwd) + if stop.is_folder_gone { " (gone)" } else { "" };
+    let parts = [&page.time(stop.time), &action.effect.to_string(), label, &folder];
+    let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    page.row(&format!("  {}", parts.join("  ")), &Style::new().dim())?;
+    page.row(&format!("    {}", stop.cause(action)), &Style::new())
+}
+
+fn remedies(page: &mut Page, _summary: &Summary) -> io::Result<()> {
+    advice(page, "Allow it for a while:", "sayso allow --help")
+}
+
+fn advice(page: &mut Page, what: &str, how: &str) -> io::Result<()> {
+    page.wrapped("  ", &format!("{what} {how}"), &Style::new())
+}
+
+fn caveats(page: &mut Page, summary: &Summary) -> io::Result<()> {
+    page.gap()?;
+    page.prose(
+        "Nothing was run. The calls were judged against today's files and rules, so deleting what is gone by now \
+         passes, and discarding changes asks if there are any today.",
+    )?;
+    let (gone, rest) = (&summary.gone, summary.calls - summary.gone.calls);
+    if gone.calls > 0 {
+        let (calls, folders) = (counted(gone.calls, "call"), counted(gone.folders, "folder"));
+        let exist = if gone.folders == 1 { "exists" } else { "exist" };
+        let others = (rest > 0)
+            .then(|| format!(" Of the other calls, {} would have asked.", share(summary.ask - gone.ask, rest)));
+        page.prose(&format!(
+            "{calls} ran in {folders} that no longer {exist}, where no loss of files can be measured.{}",
+            others.unwrap_or_default()
+        ))?;
+    }
+    unread(page, summary)
+}
+
+fn unread(page: &mut Page, Summary { reading, .. }: &Summary) -> io::Result<()> {
+    if reading.broken_lines > 0 {
+        let lines = counted(reading.broken_lines, "line");
+        page.prose(&format!("Skipped {lines}: cut short, or not a transcript's JSON in UTF-8."))?;
+    }
+    if !reading.unreadable.is_empty() {
+        page.prose(&format!("Could not read {}:", counted(reading.unreadable.len(), "path")))?;
+    }
+    reading.unreadable.iter().take(MOST_UNREADABLE).try_for_each(|why| page.wrapped("  ", why, &Style::new()))
+}
+
+fn number(count: usize) -> String {
+    HumanCount(count as u64).to_string()
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+fn share(part: usize, whole: usize) -> String {
+    match part as f64 * 100.0 / whole as f64 {
+        _ if part == 0 => "none".to_owned(),
+        ..0.01 => "under 0.01%".to_owned(),
+        percent @ ..1.0 => format!("{percent:.2}%"),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+fn per_day(calls: usize, days: usize) -> String {
+    match calls as f64 / days as f64 {
+        rate @ ..=0.5 => format!("one in {:.0} days", rate.recip()),
+        rate if rate < 10.0 && !calls.is_multiple_of(days) => format!("{rate:.1} a day"),
+        rate => format!("{rate:.0} a day"),
+    }
+}
