@@ -1,7 +1,7 @@
 //! Where this process stands: its folders, its variables and the rule files that hold there.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sayso_config::Sources;
@@ -15,6 +15,12 @@ pub fn sources() -> Result<Sources> {
 
 pub fn directory() -> Result<PathBuf> {
     env::current_dir().context("the working directory is gone")
+}
+
+/// A path from the command line, made absolute. The shell leaves the tilde in `--project=~/shop`.
+pub fn absolute(typed: &Path) -> Result<PathBuf> {
+    let at_home = typed.strip_prefix("~").ok().zip(env::home_dir()).map(|(inside, home)| home.join(inside));
+    Ok(path::absolute(at_home.as_deref().unwrap_or(typed))?)
 }
 
 /// The surroundings of this process outside any agent's session, with the rules that hold in `folders`.

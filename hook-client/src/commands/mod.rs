@@ -8,8 +8,8 @@ mod install;
 mod json;
 mod log;
 mod open;
-mod rules;
 mod replay;
+mod rules;
 mod uninstall;
 mod when;
 

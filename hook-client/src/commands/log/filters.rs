@@ -1,8 +1,8 @@
 //! The flags that choose entries, and what to say when they choose none.
 
-use std::path::{self, Path, PathBuf};
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueHint;
@@ -14,6 +14,7 @@ use sayso_store::{Filter, History, Tally};
 use strum::IntoEnumIterator;
 
 use crate::commands::when;
+use crate::setting;
 
 /// How many of the history's own values a hint names.
 const SUGGESTED: usize = 6;
@@ -95,9 +96,7 @@ fn project(typed: &Path, history: &History) -> Result<String> {
             many => bail!("several projects are called `{}`; give the path of one: {}", typed.display(), list(many)),
         }
     }
-    // The shell leaves the tilde in `--project=~/shop`.
-    let at_home = typed.strip_prefix("~").ok().zip(env::home_dir()).map(|(inside, home)| home.join(inside));
-    let absolute = path::absolute(at_home.as_deref().unwrap_or(typed))?.display().to_string();
+    let absolute = setting::absolute(typed)?.display().to_string();
     // An agent may have reported the path with its links, and the folder may be gone.
     let is_recorded = has_calls(history, &Filter { project: Some(absolute.clone()), ..Filter::default() })?;
     Ok(fs::canonicalize(&absolute).ok().filter(|_| !is_recorded).map_or(absolute, |real| real.display().to_string()))

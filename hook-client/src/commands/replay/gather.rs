@@ -14,6 +14,7 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::progress_bar;
+use crate::setting;
 
 const BUFFER_BYTES: usize = 128 << 10;
 
@@ -22,6 +23,8 @@ pub struct Filter {
     since: Option<Timestamp>,
     /// The project's folder as it was typed and as it really is, or none for all projects.
     folders: Vec<PathBuf>,
+    /// The same, if it was typed as a bare name.
+    name: Option<PathBuf>,
 }
 
 /// One session's calls and its subagents', oldest first.
@@ -41,8 +44,11 @@ pub struct Reading {
 }
 
 impl Filter {
-    pub fn new(since: Option<Timestamp>, project: Option<PathBuf>) -> Self {
-        Self { since, folders: project.into_iter().flat_map(|folder| [directive::real(&folder), folder]).collect() }
+    pub fn new(since: Option<Timestamp>, project: Option<&Path>) -> Result<Self> {
+        let folder = project.map(setting::absolute).transpose()?;
+        let folders = folder.into_iter().flat_map(|folder| [directive::real(&folder), folder]).collect();
+        let name = project.filter(|typed| typed.file_name() == Some(typed.as_os_str())).map(Path::to_owned);
+        Ok(Self { since, folders, name })
     }
 
     pub fn is_narrow(&self) -> bool {
@@ -56,7 +62,9 @@ impl Filter {
 
     fn wants(&self, past: &PastCall, project: &Path) -> bool {
         let holds = |folder: &PathBuf| project.starts_with(folder) || past.call.cwd.starts_with(folder);
-        self.since.is_none_or(|since| past.time >= since) && (self.folders.is_empty() || self.folders.iter().any(holds))
+        let is_named = || self.name.as_ref().is_some_and(|name| project.ends_with(name));
+        self.since.is_none_or(|since| past.time >= since)
+            && (self.folders.is_empty() || self.folders.iter().any(holds) || is_named())
     }
 }
 

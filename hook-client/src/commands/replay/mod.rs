@@ -6,11 +6,12 @@ mod page;
 mod report;
 mod summary;
 
+use std::env;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::{env, path};
 
 use anyhow::Result;
+use clap::ValueHint;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -20,7 +21,8 @@ use self::gather::Filter;
 use self::page::Page;
 use self::summary::Summary;
 use super::json::json_line;
-use crate::hook::own_surroundings;
+use super::when;
+use crate::setting;
 
 /// As much as the hook's own thread has.
 const STACK_BYTES: usize = 8 << 20;
@@ -29,11 +31,11 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Options {
     /// Transcripts, or folders of them. Without any, all of Claude Code's
     paths: Vec<PathBuf>,
-    /// Only calls since then, as in `7d` or `2027-01-31`
-    #[arg(long, value_name = "WHEN")]
+    /// Only calls from then on: 7d, today, yesterday or 2027-01-31
+    #[arg(long, value_name = "WHEN", value_parser = when::since)]
     since: Option<Timestamp>,
-    /// Only calls made in this folder, or by sessions started in it
-    #[arg(long, value_name = "FOLDER")]
+    /// Only calls made in this folder, or by sessions started in it or in a project of this name
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     project: Option<PathBuf>,
     /// List every call that this rule stops
     #[arg(long, value_name = "ID")]
@@ -44,16 +46,16 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let surroundings = own_surroundings()?;
-    let usual = Transcript::folder(&surroundings.home, env::var_os);
+    let sources = setting::sources()?;
+    let usual = Transcript::folder(&sources.home, env::var_os);
     let paths =
         if options.paths.is_empty() && usual.try_exists()? { std::slice::from_ref(&usual) } else { &options.paths };
-    let filter = Filter::new(options.since, options.project.as_ref().map(path::absolute).transpose()?);
+    let filter = Filter::new(options.since, options.project.as_deref())?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
 
     let (sessions, reading) = gather::sessions(paths, &filter)?;
     let zone = TimeZone::system();
-    let mut summary = Summary::new(judge::sessions(sessions, &surroundings, &zone)?, reading);
+    let mut summary = Summary::new(judge::sessions(sessions, &sources, &zone)?, reading);
     if let Some(rule) = &options.rule {
         summary.stops.retain(|stop| stop.is_by(rule));
     }
@@ -62,13 +64,13 @@ pub fn run(options: &Options) -> Result<()> {
     if options.json {
         writeln!(out, "{}", json_line(&summary)?)?;
     } else {
-        let mut page = Page::new(&mut out, &surroundings.home, zone);
+        let mut page = Page::new(&mut out, &sources.home, zone);
         match &options.rule {
             _ if summary.calls == 0 => {
                 let places = if options.paths.is_empty() { std::slice::from_ref(&usual) } else { paths };
                 report::nothing(&mut page, &summary, places, filter.is_narrow())?;
             }
-            Some(rule) => report::one_rule(&mut page, &summary, rule)?,
+            Some(rule) => report::one_rule(&mut page, &summary, rule, &sources)?,
             None => report::overview(&mut page, &summary)?,
         }
     }

@@ -53,6 +53,11 @@ impl<'a> Page<'a> {
         textwrap::wrap(&text, layout).iter().try_for_each(|line| writeln!(self.out, "{}", style.apply_to(line)))
     }
 
+    /// Lines to be copied, so none is cut or wrapped.
+    pub fn verbatim(&mut self, text: &str) -> io::Result<()> {
+        text.lines().try_for_each(|line| writeln!(self.out, "{}", visible(line)))
+    }
+
     pub fn prose(&mut self, text: &str) -> io::Result<()> {
         self.wrapped("", text, &Style::new())
     }

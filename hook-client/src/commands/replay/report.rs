@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use console::Style;
 use indicatif::HumanCount;
 use sayso_agents::Transcript;
+use sayso_config::{NoRule, Sources};
 use sayso_model::{Action, Effect, Verdict};
 
 use super::judge::Stop;
@@ -14,7 +15,7 @@ use super::summary::Summary;
 
 const MOST_RULES: usize = 8;
 const MOST_STOPS: usize = 5;
-const MOST_UNREADABLE: usize = 3;
+const MOST_PROBLEMS: usize = 3;
 /// With less room than this beside its rule, an example gets a line of its own.
 const EXAMPLE_WIDTH: usize = 32;
 const AGENT: &str = Transcript::AGENT.name;
@@ -38,13 +39,13 @@ pub fn overview(page: &mut Page, summary: &Summary) -> io::Result<()> {
     }
     if let Some(noisiest) = summary.rules.first() {
         page.heading("If a rule is too noisy")?;
-        advice(page, "See its stops:", &format!("sayso replay --rule {}", noisiest.rule))?;
-        remedies(page, summary)?;
+        page.verbatim(&format!("  sayso replay --rule {}", noisiest.rule))?;
+        page.wrapped("  ", "lists its stops, and drafts a rule of your own that lets such calls pass.", &Style::new())?;
     }
     caveats(page, summary)
 }
 
-pub fn one_rule(page: &mut Page, summary: &Summary, rule: &str) -> io::Result<()> {
+pub fn one_rule(page: &mut Page, summary: &Summary, rule: &str, sources: &Sources) -> io::Result<()> {
     page.prose(&coverage(summary))?;
     if summary.stops.is_empty() {
         page.gap()?;
@@ -57,11 +58,12 @@ pub fn one_rule(page: &mut Page, summary: &Summary, rule: &str) -> io::Result<()
         page.heading(&format!("{} by {rule}", counted(summary.stops.len(), "stop")))?;
     }
     for stop in &summary.stops {
-        for action in stop.request.actions.iter().find(|action| action.rule == rule).into_iter() {
+        if let Some(action) = stop.request.actions.iter().find(|action| action.rule == rule) {
             entry(page, stop, action, "")?;
             page.row(&format!("    {}: {}", action.summary, action.object), &Style::new().dim())?;
         }
     }
+    remedy(page, summary, rule, sources)?;
     caveats(page, summary)
 }
 
@@ -71,7 +73,7 @@ pub fn nothing(page: &mut Page, summary: &Summary, places: &[PathBuf], is_narrow
     let transcripts = counted(summary.reading.transcripts, "transcript");
     page.prose(&match summary.reading.transcripts {
         0 => format!("There are no {AGENT} transcripts in {places}. If yours are elsewhere: `sayso replay <folder>`."),
-        _ if is_narrowed => format!("No call in {transcripts} fits `--since` and `--project`."),
+        _ if is_narrowed => format!("No call in {transcripts} is from that time or project."),
         _ => format!("Found no tool call of {AGENT} in {transcripts} at {places}."),
     })?;
     unread(page, summary)
@@ -136,12 +138,31 @@ fn entry(page: &mut Page, stop: &Stop, action: &Action, label: &str) -> io::Resu
     page.row(&format!("    {}", stop.cause(action)), &Style::new())
 }
 
-fn remedies(page: &mut Page, _summary: &Summary) -> io::Result<()> {
-    advice(page, "Allow it for a while:", "sayso allow --help")
-}
-
-fn advice(page: &mut Page, what: &str, how: &str) -> io::Result<()> {
-    page.wrapped("  ", &format!("{what} {how}"), &Style::new())
+/// The rule that "Stop asking about this" would write for the latest stop that can have one, or why there is none.
+fn remedy(page: &mut Page, summary: &Summary, rule: &str, sources: &Sources) -> io::Result<()> {
+    let narrow = |stop: &Stop| {
+        let mut request = stop.request.clone();
+        request.actions.retain(|action| action.rule == rule);
+        stop.config.narrow_rules(&request, &sources.home)
+    };
+    let mut drafts = summary.stops.iter().map(narrow);
+    let Some(draft) = drafts.clone().find(Result::is_ok).or_else(|| drafts.next()) else { return Ok(()) };
+    match draft {
+        Ok(text) => {
+            page.heading("If it is too noisy")?;
+            let file = page.folder(&sources.user);
+            page.prose(&format!(
+                "In {file}, this lets one such call pass. Widen it as you see fit, and replay again."
+            ))?;
+            page.gap()?;
+            page.verbatim(&text)
+        }
+        Err(NoRule::NotAsked) => Ok(()),
+        Err(why) => {
+            page.heading("If it is too noisy")?;
+            page.prose(&format!("There is no rule to suggest: {why}."))
+        }
+    }
 }
 
 fn caveats(page: &mut Page, summary: &Summary) -> io::Result<()> {
@@ -161,6 +182,14 @@ fn caveats(page: &mut Page, summary: &Summary) -> io::Result<()> {
             others.unwrap_or_default()
         ))?;
     }
+    if summary.unchecked > 0 {
+        let calls = counted(summary.unchecked, "call");
+        page.prose(&format!("For {calls} a rule would have run its `require` script, which is taken to succeed."))?;
+    }
+    if !summary.faults.is_empty() {
+        page.prose("While a rule file cannot be read, every call that could change something asks. Mend this first:")?;
+        list(page, &summary.faults)?;
+    }
     unread(page, summary)
 }
 
@@ -172,7 +201,11 @@ fn unread(page: &mut Page, Summary { reading, .. }: &Summary) -> io::Result<()> 
     if !reading.unreadable.is_empty() {
         page.prose(&format!("Could not read {}:", counted(reading.unreadable.len(), "path")))?;
     }
-    reading.unreadable.iter().take(MOST_UNREADABLE).try_for_each(|why| page.wrapped("  ", why, &Style::new()))
+    list(page, &reading.unreadable)
+}
+
+fn list<'a>(page: &mut Page, problems: impl IntoIterator<Item = &'a String>) -> io::Result<()> {
+    problems.into_iter().take(MOST_PROBLEMS).try_for_each(|problem| page.wrapped("  ", problem, &Style::new()))
 }
 
 fn number(count: usize) -> String {

@@ -11,6 +11,9 @@ use serde::{Serialize, Serializer};
 use super::gather::Reading;
 use super::judge::{Judged, Stop};
 
+/// A command of up to this many bytes is shown whole.
+const SHORT_COMMAND: usize = 60;
+
 #[derive(Serialize)]
 pub struct Summary {
     pub calls: usize,
@@ -25,7 +28,11 @@ pub struct Summary {
     pub record: usize,
     pub ask: usize,
     pub deny: usize,
+    /// The calls for which a rule would have run its script. They count as if it had succeeded.
+    pub unchecked: usize,
     pub gone: Gone,
+    /// The mistakes in rule files.
+    pub faults: BTreeSet<String>,
     #[serde(flatten)]
     pub reading: Reading,
     /// The noisiest first.
@@ -74,7 +81,7 @@ impl Summary {
         let days: BTreeSet<Date> = sessions.iter().flat_map(|session| &session.days).copied().collect();
         let folders = sessions.iter().flat_map(|session| &session.folders);
         let gone = folders.clone().filter(|(_, folder)| folder.is_gone);
-        let calls = folders.map(|(_, folder)| folder.calls).sum();
+        let calls = folders.clone().map(|(_, folder)| folder.calls).sum();
         let with = |verdict| stops.iter().filter(move |stop| stop.verdict() == verdict);
         Self {
             calls,
@@ -87,6 +94,8 @@ impl Summary {
             record: with(Verdict::Record).count(),
             ask: with(Verdict::Ask).count(),
             deny: with(Verdict::Deny).count(),
+            unchecked: sessions.iter().map(|session| session.unchecked).sum(),
+            faults: folders.flat_map(|(_, folder)| &folder.config.faults).map(ToString::to_string).collect(),
             gone: Gone {
                 folders: gone.clone().map(|(path, _)| path).collect::<BTreeSet<_>>().len(),
                 calls: gone.map(|(_, folder)| folder.calls).sum(),
@@ -117,9 +126,12 @@ fn noise(stops: &[Stop]) -> Vec<Noise> {
 }
 
 impl Stop {
-    /// The part of the call that leads to one of its actions.
+    /// The commands that lead to one of the call's actions. Of a long call, only the part that matters.
     pub fn cause(&self, action: &Action) -> String {
-        if action.steps.is_empty() { self.request.command.clone() } else { action.steps.join(" → ") }
+        let (command, mut steps) = (&self.request.command, action.steps.iter());
+        // One word, such as the `sh` at the end of a pipe, would say nothing.
+        let part = steps.next().filter(|part| command.len() > SHORT_COMMAND && part.contains(' '));
+        steps.fold(part.unwrap_or(command).clone(), |outer, inner| format!("{outer} → {inner}"))
     }
 }
 
