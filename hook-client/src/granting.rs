@@ -35,11 +35,5 @@ pub fn end_time(grant: &Grant) -> String {
 
 /// Why asking for a grant came to nothing.
 pub fn not_granted(decision: &Decision) -> String {
-    let why = match decision {
-        Decision::Denied | Decision::Dismissed => "the dialog was denied",
-        Decision::TimedOut => "nobody answered the dialog in time",
-        Decision::Unavailable(why) => why,
-        _ => "the Sayso app stopped before anyone answered",
-    };
-    format!("nothing was granted, because {why}")
+    format!("nothing was granted, because {}", decision.why_not())
 }

@@ -149,6 +149,16 @@ impl Decision {
         }
     }
 
+    /// Completes "nothing was granted, because …", for a dialog that was not approved.
+    pub fn why_not(&self) -> &str {
+        match self {
+            Self::Denied | Self::Dismissed => "the dialog was denied",
+            Self::TimedOut => "nobody answered the dialog in time",
+            Self::Unavailable(why) => why,
+            _ => "the Sayso app stopped before anyone answered",
+        }
+    }
+
     /// What the outcome alone does not say.
     pub fn detail(&self) -> Option<&str> {
         match self {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
-use sayso_model::{Action, Class, Outcome, clip};
+use sayso_model::{Action, Class, Outcome, Request, clip};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -162,6 +162,11 @@ impl History {
                 grants: grants.into_iter().map(|grant| self.grant_named(grant)).collect::<Result<_, _>>()?,
             }))
         })
+    }
+
+    /// One call's request as it was stored, unless it has been pruned.
+    pub fn request(&self, id: Uuid) -> Result<Option<Request>, Error> {
+        self.snapshot(|| Ok(self.call_named(id)?.map(|stored| stored.call.request)))
     }
 
     /// The calls since a time that no human got to answer, with the newest `limit` of them.

@@ -4,6 +4,7 @@ use std::env;
 
 use jiff::Timestamp;
 use rusqlite::params;
+use sayso_consent::Grant;
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -76,7 +77,15 @@ impl History {
 
     fn grant_record(&self, id: i64) -> rusqlite::Result<GrantRecord> {
         let (grant, end) = read_grant(&self.connection, id)?;
-        Ok(GrantRecord {
+        let (ending, ended) = end.map(|(end, time)| (end.to_string(), time)).unzip();
+        Ok(GrantRecord { ending, ended, ..GrantRecord::of(&grant) })
+    }
+}
+
+impl GrantRecord {
+    /// A grant that has not ended, with its secrets masked.
+    pub fn of(grant: &Grant) -> Self {
+        Self {
             id: grant.id,
             source: grant.source.to_string(),
             summary: grant.summary(env::home_dir().as_deref()),
@@ -85,8 +94,8 @@ impl History {
             until: grant.until,
             uses: grant.terms.uses,
             used: grant.used,
-            ending: end.map(|(end, _)| end.to_string()),
-            ended: end.map(|(_, time)| time),
-        })
+            ending: None,
+            ended: None,
+        }
     }
 }
