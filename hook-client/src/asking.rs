@@ -14,6 +14,9 @@ use crate::{granting, os, record};
 /// The longest that anything but a tool call waits for the human.
 pub const LONGEST_WAIT: Duration = sayso_config::DEFAULT_WAIT;
 
+const NO_DESKTOP: &str = "the Sayso app is not running, and there is no desktop to start it on (a desktop elsewhere \
+                          can answer for this machine with `sayso connect`)";
+
 const APP: &str = "sayso-app";
 const APP_START: Duration = Duration::from_secs(15);
 const APP_POLL: Duration = Duration::from_millis(5);
@@ -76,7 +79,9 @@ pub fn ask(call: &Call, denied_since_prompt: bool, deadline: Deadline) -> Asked 
 
 /// Asks the human for grants.
 pub fn propose(terms: Vec<Terms>, deadline: Deadline) -> Granting {
-    match reach_app(deadline.for_client()) {
+    // A linked desktop would take a grant for one of this machine's own hosts as one for this machine.
+    let reach = if terms.iter().any(|terms| terms.host.is_some()) { own_app } else { reach_app };
+    match reach(deadline.for_client()) {
         Ok(mut app) => app.propose(terms, deadline.for_app()).unwrap_or_else(|why| Granting::Refused(failure(why))),
         Err(why) => Granting::Refused(Decision::Unavailable(why.to_string())),
     }
@@ -90,14 +95,24 @@ fn failure(error: Error) -> Decision {
     }
 }
 
-/// Connects to the app, and starts it if need be.
+/// Connects to the app that the human is at. Whoever keeps a link up is at its other end, so that comes first.
 pub fn reach_app(deadline: Instant) -> Result<Client> {
     let home = Home::locate()?;
-    let connect = || granting::running_app(deadline);
+    if let Some(desktop) = Client::through_links(&home, deadline).next() {
+        return Ok(desktop);
+    }
+    ensure!(!home.relies_on_link(), Error::LinkDown);
+    own_app(deadline)
+}
+
+/// Connects to this machine's app, and starts it if need be.
+pub fn own_app(deadline: Instant) -> Result<Client> {
+    let home = Home::locate()?;
+    let connect = || granting::own_running_app(&home, deadline);
     if let Some(client) = connect()? {
         return Ok(client);
     }
-    ensure!(os::has_desktop(), "the Sayso app is not running, and there is no desktop to start it on");
+    ensure!(os::has_desktop(), NO_DESKTOP);
 
     let mut app = os::spawn_detached(app_command(&home)).map_err(|why| anyhow!("`{APP}` cannot be started: {why}"))?;
     let give_up = deadline.min(Instant::now() + APP_START);

@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jiff::tz::TimeZone;
 use sayso_consent::Grant;
 use sayso_consent::directive::Place;
@@ -15,17 +15,31 @@ pub fn place(project: PathBuf) -> Result<Place> {
     Ok(Place { project, home: env::home_dir().context("the home folder is unknown, as `HOME` is not set")? })
 }
 
-/// The app, if it runs. One that does not has no grants, so there is no need to start it.
-pub fn running_app(deadline: Instant) -> Result<Option<Client>> {
-    match Client::connect(&Home::locate()?, deadline) {
+/// This machine's app, if it runs.
+pub fn own_running_app(home: &Home, deadline: Instant) -> Result<Option<Client>> {
+    match Client::connect(home, deadline) {
         Err(Error::NotRunning) => Ok(None),
         client => Ok(Some(client?)),
     }
 }
 
+/// Every app that can hold grants for this machine: each linked desktop's, and its own. One that does not run has
+/// none, so there is no need to start it.
+pub fn running_apps(deadline: Instant) -> Result<Vec<Client>> {
+    let home = Home::locate()?;
+    let mut apps: Vec<Client> = Client::through_links(&home, deadline).collect();
+    apps.extend(own_running_app(&home, deadline)?);
+    Ok(apps)
+}
+
 /// The grants that a message lists or revokes.
 pub fn grants(message: &Message, deadline: Instant) -> Result<Vec<Grant>> {
-    Ok(running_app(deadline)?.map(|mut app| app.grants(message)).transpose()?.unwrap_or_default())
+    let apps = running_apps(deadline)?;
+    // A desktop keeps its grants while the link is down.
+    ensure!(!apps.is_empty() || !Home::locate()?.relies_on_link(), Error::LinkDown);
+    // One that fails does not keep a revocation from the others.
+    let answers: Vec<_> = apps.into_iter().map(|mut app| app.grants(message)).collect();
+    Ok(answers.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// When a grant ends, in local time.

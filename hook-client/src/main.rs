@@ -5,6 +5,7 @@ mod asking;
 mod commands;
 mod granting;
 mod hook;
+mod link;
 #[cfg_attr(unix, path = "os/unix/mod.rs")]
 mod os;
 mod record;

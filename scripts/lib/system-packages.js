@@ -39,6 +39,9 @@ export const TO_TEST = [
     probe: "test -e /usr/share/dbus-1/services/org.a11y.Bus.service",
   },
   { name: "python3-pyatspi", why: "finds buttons by name", probe: "/usr/bin/python3 -c 'import pyatspi'" },
+  { name: "openssh-client", why: "connects to another machine", probe: "command -v ssh && command -v ssh-keygen" },
+  { name: "openssh-server", why: "is that machine, on loopback", probe: "test -x /usr/sbin/sshd" },
+  { name: "bubblewrap", why: "makes a container", probe: "command -v bwrap" },
   { name: "fonts-dejavu-core", why: "gives it a font", probe: "fc-list | grep -q DejaVuSansMono" },
 ];
 

@@ -30,7 +30,10 @@ fn main() {
     let parts: [(&str, fn(&Path)); 4] =
         [("filters", filters), ("views", views), ("export", export), ("writer", writer)];
     let only = env::var("PART").ok();
-    parts.into_iter().filter(|(name, _)| only.as_deref().is_none_or(|only| only == *name)).for_each(|(_, run)| run(path));
+    parts
+        .into_iter()
+        .filter(|(name, _)| only.as_deref().is_none_or(|only| only == *name))
+        .for_each(|(_, run)| run(path));
 }
 
 fn history_file() -> PathBuf {
@@ -217,7 +220,10 @@ fn writer(original: &Path) {
         (0..100).for_each(|_| drop(history.chart(&search, &zone()).unwrap()));
     });
     approvals("An approval, during an export", &|| {
-        History::open(path).unwrap().export(&filter(&json!({"until": day(DAYS / 4)})), Format::Json, io::sink()).unwrap();
+        History::open(path)
+            .unwrap()
+            .export(&filter(&json!({"until": day(DAYS / 4)})), Format::Json, io::sink())
+            .unwrap();
     });
     let start = Instant::now();
     approvals("An approval, while a quarter is pruned", &|| {

@@ -10,6 +10,7 @@ use sayso_store::{Call, Ending};
 
 use crate::Choice;
 use crate::desk::{Desk, Unrecorded, decision_of};
+use crate::recent::Session;
 
 impl Desk {
     /// Decides a request whose hook is still there until `gone` ends.
@@ -22,7 +23,7 @@ impl Desk {
         let call = Arc::new(Call { id: ask.id, time: self.clock.wall(), request: ask.request });
         let request = &call.request;
         if !ask.denied_since_prompt {
-            self.memory(|memory, _| memory.recent.forget_denials(&request.agent, &request.session));
+            self.memory(|memory, _| memory.recent.forget_denials(Session::of(request)));
         }
         if let Some(decision) = self.without_asking(request) {
             return self.finish(&call, decision, arrived).await;

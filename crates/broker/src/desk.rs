@@ -1,10 +1,10 @@
 //! What every connection shares: the queue, the history, and the memory of grants and recent answers.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use sayso_protocol::Decision;
-use sayso_store::Store;
+use sayso_protocol::{Decision, Record};
+use sayso_store::{Call, Ending, Store};
 use tokio::sync::{Notify, SetOnce};
 
 use crate::clock::Moment;
@@ -101,6 +101,15 @@ impl Desk {
         let store = self.store.clone();
         let write = move || change(&mut store.lock().unwrap_or_else(PoisonError::into_inner));
         if tokio::task::spawn_blocking(write).await?? { Ok(()) } else { Err(Unrecorded::TooLate) }
+    }
+
+    /// Records a call that has ended on a host, unless its end is in the history already.
+    pub(crate) async fn record_reported(&self, record: Record) -> Result<(), String> {
+        let Record { id, request, outcome, detail, waited_ms } = record;
+        let (now, waited) = (self.clock.wall(), Duration::from_millis(waited_ms.into()));
+        let call = Call { id, time: now.checked_sub(waited).unwrap_or(now), request };
+        let ending = Ending { outcome, detail, waited: Some(waited), grants: Vec::new() };
+        self.record(move |store| store.end(&call, &ending).map(|_| true)).await.map_err(|why| why.to_string())
     }
 }
 

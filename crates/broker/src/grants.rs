@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use crate::desk::{Desk, Unrecorded, decision_of};
 use crate::ledger::Live;
+use crate::recent::Session;
 
 /// How long the dialog for a missed call waits.
 const RETRY_WAIT: Duration = Duration::from_secs(60);
@@ -106,9 +107,12 @@ impl Desk {
         ended
     }
 
-    pub(crate) async fn end_session(&self, agent: &str, session: &str) {
-        self.memory(|memory, _| memory.recent.forget_session(agent, session));
-        let is_its = |grant: &Grant| grant.terms.holder.as_ref().is_some_and(|holder| holder.is(agent, session));
+    pub(crate) async fn end_session(&self, session: Session<'_>) {
+        self.memory(|memory, _| memory.recent.forget_session(session));
+        let is_its = |Grant { terms, .. }: &Grant| {
+            terms.are_for(session.host)
+                && terms.holder.as_ref().is_some_and(|holder| holder.is(session.agent, session.id))
+        };
         self.end_grants(End::SessionEnded, is_its).await;
     }
 
@@ -140,7 +144,7 @@ impl Desk {
 fn check(all: &[Terms]) -> Result<(), String> {
     all.iter().try_for_each(Terms::check).map_err(|unfit| unfit.to_string())?;
     let scopes: usize = all.iter().map(|terms| terms.scopes.len()).sum();
-    let has_one_holder = all.iter().all(|terms| Some(&terms.holder) == all.first().map(|first| &first.holder));
+    let has_one_holder = all.chunk_by(|a, b| (&a.host, &a.holder) == (&b.host, &b.holder)).count() == 1;
     let fits = (1..=MAX_SCOPES).contains(&scopes) && has_one_holder;
     if fits { Ok(()) } else { Err(format!("one dialog grants 1 to {MAX_SCOPES} things, to one session")) }
 }

@@ -89,7 +89,8 @@ impl Ledger {
     fn covering(&self, request: &Request) -> Option<Vec<Uuid>> {
         let mut ids = Vec::new();
         for need in Need::of(&request.actions)? {
-            let able = self.grants().filter(|grant| grant.terms.cover(&request.agent, &request.session, need));
+            let on_host = self.grants().filter(|grant| grant.terms.are_for(request.host.as_deref()));
+            let able = on_host.filter(|grant| grant.terms.cover(&request.agent, &request.session, need));
             // A counted use is spent only where nothing else will do.
             let id = able.min_by_key(|grant| (!ids.contains(&grant.id), grant.terms.uses.is_some()))?.id;
             if !ids.contains(&id) {

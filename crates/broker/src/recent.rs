@@ -24,11 +24,21 @@ pub(crate) struct Recent {
 
 /// Whether a session makes the same call again.
 pub(crate) fn is_same_call(a: &Request, b: &Request) -> bool {
-    (&a.agent, &a.session, &a.tool, &a.cwd, &a.command) == (&b.agent, &b.session, &b.tool, &b.cwd, &b.command)
+    Session::of(a) == Session::of(b) && (&a.tool, &a.cwd, &a.command) == (&b.tool, &b.cwd, &b.command)
 }
 
-fn is_from(call: &Call, agent: &str, session: &str) -> bool {
-    call.request.agent == agent && call.request.session == session
+/// One session of one agent. Ids repeat from one machine to the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Session<'a> {
+    pub(crate) host: Option<&'a str>,
+    pub(crate) agent: &'a str,
+    pub(crate) id: &'a str,
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn of(request: &'a Request) -> Self {
+        Self { host: request.host.as_deref(), agent: &request.agent, id: &request.session }
+    }
 }
 
 impl Recent {
@@ -41,19 +51,20 @@ impl Recent {
         self.denied.iter().any(|(call, end)| !now.until(*end).is_zero() && is_same_call(&call.request, request))
     }
 
-    pub(crate) fn forget_denials(&mut self, agent: &str, session: &str) {
-        self.denied.retain(|(call, _)| !is_from(call, agent, session));
+    pub(crate) fn forget_denials(&mut self, session: Session) {
+        self.denied.retain(|(call, _)| Session::of(&call.request) != session);
     }
 
-    pub(crate) fn forget_session(&mut self, agent: &str, session: &str) {
-        self.forget_denials(agent, session);
-        self.missed.retain(|(call, _)| !is_from(call, agent, session));
+    pub(crate) fn forget_session(&mut self, session: Session) {
+        self.forget_denials(session);
+        self.missed.retain(|(call, _)| Session::of(&call.request) != session);
     }
 
     pub(crate) fn miss(&mut self, call: Arc<Call>) {
         let Some(worst) = call.request.actions.first() else { return };
         let summary = mask_secrets(&clip(&format!("{} ({})", worst.summary, worst.object), 1000));
-        let missed = Missed { id: call.id, time: call.time, agent_name: call.request.agent_name.clone(), summary };
+        let (agent_name, host) = (call.request.agent_name.clone(), call.request.host.clone());
+        let missed = Missed { id: call.id, time: call.time, agent_name, host, summary };
         self.settle(&call.request);
         self.missed.push((call, missed));
         self.missed.drain(..self.missed.len().saturating_sub(MISSED_KEPT));

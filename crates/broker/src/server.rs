@@ -1,13 +1,12 @@
-//! The user's one listener.
+//! The user's one app, and its main socket.
 
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use interprocess::local_socket::ListenerOptions;
-use interprocess::local_socket::tokio::{Listener, prelude::*};
+use interprocess::local_socket::tokio::Listener;
 use jiff::Timestamp;
 use sayso_consent::End;
 use sayso_protocol::{Address, Home, HomeError};
@@ -15,10 +14,9 @@ use sayso_store::Store;
 use tokio::task::JoinSet;
 
 use crate::desk::Desk;
+use crate::hosts::Hosts;
+use crate::origin::Origin;
 use crate::{Clock, Presenter, connection};
-
-/// The pause after a failed accept, which most often means that no file handle is free.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// The lock, the history and the socket, ready to serve. Clients that connect now wait for [`Server::serve`].
 #[derive(Debug)]
@@ -26,6 +24,7 @@ pub struct Server {
     // Dropped in this order: the socket is removed, by its address, while the lock is still held.
     listener: Listener,
     _address: Address,
+    home: Home,
     store: Store,
     _lock: File,
 }
@@ -72,12 +71,13 @@ impl Server {
         let address = home.address().map_err(failed)?;
         let options = ListenerOptions::new().name(address.name().map_err(failed)?).try_overwrite(true);
         let listener = options.create_tokio().map_err(failed)?;
-        Ok(Self { listener, _address: address, store, _lock: lock })
+        Ok(Self { listener, _address: address, home: home.clone(), store, _lock: lock })
     }
 
     /// Serves until `stop` ends. Then it interrupts each waiting request, ends each grant, and returns.
     pub async fn serve(self, presenter: Arc<dyn Presenter>, clock: Arc<dyn Clock>, stop: impl Future) {
         let desk = Arc::new(Desk::new(presenter, clock, self.store));
+        let (hosts, mut arrivals) = Hosts::start(self.home, desk.clock.clone());
         let mut clients = JoinSet::new();
         let watcher = tokio::spawn({
             let desk = desk.clone();
@@ -90,13 +90,15 @@ impl Server {
             tokio::select! {
                 _ = &mut stop => break,
                 Some(_) = clients.join_next() => {}
-                accepted = self.listener.accept() => match accepted {
-                    Ok(stream) => drop(clients.spawn(connection::answer(desk.clone(), stream))),
-                    Err(_) => desk.clock.sleep_until(desk.clock.now() + ACCEPT_PAUSE).await,
-                },
+                stream = connection::accept(&self.listener, &*desk.clock) => {
+                    clients.spawn(connection::answer(desk.clone(), hosts.clone(), stream, Origin::Desktop));
+                }
+                Some((stream, origin)) = arrivals.recv() => {
+                    clients.spawn(connection::answer(desk.clone(), hosts.clone(), stream, origin));
+                }
             }
         }
-        drop(self.listener);
+        drop((self.listener, arrivals));
         let _ = desk.stopping.set(());
         while clients.join_next().await.is_some() {}
         let _ = watcher.await;

@@ -8,7 +8,7 @@ use sayso_model::mask_secrets;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::{On, Terms};
+use crate::{On, Terms, who};
 
 /// A description of a grant. Holding one allows nothing.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,9 +95,10 @@ impl Grant {
             .map_or_else(|| self.masked().terms.summary(home), |command| format!("one retry of {command}"))
     }
 
-    /// As in `Claude Code` or `any session`.
-    pub fn holder_name(&self) -> &str {
-        self.terms.holder.as_ref().map_or("any session", |holder| &holder.agent_name)
+    /// As in `Claude Code`, `any session` or `Claude Code on devbox`.
+    pub fn holder_name(&self) -> String {
+        let name = self.terms.holder.as_ref().map_or("any session", |holder| &holder.agent_name);
+        who(name, self.terms.host.as_deref())
     }
 
     /// As in `14 min left` or `2 h 5 min and 3 uses left`. Minutes are rounded up.

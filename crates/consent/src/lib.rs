@@ -16,4 +16,4 @@ pub use need::Need;
 pub use offer::{for_these, narrowest_directives};
 pub use question::{Missed, Question};
 pub use scope::{On, Scope};
-pub use terms::{DEFAULT_DURATION, Holder, LONGEST_DURATION, MAX_SCOPES, Terms, Unfit, spelled};
+pub use terms::{DEFAULT_DURATION, Holder, LONGEST_DURATION, MAX_SCOPES, Terms, Unfit, spelled, who};

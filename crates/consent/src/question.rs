@@ -29,6 +29,8 @@ pub struct Missed {
     pub time: Timestamp,
     /// The agent's name for people.
     pub agent_name: String,
+    /// The machine that it runs on, if it is not the one with the desktop.
+    pub host: Option<String>,
     /// What its worst action would do and to what, with secrets masked.
     pub summary: String,
 }

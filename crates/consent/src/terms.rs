@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::fmt::friendly::{Designator, Spacing, SpanPrinter};
-use sayso_model::{Class, Request, with_tilde};
+use sayso_model::{Class, Request, clip, visible, with_tilde};
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
@@ -18,6 +18,7 @@ pub const LONGEST_DURATION: Duration = Duration::from_secs(12 * 60 * 60);
 /// How many scopes one click can grant. A human reads no more.
 pub const MAX_SCOPES: usize = 12;
 const MAX_TEXT_BYTES: usize = 4096;
+const MAX_NAME_CHARS: usize = 40;
 
 /// The terms of a grant.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,7 +106,12 @@ impl Terms {
         }
     }
 
-    /// Whether that session may use them.
+    /// Whether they are for the calls of `host`, which is `None` for the machine with the desktop.
+    pub fn are_for(&self, host: Option<&str>) -> bool {
+        self.host.as_deref() == host
+    }
+
+    /// Whether that session, on their host, may use them.
     pub fn are_open_to(&self, agent: &str, session: &str) -> bool {
         self.holder.as_ref().is_none_or(|holder| holder.is(agent, session))
     }
@@ -115,8 +121,9 @@ impl Terms {
         self.are_open_to(agent, session) && self.scopes.iter().any(|scope| scope.covers(need))
     }
 
-    /// As in `delete in ~/shop/data; send on #reports in ~/shop`, with `home` written as `~`.
+    /// As in `delete in ~/shop/data; send on #reports in ~/shop`, with this machine's `home` written as `~`.
     pub fn summary(&self, home: Option<&Path>) -> String {
+        let home = home.filter(|_| self.host.is_none());
         let alike = |a: &Scope, b: &Scope| a.classes == b.classes && a.on == b.on;
         let groups = self.scopes.chunk_by(alike).filter_map(|group| {
             let first = group.first()?;
@@ -141,6 +148,12 @@ fn check_scope(scope: &Scope) -> Result<(), Unfit> {
         (_, Some(_)) if scope.classes.iter().all(|class| class.is_local()) => Err(Unfit::IdleTarget),
         _ => Ok(()),
     }
+}
+
+/// As in `Claude Code on devbox`, safe to show. However long the agent's name, it leaves room for the host.
+pub fn who(agent_name: &str, host: Option<&str>) -> String {
+    let name = clip(&visible(&clip(agent_name, MAX_NAME_CHARS)), MAX_NAME_CHARS);
+    host.map_or_else(|| name.clone(), |host| format!("{name} on {}", visible(host)))
 }
 
 /// As in `1 hour 30 minutes`.

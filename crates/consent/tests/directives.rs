@@ -211,3 +211,21 @@ proptest! {
         prop_assert_eq!(shop.terms(&typed), shop.terms(plain));
     }
 }
+
+#[test]
+fn a_path_on_another_machine_is_taken_as_written() {
+    let read = |line: &str| {
+        let arguments: Vec<String> = line.split(' ').map(str::to_owned).collect();
+        sayso_consent::directive::read_arguments_for(&arguments, "devbox".into())
+    };
+    // Here it is a link.
+    let terms = read("delete in /proc/self/cwd/./**").unwrap();
+    assert_eq!((terms.host.as_deref(), terms.scopes[0].path.to_str()), (Some("devbox"), Some("/proc/self/cwd")));
+    for line in ["delete", "delete in data", "delete in ~/data", "delete in /srv/../etc"] {
+        assert_eq!(
+            read(line).unwrap_err().to_string(),
+            "nothing was granted, because a grant for another machine needs `in` and the full path there. \
+             Type: sayso allow delete in <folder>"
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jiff::ZonedDateTime;
-use sayso_consent::Question;
+use sayso_consent::{Question, who};
 use sayso_model::{Action, Class, Request, visible, with_tilde};
 
 use crate::clip::{Room, in_full};
@@ -111,7 +111,7 @@ impl Description {
         }
     }
 
-    /// Describes `request`, writing `home` as `~`.
+    /// Describes `request`, writing this machine's `home` as `~`.
     pub fn new(request: &Request, home: Option<&Path>) -> Self {
         let mut excerpt = Excerpt { command: &request.command, shortened: request.actions.len() > MAX_SECTIONS };
         let alone = request.actions.len() == 1;
@@ -237,7 +237,7 @@ fn listing(actions: &[Action]) -> String {
 
 /// As in `Claude Code wants to delete 14 files`.
 pub(crate) fn heading(request: &Request, verb: &str) -> String {
-    let agent = Room::TITLE.show(&request.agent_name);
+    let agent = who(&request.agent_name, request.host.as_deref());
     let summary = Room::TITLE.show(request.actions.first().map_or("run a command", |worst| &worst.summary));
     match request.actions.len() {
         0 | 1 => format!("{agent} {verb} to {summary}"),
@@ -247,9 +247,9 @@ pub(crate) fn heading(request: &Request, verb: &str) -> String {
 }
 
 fn origin(request: &Request, home: Option<&Path>) -> String {
-    let folder = with_tilde(Path::new(&request.cwd), home);
+    let folder = with_tilde(Path::new(&request.cwd), home.filter(|_| request.host.is_none()));
     let branch = request.branch.as_ref().map(|branch| format!(", branch {}", Room::TITLE.show(branch)));
-    let agent = Room::TITLE.show(&request.agent_name);
+    let agent = who(&request.agent_name, request.host.as_deref());
     format!("From {agent} in {}{}", Room::COMMAND.show(&visible(&folder)), branch.unwrap_or_default())
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::ZonedDateTime;
 use sayso_consent::directive::Misread;
-use sayso_consent::{Scope, Source, Terms, spelled};
+use sayso_consent::{Scope, Source, Terms, spelled, who};
 use sayso_model::{Class, visible};
 
 use crate::clip::{Room, in_full};
@@ -12,16 +12,19 @@ use crate::{Buttons, Description, Offer, Row, Section, Style};
 
 const STILL_ASKS: &str = "Anything else, and any credential, database or .git inside.";
 
-/// Asks for grants that share one holder. Paths are absolute and whole: they are what the human is checking.
+/// Asks for grants that share one host and holder. Paths are absolute and whole: they are what the human is checking.
 pub(crate) fn proposal(all: &[Terms], source: Source, home: Option<&Path>, now: &ZonedDateTime) -> Description {
     let scopes: Vec<(&Terms, &Scope)> =
         all.iter().flat_map(|terms| terms.scopes.iter().map(move |scope| (terms, scope))).collect();
     let holder = all.first().and_then(|terms| terms.holder.as_ref());
-    let who = holder.map_or_else(|| "any agent".into(), |holder| Room::TITLE.show(&holder.agent_name));
+    let name = holder.map_or("any agent", |holder| &holder.agent_name);
     let session = holder.map_or_else(
         || "Any session of any agent".into(),
-        |holder| format!("Only this {who} session, while it lasts\n{}", Room::TITLE.show(&holder.session)),
+        |holder| {
+            format!("Only this {} session, while it lasts\n{}", who(name, None), Room::TITLE.show(&holder.session))
+        },
     );
+    let who = who(name, all.first().and_then(|terms| terms.host.as_deref()));
 
     let mut sections: Vec<Section> =
         scopes.iter().map(|(terms, scope)| Section { title: None, rows: rows(terms, scope, home, now) }).collect();
@@ -48,13 +51,16 @@ pub(crate) fn proposal(all: &[Terms], source: Source, home: Option<&Path>, now: 
 fn rows(terms: &Terms, scope: &Scope, home: Option<&Path>, now: &ZonedDateTime) -> Vec<Row> {
     let allows: Vec<String> = scope.classes.iter().map(|class| format!("{class}: {}", words(*class).1)).collect();
     let mut rows = vec![row("Allows", allows.join("\n"), Style::Plain)];
+    rows.extend(terms.host.as_ref().map(|host| row("Host", Room::TITLE.show(host), Style::Plain)));
     let has_files = scope.classes.iter().any(|class| class.is_local());
     let path = in_full(&visible(&scope.path.to_string_lossy()));
     rows.push(row(if has_files { "Folder" } else { "Run from" }, path, Style::Code));
     rows.extend(scope.on.as_ref().map(|on| row("Target", in_full(&visible(&on.to_string())), Style::Code)));
-    if home.is_some_and(|home| home.starts_with(&scope.path)) {
-        rows.push(row("Beware", "This covers your whole home folder.".into(), Style::Warning));
-    }
+    let too_wide = match terms.host {
+        None => home.is_some_and(|home| home.starts_with(&scope.path)).then_some("This covers your whole home folder."),
+        Some(_) => may_hold_a_home(&scope.path).then_some("This seems to cover a whole home folder."),
+    };
+    rows.extend(too_wide.map(|warning| row("Beware", warning.into(), Style::Warning)));
     if scope.classes.contains(&Class::Unseen) {
         rows.push(row("Beware", "Code that is not read can do anything, in any folder.".into(), Style::Warning));
     }
@@ -67,6 +73,12 @@ fn rows(terms: &Terms, scope: &Scope, home: Option<&Path>, now: &ZonedDateTime) 
     let ends = format!("{} after you approve{}{uses}", spelled(terms.duration), at.unwrap_or_default());
     rows.push(row("Ends", ends, Style::Warning));
     rows
+}
+
+/// Another machine's home folder is unknown here, so this goes by where systems put them.
+fn may_hold_a_home(path: &Path) -> bool {
+    let has_homes = |folder: &Path| ["/home", "/Users"].map(Path::new).contains(&folder);
+    Path::new("/root").starts_with(path) || path.ancestors().take(2).any(has_homes)
 }
 
 /// A class as a deed, and what it takes in.

@@ -23,10 +23,13 @@ impl Notice {
         let (title, body) = match question {
             Question::Call(request, _) => return Self::new(request, "wants", ANSWER),
             Question::Retry(request) => return Self::new(request, "wanted", ANSWER),
-            Question::Grant(..) => ("A grant waits for your approval", ANSWER),
-            Question::Misread(_) => ("Nothing was granted", "The Sayso dialog shows what to type instead."),
+            Question::Grant(all, _) => match all.first().and_then(|terms| terms.host.as_ref()) {
+                Some(host) => (format!("A grant on {} waits for your approval", Room::TITLE.show(host)), ANSWER),
+                None => ("A grant waits for your approval".into(), ANSWER),
+            },
+            Question::Misread(_) => ("Nothing was granted".into(), "The Sayso dialog shows what to type instead."),
         };
-        Self { title: title.into(), body: body.into() }
+        Self { title, body: body.into() }
     }
 
     /// Tells of a request that nobody answered.

@@ -7,7 +7,10 @@ use interprocess::ConnectWaitMode;
 use interprocess::local_socket::{ConnectOptions, Stream, prelude::*};
 use sayso_consent::{Grant, Terms};
 
-use crate::{Ask, Decision, Error, Granting, Home, MAX_MESSAGE_BYTES, Message, Reply, check_peer, decode, encode};
+use crate::link::{FIRST_PULSE, SILENCE};
+use crate::{
+    Address, Ask, Decision, Error, Granting, Home, MAX_MESSAGE_BYTES, Message, PULSE, Reply, check_peer, decode, encode,
+};
 
 /// A connection to this user's app, good for one message. Dropping it withdraws that message.
 #[derive(Debug)]
@@ -16,11 +19,26 @@ pub struct Client(Timed);
 impl Client {
     /// Connects to the app. This and the exchange give up on a silent app at `deadline`.
     pub fn connect(home: &Home, deadline: Instant) -> Result<Self, Error> {
-        let address = home.address()?;
+        Self::open(&home.address()?, deadline, check_peer)
+    }
+
+    pub(crate) fn open(
+        address: &Address,
+        deadline: Instant,
+        check: impl FnOnce(&Stream) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let wait = ConnectWaitMode::Timeout(time_left(deadline)?);
         let stream = ConnectOptions::new().name(address.name()?).wait_mode(wait).connect_sync()?;
-        check_peer(&stream)?;
-        Ok(Self(Timed { stream, deadline }))
+        check(&stream)?;
+        Ok(Self(Timed { stream, deadline, silence: None }))
+    }
+
+    /// Takes the connection for a link, and waits until the app at its other end shows that it is there.
+    pub(crate) fn await_pulse(mut self) -> Result<Self, Error> {
+        self.0.silence = Some(FIRST_PULSE);
+        self.0.read_exact(&mut [0; PULSE.len()]).map_err(|_| Error::LinkDown)?;
+        self.0.silence = Some(SILENCE);
+        Ok(self)
     }
 
     /// Puts a call to the human, and waits for how it ends.
@@ -65,6 +83,13 @@ impl Client {
     }
 
     fn exchange(&mut self, message: &Message) -> Result<Reply, Error> {
+        match self.send_and_receive(message) {
+            Err(Error::Closed) if self.0.silence.is_some() => Err(Error::LinkDown),
+            reply => reply,
+        }
+    }
+
+    fn send_and_receive(&mut self, message: &Message) -> Result<Reply, Error> {
         self.0.write_all(&encode(message)?)?;
         let mut reply = Vec::new();
         BufReader::new(&mut self.0).take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut reply)?;
@@ -80,13 +105,20 @@ impl Client {
 struct Timed {
     stream: Stream,
     deadline: Instant,
+    /// On a link, how long one read or write may take before the link counts as down.
+    silence: Option<Duration>,
 }
 
 impl Timed {
     /// A socket's timeout can run over by an eighth of itself, so each try gets half of the time that is left.
     fn retry<T>(&self, mut attempt: impl FnMut(&Stream, Option<Duration>) -> io::Result<T>) -> io::Result<T> {
+        let down_at = self.silence.map(|silence| Instant::now() + silence).filter(|time| *time < self.deadline);
         loop {
-            match attempt(&self.stream, Some((time_left(self.deadline)? / 2).max(Duration::from_millis(1)))) {
+            let left = match down_at {
+                Some(time) => time_left(time).map_err(|_| io::ErrorKind::NetworkDown)?,
+                None => time_left(self.deadline)?,
+            };
+            match attempt(&self.stream, Some((left / 2).max(Duration::from_millis(1)))) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 result => return result,
             }

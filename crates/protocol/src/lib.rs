@@ -2,9 +2,13 @@
 //!
 //! A connection carries one [`Message`] and one [`Reply`], each a line of JSON that names its version. No message
 //! approves or grants anything: the only yes travels from the app to the hook.
+//!
+//! Each other machine, a [`Host`], has a socket of its own on the desktop. A *link* is its way to that socket.
 
 mod client;
 mod home;
+mod host;
+mod link;
 mod message;
 #[cfg_attr(unix, path = "os/unix.rs")]
 mod os;
@@ -12,6 +16,8 @@ mod wire;
 
 pub use client::Client;
 pub use home::{Home, HomeError};
-pub use message::{Ask, Chosen, Decision, Granting, Message, Reply};
-pub use os::{Address, check_peer};
+pub use host::{BadName, Host, HostKind, HostName};
+pub use link::{PULSE, PULSE_INTERVAL};
+pub use message::{Ask, Chosen, Decision, Granting, Message, Record, Reply};
+pub use os::{Address, MOUNT, check_peer, is_plain_socket_path};
 pub use wire::{Error, MAX_MESSAGE_BYTES, VERSION, decode, encode};

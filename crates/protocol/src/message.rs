@@ -6,6 +6,8 @@ use sayso_model::{Outcome, Request};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::Host;
+
 /// What a client wants of the app.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,6 +39,10 @@ pub enum Message {
         /// The agent's id for the session.
         session: String,
     },
+    /// Add to the history a host's call that no human has answered.
+    Record(Box<Record>),
+    /// Listen for a host if it has a folder, and stop if it has none.
+    Listen(Host),
     /// Show the window.
     OpenWindow,
 }
@@ -49,7 +55,9 @@ pub enum Chosen {
     All,
     /// Those whose id starts so.
     Id(String),
-    /// Those that a session could use: its own, and those for any session.
+    /// Those for the host that reads so.
+    OfHost(String),
+    /// Those that a session on the client's machine could use: its own, and those for any session.
     OpenTo {
         /// The agent's id.
         agent: String,
@@ -59,12 +67,13 @@ pub enum Chosen {
 }
 
 impl Chosen {
-    /// Whether a grant is among them.
-    pub fn has(&self, grant: &Grant) -> bool {
+    /// Whether a grant is among them, for a client on `host`.
+    pub fn has(&self, grant: &Grant, host: Option<&str>) -> bool {
         match self {
             Self::All => true,
             Self::Id(start) => grant.id.to_string().starts_with(start),
-            Self::OpenTo { agent, session } => grant.terms.are_open_to(agent, session),
+            Self::OfHost(named) => grant.terms.are_for(Some(named)),
+            Self::OpenTo { agent, session } => grant.terms.are_for(host) && grant.terms.are_open_to(agent, session),
         }
     }
 }
@@ -81,6 +90,21 @@ pub struct Ask {
     /// Whether the human has denied this session a call since their last prompt. If not, no denial stands.
     #[serde(default)]
     pub denied_since_prompt: bool,
+}
+
+/// A call that has ended on a host.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    /// As in [`Ask::id`].
+    pub id: Uuid,
+    /// The call.
+    pub request: Request,
+    /// How it ended. One that says that a human answered is rejected.
+    pub outcome: Outcome,
+    /// What the outcome alone does not say.
+    pub detail: Option<String>,
+    /// How long ago it arrived, in milliseconds. The host's clock may be wrong, so the app dates it.
+    pub waited_ms: u32,
 }
 
 /// What the app answers.

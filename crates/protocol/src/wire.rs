@@ -18,6 +18,9 @@ pub enum Error {
     /// Nothing listens on the socket.
     #[error("the Sayso app is not running")]
     NotRunning,
+    /// This machine's way to the desktop is missing, closed or silent.
+    #[error("the link to the desktop is down: run `sayso connect` for this machine on the desktop")]
+    LinkDown,
     /// The other end belongs to someone else.
     #[error("the other end of Sayso's socket belongs to another user")]
     OtherUser,
@@ -52,10 +55,13 @@ pub enum Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        use io::ErrorKind::{BrokenPipe, ConnectionRefused, ConnectionReset, NotFound, TimedOut, WouldBlock};
+        use io::ErrorKind::{
+            BrokenPipe, ConnectionRefused, ConnectionReset, NetworkDown, NotFound, TimedOut, WouldBlock,
+        };
         match error.kind() {
             NotFound | ConnectionRefused => Self::NotRunning,
             BrokenPipe | ConnectionReset => Self::Closed,
+            NetworkDown => Self::LinkDown,
             TimedOut | WouldBlock => Self::TimedOut,
             _ => Self::Io(error),
         }

@@ -89,7 +89,7 @@ impl GrantRecord {
             id: grant.id,
             source: grant.source.to_string(),
             summary: grant.summary(env::home_dir().as_deref()),
-            holder: grant.holder_name().to_string(),
+            holder: grant.holder_name(),
             time: grant.time,
             until: grant.until,
             uses: grant.terms.uses,

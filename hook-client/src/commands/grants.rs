@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use sayso_consent::{Grant, Terms, directive};
 use sayso_model::{clip, visible};
-use sayso_protocol::{Chosen, Granting, Message};
+use sayso_protocol::{Chosen, Granting, Home, Host, Message};
 
 use super::json::json_line;
 use crate::asking::{self, Deadline, LONGEST_WAIT};
@@ -20,7 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const EXAMPLES: &str = "Examples:
   sayso allow delete in data/exports for 20m
   sayso allow send on '#reports' for 8h --uses 3
-  sayso allow force-push on 'feature/*'";
+  sayso allow force-push on 'feature/*'
+  sayso allow --host devbox delete in /srv/shop/exports";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -31,6 +32,9 @@ pub struct Allow {
     /// End the grant after this many calls
     #[arg(long, value_name = "N")]
     uses: Option<NonZeroU32>,
+    /// Make the grant for a host or container of `sayso connect`; the path is the full one there
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -47,14 +51,26 @@ pub struct Revoke {
 }
 
 pub fn allow(options: &Allow) -> Result<()> {
-    let place = granting::place(env::current_dir().context("the working directory is gone")?)?;
-    let terms = directive::read_arguments(&options.directive, &place)?;
+    let terms = match &options.host {
+        Some(name) => directive::read_arguments_for(&options.directive, known_host(name)?)?,
+        None => {
+            let place = granting::place(env::current_dir().context("the working directory is gone")?)?;
+            directive::read_arguments(&options.directive, &place)?
+        }
+    };
     let terms = Terms { uses: options.uses.map(NonZeroU32::get), ..terms };
     writeln!(io::stderr(), "This only asks: press Approve in Sayso's dialog to grant it.")?;
     match asking::propose(vec![terms], Deadline { start: Instant::now(), wait: LONGEST_WAIT }) {
         Granting::Granted(grants) => print(&grants, |grant| format!("granted until {}", granting::end_time(grant))),
         Granting::Refused(decision) => bail!(granting::not_granted(&decision)),
     }
+}
+
+/// The host that reads so, or else the container of that name.
+fn known_host(name: &str) -> Result<String> {
+    let hosts = Home::locate()?.hosts();
+    let host = hosts.iter().find(|host| host.to_string() == name || host.name.as_str() == name);
+    host.map(Host::to_string).with_context(|| format!("`sayso connect` has not been run here for `{name}`"))
 }
 
 pub fn list(options: &List) -> Result<()> {

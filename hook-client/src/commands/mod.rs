@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod completions;
+mod connect;
 mod demo;
 mod explain;
 mod grants;
@@ -18,7 +19,7 @@ use std::io::{self, Write};
 use clap::Parser;
 use sayso_model::visible;
 
-use crate::{ExitCode, FAILURE, SUCCESS, hook};
+use crate::{ExitCode, FAILURE, SUCCESS, hook, link};
 
 /// Nothing irreversible happens without your say-so.
 #[derive(Parser)]
@@ -48,6 +49,11 @@ enum Command {
     Log(log::Options),
     /// Print a script that completes these commands in a shell
     Completions(completions::Options),
+    /// Let the agents on an SSH host or in a container ask on this desktop
+    Connect(connect::Options),
+    /// Hold a link to a desktop (`sayso connect` runs this on the host)
+    #[command(hide = true)]
+    Link,
     /// Judge one event from standard input (agents run this)
     Hook(hook::Options),
 }
@@ -67,6 +73,8 @@ pub fn run() -> ExitCode {
         Command::Revoke(options) => grants::revoke(&options),
         Command::Log(options) => log::run(options),
         Command::Completions(options) => completions::run(&options),
+        Command::Connect(options) => connect::run(&options),
+        Command::Link => link::far_end::run(),
         Command::Hook(options) => return hook::run(options),
     };
     match result {

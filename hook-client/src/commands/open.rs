@@ -8,5 +8,5 @@ use sayso_protocol::Message;
 use crate::asking::{self, LONGEST_WAIT};
 
 pub fn run() -> Result<()> {
-    Ok(asking::reach_app(Instant::now() + LONGEST_WAIT)?.tell(&Message::OpenWindow)?)
+    Ok(asking::own_app(Instant::now() + LONGEST_WAIT)?.tell(&Message::OpenWindow)?)
 }

@@ -68,8 +68,8 @@ pub fn run(options: Options) -> ExitCode {
 
 fn end_session(agent: &Agent, session: String, deadline: Deadline) -> Result<()> {
     sessions::clear_denial(agent, &session);
-    if let Some(mut app) = granting::running_app(deadline.for_client())? {
-        app.tell(&Message::SessionEnded { agent: agent.id.into(), session })?;
+    for mut app in granting::running_apps(deadline.for_client())? {
+        app.tell(&Message::SessionEnded { agent: agent.id.into(), session: session.clone() })?;
     }
     sessions::remove_stale();
     Ok(())

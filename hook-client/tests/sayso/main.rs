@@ -7,6 +7,7 @@ mod consent;
 mod explain;
 mod install;
 mod log;
+mod remote;
 mod replay;
 mod starting;
 mod user;

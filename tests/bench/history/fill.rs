@@ -27,10 +27,24 @@ const KINDS: [[&str; 5]; 14] = [
     ["sudo chown -R deploy /srv/%", "system", "chown-recursive", "change owners", "/srv"],
     ["sed -i s/sayso/true/ %", "tamper", "agent-settings", "change its hooks", "@"],
 ];
-const OUTCOMES: [&str; 9] =
-    ["approved", "consented", "recorded", "denied", "timed-out", "forbidden", "cancelled", "unavailable", "interrupted"];
-const AGENTS: [[&str; 2]; 5] =
-    [["claude", "Claude Code"], ["codex", "Codex"], ["goose", "Goose"], ["gemini", "Gemini CLI"], ["qwen", "Qwen Code"]];
+const OUTCOMES: [&str; 9] = [
+    "approved",
+    "consented",
+    "recorded",
+    "denied",
+    "timed-out",
+    "forbidden",
+    "cancelled",
+    "unavailable",
+    "interrupted",
+];
+const AGENTS: [[&str; 2]; 5] = [
+    ["claude", "Claude Code"],
+    ["codex", "Codex"],
+    ["goose", "Goose"],
+    ["gemini", "Gemini CLI"],
+    ["qwen", "Qwen Code"],
+];
 const FOLDERS: [&str; 8] = ["src", "data", "output", "docs", "tests/fixtures", "scripts", "exports", "deploy"];
 const NAMES: [&str; 8] = ["report", "users", "orders", "Invoice", "notes", "backup", "schema", "draft"];
 const JAPANESE: [&str; 6] = ["議事録", "請求書", "売上データ", "設計メモ", "顧客一覧", "動画の素材"];

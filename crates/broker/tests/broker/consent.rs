@@ -13,12 +13,12 @@ use uuid::Uuid;
 
 use crate::app::{App, Event, ask};
 
-fn start() -> (App, TempDir) {
+pub fn start() -> (App, TempDir) {
     let folder = tempdir().unwrap();
     (App::start(&folder), folder)
 }
 
-fn exports() -> Terms {
+pub fn exports() -> Terms {
     Terms {
         host: None,
         holder: Some(Holder::of(&Request::sample(""))),
@@ -34,12 +34,12 @@ fn deleting(path: &str) -> Ask {
     ask
 }
 
-fn inside() -> Ask {
+pub fn inside() -> Ask {
     deleting("/shop/exports/a")
 }
 
 impl App {
-    fn click(&self, choice: Choice) -> Question {
+    pub fn click(&self, choice: Choice) -> Question {
         let (prompt, answer) = self.shown();
         answer.give(choice);
         assert!(matches!(self.event(), Event::Closed));

@@ -4,6 +4,8 @@
 mod app;
 mod consent;
 #[cfg(unix)]
+mod hosts;
+#[cfg(unix)]
 mod socket;
 
 use app::{App, Event, ask};

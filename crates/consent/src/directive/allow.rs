@@ -1,6 +1,6 @@
 //! Reads what follows `sayso allow`. It reads on past a mistake, so that the corrected form has everything else.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::{SignedDuration, Span};
@@ -10,6 +10,7 @@ use strum::IntoEnumIterator;
 use super::place::without_ending;
 use super::words::{Word, folded, is_punctuation, narrow, quoted};
 use super::{CLAUSES, Draft, Misread, Place};
+use crate::scope::is_plain;
 use crate::{DEFAULT_DURATION, LONGEST_DURATION, On, Scope, Terms, Unfit};
 
 /// Words that people reach for in place of a class. They are suggested, never taken.
@@ -27,16 +28,19 @@ const SYNONYMS: [(&str, Class); 9] = [
 const UNITS: [(&str, &str); 6] =
     [("時間", "h"), ("分間", "m"), ("分", "m"), ("秒間", "s"), ("秒", "s"), ("an hour", "1h")];
 const OWN_LINE: &str = "the rest of the prompt goes on the next line";
+const NO_DEFAULT: &str = "the home folder is never the default, so it needs `in` and a folder";
+const FULL_PATH: &str = "a grant for another machine needs `in` and the full path there";
 
 pub(super) struct Reader<'a> {
-    place: &'a Place,
+    /// `None` for another machine, whose folders are unknown here.
+    place: Option<&'a Place>,
     draft: Draft,
     problem: Option<String>,
 }
 
 impl<'a> Reader<'a> {
     /// `problem` is a mistake that has been found already.
-    pub(super) fn new(place: &'a Place, problem: Option<String>) -> Self {
+    pub(super) fn new(place: Option<&'a Place>, problem: Option<String>) -> Self {
         Self { place, draft: Draft::default(), problem }
     }
 
@@ -52,10 +56,10 @@ impl<'a> Reader<'a> {
                 _ => self.classes(clause),
             }
         }
-        let path = path.or_else(|| self.place.default_folder()).unwrap_or_else(|| {
-            self.fault("the home folder is never the default, so it needs `in` and a folder".into());
+        let path = path.or_else(|| self.place?.default_folder()).unwrap_or_else(|| {
+            self.fault(if self.place.is_some() { NO_DEFAULT } else { FULL_PATH }.into());
             self.draft.path.get_or_insert_with(|| "<folder>".into());
-            self.place.home.clone()
+            PathBuf::from("/")
         });
         let scopes = vec![Scope { classes: self.draft.classes.clone(), path, on }];
         let terms =
@@ -124,15 +128,20 @@ impl<'a> Reader<'a> {
         let typed = self.value("in", words)?;
         let (folder, spaced) = (without_ending(&typed), joined(words));
         let meant = match folder.split_once('*') {
-            _ if words.len() > 1 && self.place.locate(&spaced).exists() => &spaced,
+            _ if words.len() > 1 && self.place.is_some_and(|place| place.locate(&spaced).exists()) => &spaced,
             Some((start, _)) => {
                 self.fault("`in` takes a folder or a file, not a pattern".into());
                 start.rsplit_once('/').map_or(".", |(folder, _)| folder)
             }
             None => &typed,
         };
+        let path = match self.place {
+            Some(place) => place.locate(meant),
+            None => Some(Path::new(without_ending(meant)).components().collect::<PathBuf>())
+                .filter(|path| is_plain(path))?,
+        };
         self.draft.path = quoted(meant).or(self.draft.path.take());
-        Some(self.place.locate(meant))
+        Some(path)
     }
 
     fn pattern(&mut self, words: &[Word]) -> Option<On> {

@@ -61,6 +61,15 @@ pub fn read(prompt: &str, place: &Place) -> Directives {
 
 /// Reads the arguments of `sayso allow`, which a shell has split already.
 pub fn read_arguments(arguments: &[String], place: &Place) -> Result<Terms, Misread> {
+    read_split(arguments, Some(place))
+}
+
+/// The same for a grant on another machine. Its path is taken as it is written, and no file here is looked at.
+pub fn read_arguments_for(arguments: &[String], host: String) -> Result<Terms, Misread> {
+    Ok(Terms { host: Some(host), ..read_split(arguments, None)? })
+}
+
+fn read_split(arguments: &[String], place: Option<&Place>) -> Result<Terms, Misread> {
     let word = |text: &String| Word { text: text.clone(), quoted: text.contains(char::is_whitespace) };
     Reader::new(place, None).read(&arguments.iter().map(word).collect::<Vec<_>>())
 }
@@ -101,5 +110,5 @@ fn read_line(line: &str, place: &Place) -> Option<Line> {
         }
         _ => return None,
     };
-    Some(Line::Allow(Reader::new(place, problem.map(str::to_owned)).read(words)))
+    Some(Line::Allow(Reader::new(Some(place), problem.map(str::to_owned)).read(words)))
 }

@@ -17,7 +17,8 @@ pub fn print(call: &Detail, zone: &TimeZone, out: &mut impl Write) -> io::Result
     let outcome = row.outcome.map_or("waiting".into(), |outcome| outcome.to_string());
     let waited = row.waited_ms.map(|waited| Duration::from_millis(waited.unsigned_abs()));
     let waited = waited.filter(|waited| waited.as_secs() > 0).map(|waited| format!(" after {}", spelled(waited)));
-    let added = |before: &str, text: &Option<String>| text.as_ref().map_or(String::new(), |text| [before, text].concat());
+    let added =
+        |before: &str, text: &Option<String>| text.as_ref().map_or(String::new(), |text| [before, text].concat());
     fields.extend([
         ("Call", format!("{}{}", row.id, if row.demo { " (a demo)" } else { "" })),
         ("Time", row.time.to_zoned_datetime(zone.clone()).strftime("%F %T %Z").to_string()),
@@ -27,7 +28,8 @@ pub fn print(call: &Detail, zone: &TimeZone, out: &mut impl Write) -> io::Result
         ("Session", row.session.clone()),
     ]);
     let grants = call.grants.iter();
-    fields.extend(grants.map(|grant| ("Grant", format!("{}  {}, for {}", short(grant.id), grant.summary, grant.holder))));
+    fields
+        .extend(grants.map(|grant| ("Grant", format!("{}  {}, for {}", short(grant.id), grant.summary, grant.holder))));
     fields.push(("Command", call.command.clone()));
     write_fields(&fields, out)?;
 

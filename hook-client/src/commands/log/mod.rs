@@ -161,7 +161,11 @@ impl Printer {
             Self::Export(exporter) => exporter.write(entry)?,
             Self::Table { table, heading, has_colour, out } => {
                 for line in heading.take().into_iter().chain([table.entry(entry)]) {
-                    if *has_colour { writeln!(out, "{line}") } else { writeln!(out, "{}", anstream::adapter::strip_str(&line)) }?;
+                    if *has_colour {
+                        writeln!(out, "{line}")
+                    } else {
+                        writeln!(out, "{}", anstream::adapter::strip_str(&line))
+                    }?;
                 }
             }
         }

@@ -100,7 +100,9 @@ impl Table {
         let time = entry.time().to_zoned_datetime(self.zone.clone());
         let Some(width) = self.width else {
             let (time, folder) = (time.strftime("%F %T"), cells.on_host(cells.folder));
-            return visible(&format!("{time}  {id}  {outcome:OUTCOME$}  {agent:AGENT$}  {class:CLASS$}  {folder}  {text}"));
+            return visible(&format!(
+                "{time}  {id}  {outcome:OUTCOME$}  {agent:AGENT$}  {class:CLASS$}  {folder}  {text}"
+            ));
         };
 
         let is_this_year = time.year() == self.now.to_zoned_datetime(self.zone.clone()).year();
@@ -119,7 +121,10 @@ impl Table {
             return format!("{start}{}{second_line}", cut(&columns.join(GAP), room));
         }
         let [agent, class, project] = columns;
-        format!("{start}{}", cut(&[&agent, &class, &padded(&project, PROJECT), text].map(String::as_str).join(GAP), room))
+        format!(
+            "{start}{}",
+            cut(&[&agent, &class, &padded(&project, PROJECT), text].map(String::as_str).join(GAP), room)
+        )
     }
 }
 
@@ -134,7 +139,8 @@ fn cut(text: &str, width: usize) -> String {
     let mut shown = visible(&sayso_model::clip(text, 4 * width));
     if shown.width() > width {
         let mut room = width.saturating_sub(1);
-        let fits = |character: &char| room.checked_sub(character.width().unwrap_or(0)).map(|left| room = left).is_some();
+        let fits =
+            |character: &char| room.checked_sub(character.width().unwrap_or(0)).map(|left| room = left).is_some();
         shown = shown.chars().take_while(fits).chain(['…']).collect();
     }
     shown
@@ -154,7 +160,8 @@ mod tests {
     use super::*;
 
     fn shown(width: usize, command: &str) -> String {
-        let request = Request { project: Some("/home/dev/日本語のプロジェクト".into()), ..Request::sample(command) };
+        let request =
+            Request { project: Some("/home/dev/日本語のプロジェクト".into()), ..Request::sample(command) };
         let ending = Ending { outcome: Outcome::TimedOut, detail: None, waited: None, grants: Vec::new() };
         let entry = Entry::Call(Call { id: Uuid::nil(), time: Timestamp::UNIX_EPOCH, request }, ending);
         let table = Table { width: Some(width), zone: TimeZone::UTC, now: Timestamp::UNIX_EPOCH };

@@ -3,6 +3,8 @@
 
 mod desktop;
 pub mod guard;
+mod machine;
 mod start;
 
 pub use desktop::{has_desktop, is_desktop_variable, spawn_detached};
+pub use machine::host_name;
