@@ -106,7 +106,9 @@ fn check(rule: &Rule) -> Result<(), &'static str> {
     let touches_files = [&rule.deletes, &rule.overwrites, &rule.uploads].iter().any(|paths| !paths.is_empty());
     let lacks_words = [&rule.id, &rule.does, &rule.reason, &rule.safer].iter().any(|text| text.is_empty());
     match kinds.iter().filter(|kind| **kind).count() {
-        0 if !touches_files && !rule.names_outputs() => Err("says nothing about the calls that it matches"),
+        0 if !touches_files && rule.chooses.is_none() && !rule.names_outputs() => {
+            Err("says nothing about the calls that it matches")
+        }
         2.. => Err("may have only one of `pass`, `class`, `runs`, `language` and `runner`"),
         _ if rule.class.is_some() && lacks_words => Err("needs `id`, `does`, `reason` and `safer`"),
         _ if rule.class.is_some() && (rule.matches.is_empty() || rule.ignores.is_empty()) => {

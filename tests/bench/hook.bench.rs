@@ -7,6 +7,7 @@
 mod common;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -21,6 +22,10 @@ struct Bench {
 impl Bench {
     /// Milliseconds from spawning a program to its exit, and whether it succeeded.
     fn time(&self, program: &[&str], input: &str) -> (f64, bool) {
+        self.time_in(&self.project.surroundings.home.join(".sayso"), program, input)
+    }
+
+    fn time_in(&self, sayso_home: &Path, program: &[&str], input: &str) -> (f64, bool) {
         let mut command = Command::new(program[0]);
         command
             .args(&program[1..])
@@ -29,6 +34,7 @@ impl Bench {
             .envs(&self.project.surroundings.variables);
         command
             .env("HOME", &self.project.surroundings.home)
+            .env("SAYSO_HOME", sayso_home)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
@@ -64,6 +70,34 @@ impl Bench {
         }
     }
 
+    /// Takes turns between a user with no rule file and one with the examples' rules, repeated to make 50.
+    fn with_rules(&self) {
+        let mut files: Vec<_> =
+            std::fs::read_dir(common::rules::examples()).unwrap().map(|file| file.unwrap().path()).collect();
+        files.retain(|file| file.extension().unwrap() == "toml");
+        files.sort();
+        let rule = |(number, file)| {
+            let text = std::fs::read_to_string(file).unwrap();
+            text.get(text.find("[[rule]]").unwrap()..).unwrap().replace("id = \"", &format!("id = \"r{number}-")) + "\n"
+        };
+        self.project.write(
+            "../with-rules/config.toml",
+            &files.iter().cycle().take(50).enumerate().map(rule).collect::<String>(),
+        );
+        let ordinary: Vec<String> = serde_json::from_str(include_str!("ordinary.json")).unwrap();
+        let mut times = [Vec::new(), Vec::new()];
+        for (turn, command) in ordinary.iter().cycle().take(1100).enumerate() {
+            let payload = self.payload("Bash", json!({"command": command}));
+            for which in [turn % 2, 1 - turn % 2] {
+                let home = self.project.surroundings.home.join(["no-rules", "with-rules"][which]);
+                times[which].push(self.time_in(&home, &[&self.sayso, "hook", "claude"], &payload).0);
+            }
+        }
+        let [without, with] = times;
+        print_row("Ordinary call, no rule file", without, "");
+        print_row("Ordinary call, 50 rules", with, "0.3 ms more");
+    }
+
     fn hook(&self, name: &str, payload: &str, target: &str) {
         let runs: Vec<(f64, bool)> = (0..30).map(|_| self.time(&[&self.sayso, "hook", "claude"], payload)).collect();
         let verdict = if runs[0].1 { "passes" } else { "refused and recorded" };
@@ -86,6 +120,7 @@ fn main() {
     bench.project.write("package.json", r#"{"name": "widget", "scripts": {"test": "vitest run"}}"#);
     println!("\n| Measure | Runs | Median | 99th percentile | Target |\n|---|---|---|---|---|");
     bench.race();
+    bench.with_rules();
     let document = format!("cat > notes.txt <<'END'\n{}END", "An ordinary line of text.\n".repeat(35_000));
     bench.hook("A 900 KB here-document", &bench.payload("Bash", json!({"command": document})), "");
     bench.hook(

@@ -53,7 +53,7 @@ fn reference(object: &str) -> Option<Vec<String>> {
 }
 
 /// Each item of a target that is a list. An address or a channel ends an item, with or without a comma.
-fn recipients(target: &str) -> Option<Vec<String>> {
+pub fn recipients(target: &str) -> Option<Vec<String>> {
     let mut names = Vec::new();
     for item in target.split([',', ';']) {
         let words: Vec<&str> = item.split_whitespace().collect();

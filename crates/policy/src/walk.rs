@@ -10,6 +10,7 @@ use sayso_model::{Action, Class, Extent, Loss};
 use crate::files::{Files, Place};
 use crate::findings::{self, Finding};
 use crate::privacy::Flow;
+use crate::rules::Choice;
 use crate::shell::Shell;
 use crate::{Judgement, Surroundings, custom, extent, word};
 
@@ -98,6 +99,8 @@ pub struct Walk<'a> {
     #[cfg(test)]
     pub calls: Vec<Vec<String>>,
     pub progress: custom::Progress,
+    /// The contexts that the call has switched to.
+    pub choices: Vec<Choice>,
     actions: Vec<Action>,
     /// The commands that lead to the one being walked.
     pub steps: Vec<String>,
@@ -124,6 +127,7 @@ impl<'a> Walk<'a> {
             #[cfg(test)]
             calls: Vec::new(),
             progress: custom::Progress::default(),
+            choices: Vec::new(),
             actions: Vec::new(),
             steps: Vec::new(),
             depth,

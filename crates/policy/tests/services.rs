@@ -188,3 +188,20 @@ fn a_script_saved_as_utf_16_is_read() {
     }
     project.assert_asks(&["sqlcmd -S db1 -i reset.sql", "pwsh -File reset.ps1"]);
 }
+
+#[test]
+fn a_switch_of_context_changes_the_target_of_what_follows() {
+    let project = Project::clean();
+    project.write("../.kube/config", "current-context: staging\n");
+    for (command, target) in [
+        ("kubectl delete ns web", "staging"),
+        ("kubectl config use-context live && kubectl delete ns web", "live"),
+        ("kubectx live; helm uninstall api", "live"),
+        ("gcloud config set project live && gcloud sql instances delete db", "live"),
+        ("az account set -s live && az group delete -n web", "live"),
+        ("terraform workspace select live && terraform destroy", "live"),
+        ("docker context use live && docker volume rm data", "live"),
+    ] {
+        assert!(project.action(command).target.contains(target), "{command}: {}", project.action(command).target);
+    }
+}

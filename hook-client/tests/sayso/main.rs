@@ -9,6 +9,7 @@ mod install;
 mod log;
 mod remote;
 mod replay;
+mod rules;
 mod starting;
 mod user;
 mod with_app;

@@ -6,7 +6,7 @@ use sayso_model::{Action, Class, Effect, Extent};
 use super::paths::{self, Covered};
 use super::{Numbered, calls, keep, mention, reason};
 use crate::walk::Walk;
-use crate::word;
+use crate::{extent, word};
 
 /// Adds a built-in rule's action to the walk, as the rules have it.
 pub fn review(walk: &mut Walk, action: Action) {
@@ -88,18 +88,22 @@ fn covers_all(walk: &Walk, rule: &Rule, action: &Action) -> bool {
     // In `release api` the name is a word. A file's name is all of it.
     let has_item = |patterns: &[String], item: &str| {
         let has_word = || files.is_empty() && item.split(' ').any(|word| is_whole(patterns, word));
-        !item.contains('$') && !item.ends_with(" more") && (is_whole(patterns, item) || has_word())
+        !item.contains('$') && (is_whole(patterns, item) || has_word())
     };
     let has_list = |patterns: &[String], list: &str, count: usize| {
         patterns.is_empty()
             || patterns.iter().any(|pattern| pattern == list)
-            || list.split(", ").take(count).all(|item| has_item(patterns, item))
+            || extent::recipients(list)
+                .is_some_and(|items| items.iter().take(count).all(|item| has_item(patterns, item)))
     };
     // A message goes to everyone in its target. Any other target starts with its widest part.
     let parts = if action.class == Class::Send { usize::MAX } else { 1 };
     let is_confined = !rule.folder.is_empty() || rule.file.project().is_some();
     let covered = covered(walk, rule, action.class);
-    has_list(&rule.target, &action.target, parts)
+    // A switch of context that fails leaves the action in the old one.
+    let is_settled = rule.target.is_empty() || !walk.choices.iter().any(|choice| action.target.contains(&choice.now));
+    is_settled
+        && has_list(&rule.target, &action.target, parts)
         && has_list(&rule.object, &action.object, usize::MAX)
         && (!rule.names_files() || !files.is_empty() && files.iter().all(|path| covered.has(path)))
         && match files {

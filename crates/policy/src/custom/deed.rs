@@ -74,7 +74,10 @@ impl Deed {
     pub fn of_program(walk: &Walk, call: &Call, is_read: bool) -> Self {
         let service = rules::service(walk, call);
         rules::with_args(call, |args| {
-            let deed = Self::on(call.shell, targets(call, args, service.as_ref().map(|service| &service.target)));
+            let mut deed = Self::on(call.shell, targets(call, args, service.as_ref().map(|service| &service.target)));
+            let left =
+                walk.choices.iter().filter(|choice| deed.targets.iter().any(|target| target.contains(&choice.now)));
+            deed.targets.extend(left.map(|choice| choice.before.clone()).collect::<Vec<_>>());
             let name = call.program.split('.').next().filter(|_| service.is_none());
             let subcommands =
                 args.operands.iter().map(|operand| operand.text).filter(|text| !text.contains([' ', '/', '{']));

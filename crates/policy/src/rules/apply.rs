@@ -30,6 +30,9 @@ pub fn apply(walk: &mut Walk, found: &Match) -> Ran {
     }
     let shell = shell_of(walk, found);
     touch_files(walk, found, &shell);
+    if let Some(choice) = scope.fill(walk, rule.chooses.as_slice()) {
+        super::facts::choose(walk, &shell, &choice);
+    }
     if let Some(class) = rule.class {
         let moved = scope.args.values(DIRECTORY_FLAGS).fold(shell, |shell, directory| shell.within(directory));
         walk.nested(&moved, |walk| report(walk, found, class));

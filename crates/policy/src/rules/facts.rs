@@ -7,7 +7,32 @@ use yaml_rust2::YamlLoader;
 use crate::shell::Shell;
 use crate::walk::Walk;
 
+/// A fact that an earlier part of the call changes, as `kubectl config use-context` does.
+#[derive(Debug)]
+pub struct Choice {
+    fact: String,
+    pub now: String,
+    /// What still holds if that command fails.
+    pub before: String,
+}
+
+/// Notes a choice, given as `fact=value`.
+pub fn choose(walk: &mut Walk, shell: &Shell, choice: &str) {
+    if let Some((fact, now)) = choice.split_once('=').filter(|_| shell.host.is_none()) {
+        let before = on_record(walk, shell, fact).unwrap_or_default();
+        walk.choices.retain(|earlier| earlier.fact != fact);
+        walk.choices.push(Choice { fact: fact.to_owned(), now: now.to_owned(), before });
+    }
+}
+
 pub fn look_up(walk: &Walk, shell: &Shell, fact: &str) -> Option<String> {
+    let recorded = on_record(walk, shell, fact);
+    // A variable that has been set since then counts for more.
+    let is_current = |choice: &&Choice| choice.fact == fact && choice.before == recorded.as_deref().unwrap_or_default();
+    walk.choices.iter().find(is_current).map(|choice| choice.now.clone()).or(recorded)
+}
+
+fn on_record(walk: &Walk, shell: &Shell, fact: &str) -> Option<String> {
     let variable = |name: &str| shell.get(name).filter(|value| !value.is_empty());
     let read = |path: &str| walk.files.read_script(path, shell);
     let json = |path: &str| serde_json::from_str::<Value>(&read(path)?).ok();

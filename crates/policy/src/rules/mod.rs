@@ -11,6 +11,7 @@ mod service;
 mod verbs;
 
 pub use apply::is_disposable_database;
+pub use facts::Choice;
 pub use list::{BuiltIn, built_in};
 pub use matcher::rest_after;
 pub use payloads::note_outputs;

@@ -80,6 +80,7 @@ pub struct Rule {
     pub dir: String,
     pub on: String,
     pub sets: Option<String>,
+    pub chooses: Option<String>,
 
     pub matches: Vec<String>,
     pub ignores: Vec<String>,

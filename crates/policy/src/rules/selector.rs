@@ -48,6 +48,14 @@ impl Scope<'_> {
                 .filter(|value| super::payloads::is_file_name(value))
                 .collect();
         }
+        if let Some(inner) = selector.strip_suffix("@context") {
+            let context = |path: String| {
+                let mut shell = self.call.shell.clone();
+                shell.set("KUBECONFIG", path);
+                facts::look_up(walk, &shell, "kubernetes-context")
+            };
+            return self.select_one(walk, inner).into_iter().filter_map(context).collect();
+        }
         if let Some(inner) = selector.strip_suffix("@remote") {
             return self
                 .select_one(walk, inner)

@@ -2,6 +2,7 @@
 #![allow(dead_code, clippy::unwrap_used, reason = "each test file uses a part, and a broken fixture should panic")]
 
 pub mod cases;
+pub mod rules;
 
 use std::collections::HashMap;
 use std::fs;

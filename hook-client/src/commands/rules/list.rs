@@ -13,6 +13,7 @@ use crate::commands::json::json_line;
 use crate::setting;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Options {
     /// List the built-in rules instead
     #[arg(long)]
