@@ -85,7 +85,8 @@ fn filter(fields: &Value) -> Filter {
 fn single_filters(history: &History) -> Vec<Value> {
     let old = history.page(&filter(&json!({"until": day(30)})), None, 1).unwrap().rows.remove(0);
     let grant = history.past_grants(None, 2).unwrap().grants.remove(1).id;
-    let searches = ["e", "q", "rm", "zq", "-rf", "RePoRt", "git push --force", "e r t s o", "nowhere", "録", "売上"];
+    let searches =
+        ["e", "q", "rm", "es", "zq", "-rf", ".csv", "RePoRt", "git push --force", "e r t s o", "nowhere", "録", "売上"];
     let searches = searches.into_iter().chain(["動画の素材", "ﾃﾞｰﾀ", "存在しない", &old.object]);
     let fields = [
         ("outcomes", json!([["approved"], ["interrupted"], ["approved", "denied", "timed-out"]])),

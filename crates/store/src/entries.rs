@@ -82,6 +82,7 @@ impl History {
 
     /// The entries that are new since `cursor`, oldest first, and the cursor for those that follow.
     pub fn entries_since(&self, filter: &Filter, cursor: &Cursor) -> Result<(Vec<Entry>, Cursor), Error> {
+        self.catch_up()?;
         self.snapshot(|| {
             let now = self.read_cursor()?;
             let calls = self.passing(filter, cursor.calls.ended(&now.calls).collect())?;

@@ -175,7 +175,7 @@ impl History {
         self.snapshot(|| {
             let (query, mut count) = (Query::new(&self.connection, &filter)?, 0);
             query.each_block(|_, selection| {
-                count += selection.iter().count();
+                count += selection.count();
                 Ok(())
             })?;
             Ok(Missed { count, rows: self.rows(&query.newest(None, limit)?)? })

@@ -12,7 +12,7 @@ use sayso_model::Outcome;
 use serde::Serialize;
 
 use crate::index::{Block, Field, Query, Selection};
-use crate::{Error, Filter, History, Position};
+use crate::{Error, Filter, History};
 
 /// How many rules a chart names.
 const TOP_RULES: usize = 10;
@@ -79,7 +79,7 @@ impl History {
         self.snapshot(|| {
             let (mut total, mut days, mut rules) = (0, Days::new(zone), Tallies::new(Field::Asker));
             Query::new(&self.connection, filter)?.each_block(|block, selection| {
-                total += selection.iter().count();
+                total += selection.count();
                 days.add(block, selection)?;
                 rules.add(block, selection)
             })?;
@@ -122,10 +122,10 @@ impl History {
     }
 }
 
-/// For each value of a field, how many calls have it and the newest of them.
+/// For each value of a field, how many calls have it and the time of the newest.
 struct Tallies {
     field: Field,
-    values: HashMap<String, (usize, Position)>,
+    values: HashMap<String, (usize, i64)>,
 }
 
 impl Tallies {
@@ -135,13 +135,8 @@ impl Tallies {
 
     fn add(&mut self, block: &Block, selection: &Selection) -> rusqlite::Result<()> {
         block.each_value(self.field, |value, rows| {
-            let (calls, time_ms, row) =
-                selection.among(rows).fold((0, i64::MIN, 0), |(calls, newest, at), (row, time)| {
-                    if time >= newest { (calls + 1, time, row) } else { (calls + 1, newest, at) }
-                });
-            let newest = Position { time_ms, id: block.id(row) };
+            let Some((calls, newest)) = selection.tally(rows) else { return };
             match self.values.get_mut(value) {
-                _ if calls == 0 => {}
                 Some(tally) => *tally = (tally.0 + calls, tally.1.max(newest)),
                 None => drop(self.values.insert(value.to_owned(), (calls, newest))),
             }
@@ -152,13 +147,14 @@ impl Tallies {
         let mut values: Vec<_> =
             self.values.into_iter().map(|(value, (calls, at))| (Reverse(at), value, calls)).collect();
         values.sort_unstable();
-        let mut agent_name = history.connection.prepare_cached("SELECT agent_name FROM calls WHERE id = ?1")?;
+        let mut agent_name =
+            history.connection.prepare_cached("SELECT agent_name FROM calls WHERE time_ms = ?1 AND agent = ?2")?;
         let tallies = values.into_iter().take(limit).map(|(Reverse(newest), value, calls)| {
             let label = match self.field {
-                Field::Agent => agent_name.query_one([newest.id], |row| row.get(0))?,
+                Field::Agent => agent_name.query_row((newest, &value), |row| row.get(0))?,
                 _ => value.clone(),
             };
-            let last = Timestamp::from_millisecond(newest.time_ms).map_err(FromSqlError::other)?;
+            let last = Timestamp::from_millisecond(newest).map_err(FromSqlError::other)?;
             Ok(Tally { value, label, calls, last })
         });
         tallies.collect()
@@ -181,18 +177,15 @@ impl<'a> Days<'a> {
     fn add(&mut self, block: &Block, selection: &Selection) -> rusqlite::Result<()> {
         block.each_value(Field::Outcome, |outcome, rows| {
             let Ok(outcome) = outcome.parse() else { return };
-            let mut times = selection.among(rows).map(|(_, time)| time);
+            let times = selection.times(rows);
             // Neighbours nearly always share a day, so they are counted in runs.
-            let mut next = times.next();
-            while let Some(first) = next {
-                let (day, mut calls) = (self.day_of(first), 1);
-                next = times.find(|time| {
-                    let is_same_day = day.as_ref().is_some_and(|(day, _)| day.contains(time));
-                    calls += usize::from(is_same_day);
-                    !is_same_day
-                });
-                if let Some((_, date)) = day {
-                    *self.counts.entry(date).or_default().entry(outcome).or_default() += calls;
+            let mut rest = times.as_slice();
+            while let [first, later @ ..] = rest {
+                rest = later;
+                if let Some((day, date)) = self.day_of(*first) {
+                    let more = later.iter().take_while(|time| day.contains(time)).count();
+                    *self.counts.entry(date).or_default().entry(outcome).or_default() += 1 + more;
+                    rest = later.get(more..).unwrap_or_default();
                 }
             }
         })

@@ -68,7 +68,7 @@ impl<'a> Block<'a> {
     }
 
     /// The id of the call in a row.
-    pub(crate) fn id(&self, row: usize) -> i64 {
+    pub(super) fn id(&self, row: usize) -> i64 {
         first_id(self.number) + row as i64
     }
 

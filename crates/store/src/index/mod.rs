@@ -32,6 +32,9 @@ fn first_id(block: i64) -> i64 {
 pub(crate) enum Field {
     /// Not a list of values: each row's milliseconds, as 8 bytes.
     Time,
+    /// Nor this: for each row, 16 bytes with a bit for each ASCII character in its words. A common letter is in so many
+    /// words that finding them all would be slow.
+    Ascii,
     /// A call that waits has none.
     Outcome,
     Class,
@@ -44,6 +47,6 @@ pub(crate) enum Field {
     Asker,
     /// The words that search looks in.
     Word,
-    /// The calls with too much text to index. Search reads their rows, so a block stays small and quick to write.
-    Long,
+    /// The long calls whose words there was no room for, since a block must be quick to write. Search reads their rows.
+    Unindexed,
 }

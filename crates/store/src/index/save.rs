@@ -10,6 +10,8 @@ use crate::{Error, Store};
 
 /// How many calls at the history's end are cheaper to index for each query than to store.
 const SLACK: i64 = 128;
+/// A long command counts as one more call for each time that it has this many bytes.
+const BYTES_PER_CALL: i64 = 512;
 
 impl Store {
     /// Brings the index up to date. Each block is built before the write lock is taken, so others wait for one short
@@ -48,12 +50,17 @@ fn behind(connection: &Connection) -> rusqlite::Result<Vec<(i64, RangeInclusive<
     let last_block = segments.last().map(|segment| segment.block);
     let mut first_waiting = snapshot
         .prepare_cached("SELECT min(id) FROM calls INDEXED BY calls_waiting WHERE outcome IS NULL AND id >= ?1")?;
+    let mut weight = snapshot.prepare_cached(
+        "SELECT coalesce(sum(1 + octet_length(command) / ?3), 0) FROM calls WHERE id >= ?1 AND id < ?2",
+    )?;
     let mut behind = Vec::new();
     for Segment { block, ids, .. } in segments.into_iter().filter(|segment| !segment.is_stored) {
         let end = if Some(block) == last_block { ids.end() + 1 } else { first_id(block) + BLOCK as i64 };
         let waiting: Option<i64> = first_waiting.query_one([ids.start()], |row| row.get(0))?;
         let end = waiting.map_or(end, |waiting| waiting.min(end));
-        if end == first_id(block + 1) || end - ids.start() >= SLACK {
+        if end == first_id(block + 1)
+            || weight.query_one([*ids.start(), end, BYTES_PER_CALL], |row| row.get::<_, i64>(0))? >= SLACK
+        {
             behind.push((block, first_id(block)..=end - 1));
         }
     }

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::hint::select_unpredictable;
 use std::path::Path;
 
 use memchr::memmem::Finder;
 use rusqlite::Connection;
 
-use super::build::{add_folded, text_of};
+use super::build::{NO_TIME, add_folded, ascii_in, text_of};
 use super::lists::{self, Rows};
 use super::{BLOCK, Block, Field, Segment};
 use crate::{Filter, Position};
@@ -20,23 +21,45 @@ pub(crate) struct Query<'a> {
     times: std::ops::Range<i64>,
     /// For each of these fields, one of a call's values must pass.
     tests: Vec<(Field, Test<'a>)>,
+    /// The search's words of one ASCII character, as in [`Field::Ascii`], and its other words.
+    ascii: u128,
     words: Vec<Finder<'static>>,
     /// The only calls that can pass.
     ids: Option<HashSet<i64>>,
 }
 
-/// For each row of a block, its call's time if the call passes.
-pub(crate) struct Selection(Vec<Option<i64>>);
+/// The calls of a block that pass. Which do is often as good as random, so nothing here branches on it.
+pub(crate) struct Selection {
+    /// For each row, its call's time if it passes, and otherwise [`NO_TIME`].
+    times: Vec<i64>,
+}
 
 impl Selection {
-    /// Those of `rows` that pass, with their times.
-    pub(crate) fn among(&self, rows: Rows) -> impl Iterator<Item = (usize, i64)> {
-        rows.iter().filter_map(|row| Some((row, (*self.0.get(row)?)?)))
+    /// How many calls pass.
+    pub(crate) fn count(&self) -> usize {
+        self.times.iter().filter(|time| **time != NO_TIME).count()
     }
 
-    /// The rows that pass, with their times.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, i64)> {
-        self.0.iter().enumerate().filter_map(|(row, time)| Some((row, (*time)?)))
+    /// How many of `rows` pass, and the time of the newest.
+    pub(crate) fn tally(&self, rows: Rows) -> Option<(usize, i64)> {
+        let add = |(count, newest): (usize, i64), time| (count + usize::from(time != NO_TIME), newest.max(time));
+        Some(self.times_of(rows).fold((0, NO_TIME), add)).filter(|(count, _)| *count > 0)
+    }
+
+    /// The times of those of `rows` that pass.
+    pub(crate) fn times(&self, rows: Rows) -> Vec<i64> {
+        let mut times: Vec<i64> = self.times_of(rows).collect();
+        let mut kept = 0;
+        for next in 0..times.len() {
+            times.swap(kept, next);
+            kept += usize::from(times.get(kept) != Some(&NO_TIME));
+        }
+        times.truncate(kept);
+        times
+    }
+
+    fn times_of(&self, rows: Rows) -> impl Iterator<Item = i64> {
+        rows.iter().map(|row| self.times.get(row).copied().unwrap_or(NO_TIME))
     }
 }
 
@@ -54,6 +77,7 @@ impl<'a> Query<'a> {
         ];
         let mut search = String::new();
         add_folded(&filter.search, &mut search);
+        let (letters, words): (Vec<_>, Vec<_>) = search.split_whitespace().partition(|word| word.len() == 1);
         let covered = |grant: uuid::Uuid| {
             connection
                 .prepare_cached("SELECT call_id FROM grant_uses JOIN grants ON id = grant_id WHERE uuid = ?1")?
@@ -64,7 +88,8 @@ impl<'a> Query<'a> {
             connection,
             times: filter.times(),
             tests: tests.into_iter().filter_map(|(field, test)| Some((field, test?))).collect(),
-            words: search.split_whitespace().map(|word| Finder::new(word).into_owned()).collect(),
+            ascii: ascii_in(&letters.concat()),
+            words: words.into_iter().map(|word| Finder::new(word).into_owned()).collect(),
             ids: filter.grant.map(covered).transpose()?,
         })
     }
@@ -89,7 +114,12 @@ impl<'a> Query<'a> {
             }
             let block = Block::open(self.connection, &segment)?;
             let selection = self.select(&block)?;
-            let positions = selection.iter().map(|(row, time_ms)| Position { time_ms, id: block.id(row) });
+            let positions = selection
+                .times
+                .into_iter()
+                .enumerate()
+                .filter(|(_, time)| *time != NO_TIME)
+                .map(|(row, time_ms)| Position { time_ms, id: block.id(row) });
             found.extend(positions.filter(|position| after.is_none_or(|after| *position < after)));
             found.sort_by_key(|position| Reverse(*position));
             found.truncate(limit);
@@ -105,7 +135,7 @@ impl<'a> Query<'a> {
         self.segments()?.iter().try_for_each(|segment| {
             let block = Block::open(self.connection, segment)?;
             let selection = self.select(&block)?;
-            if selection.iter().next().is_some() { visit(&block, &selection) } else { Ok(()) }
+            if selection.count() > 0 { visit(&block, &selection) } else { Ok(()) }
         })
     }
 
@@ -133,22 +163,31 @@ impl<'a> Query<'a> {
                 })?;
             }
         }
+        if self.ascii != 0 && passing.contains(&true) {
+            block.read(Field::Ascii, |bytes| {
+                for (passes, ascii) in passing.iter_mut().zip(bytes.as_chunks().0) {
+                    *passes &= u128::from_le_bytes(*ascii) & self.ascii == self.ascii;
+                }
+            })?;
+        }
         if !self.words.is_empty() && passing.contains(&true) {
             self.search(block, &mut passing)?;
         }
         if !passing.contains(&true) {
-            return Ok(Selection(Vec::new()));
+            return Ok(Selection { times: Vec::new() });
         }
         block.read(Field::Time, |bytes| {
             let times = bytes.as_chunks().0.iter().map(|time| i64::from_le_bytes(*time));
-            let rows = times.zip(passing).map(|(time, passes)| (passes & self.times.contains(&time)).then_some(time));
-            Selection(rows.collect())
+            let rows = times
+                .zip(passing)
+                .map(|(time, passes)| select_unpredictable(passes & self.times.contains(&time), time, NO_TIME));
+            Selection { times: rows.collect() }
         })
     }
 
     fn search(&self, block: &Block, passing: &mut [bool; BLOCK]) -> rusqlite::Result<()> {
         let mut long = Vec::new();
-        block.each_value(Field::Long, |_, rows| {
+        block.each_value(Field::Unindexed, |_, rows| {
             long.extend(rows.iter().filter(|row| passing.get(*row) == Some(&true)))
         })?;
         block.read(Field::Word, |bytes| {
