@@ -1,26 +1,17 @@
 //! What the history keeps, and what it never does.
-#![cfg(test)]
 
 use std::sync::Barrier;
-use std::time::Duration;
 use std::{fs, thread};
 
 use jiff::Timestamp;
-use sayso_model::{Outcome, Request};
+use sayso_model::Outcome;
 use sayso_store::{Call, Ending, Entry, Error, Filter, History, Store};
 use tempfile::{TempDir, tempdir};
-use uuid::Uuid;
+
+use crate::{call, ending};
 
 fn open(folder: &TempDir) -> Result<Store, Error> {
     Store::open(&folder.path().join("history.db"))
-}
-
-fn call(second: i64, command: &str) -> Call {
-    Call { id: Uuid::new_v4(), time: Timestamp::from_second(second).unwrap(), request: Request::sample(command) }
-}
-
-fn ending(outcome: Outcome) -> Ending {
-    Ending { outcome, detail: Some("why".into()), waited: Some(Duration::from_millis(1500)), grants: Vec::new() }
 }
 
 fn ended(folder: &TempDir) -> Vec<(Call, Ending)> {

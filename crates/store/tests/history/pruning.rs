@@ -1,0 +1,81 @@
+//! What pruning deletes, and that it is really gone.
+
+use std::fs;
+
+use fastrand::Rng;
+use jiff::Timestamp;
+use sayso_consent::End;
+use sayso_model::Outcome;
+use sayso_store::{Ending, Filter, Pruned, Store};
+
+use crate::{Fixture, at, call, commands, ending, grant, search};
+
+impl Fixture {
+    fn prune(&self, before: Option<Timestamp>) -> Pruned {
+        let counted = self.history().prunable(before).unwrap();
+        assert_eq!(Store::open(&self.path()).unwrap().prune(before).unwrap(), counted);
+        counted
+    }
+
+    fn files_hold(&self, text: &str) -> bool {
+        let mut files = fs::read_dir(&self.folder).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
+        files.any(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
+    }
+}
+
+#[test]
+fn what_still_waits_or_is_live_stays() {
+    let (mut fixture, ended, live) = (Fixture::new(), grant(0, "/bygone"), grant(0, "/live"));
+    fixture.store.grant(&ended).unwrap();
+    fixture.store.grant(&live).unwrap();
+    fixture.store.end(&call(1, "rm bygone"), &Ending { grants: vec![ended.id], ..ending(Outcome::Consented) }).unwrap();
+    fixture.store.end_grant(&ended, End::Revoked, at(2)).unwrap();
+    fixture.store.begin(&call(3, "rm waiting")).unwrap();
+    fixture.record(5, "rm later", Outcome::Denied);
+    let (window, all) = (fixture.history(), Filter::default());
+
+    assert_eq!(fixture.prune(Some(at(5))), Pruned { calls: 1, grants: 1 });
+    assert_eq!(commands(&window, &all), ["rm later", "rm waiting"]);
+    assert_eq!(fixture.prune(None), Pruned { calls: 1, grants: 0 });
+    assert_eq!(commands(&window, &all), ["rm waiting"]);
+    assert!(fixture.files_hold("/live") && !fixture.files_hold("bygone") && !fixture.files_hold("rm later"));
+}
+
+#[test]
+fn pruned_text_leaves_a_history_that_is_too_large_to_rewrite() {
+    for seed in 0..SEEDS {
+        let (mut fixture, mut rng) = (Fixture::new(), Rng::with_seed(seed));
+        let mut waiting = Vec::new();
+        // Rows that grow when they end are moved between pages, which can leave copies behind.
+        for second in 0..400 {
+            let word = if second < 200 { "bygone " } else { "recent " };
+            waiting.push(call(second, &word.repeat(if rng.u8(..20) == 0 { 900 } else { rng.usize(1..60) })));
+            fixture.store.begin(waiting.last().unwrap()).unwrap();
+            while waiting.len() > rng.usize(..30) {
+                let detail = Some("why ".repeat(rng.usize(..40)));
+                let call = waiting.swap_remove(rng.usize(..waiting.len()));
+                fixture.store.end(&call, &Ending { detail, ..ending(Outcome::TimedOut) }).unwrap();
+            }
+        }
+        fixture.store.interrupt_waiting(Timestamp::MAX).unwrap();
+        fixture.sql().execute_batch("CREATE TABLE ballast AS SELECT zeroblob(9000000)").unwrap();
+        let window = fixture.history();
+        assert!(fixture.stored_blocks() == 1 && fixture.files_hold("bygone"));
+
+        assert_eq!(fixture.prune(Some(at(200))).calls, 200);
+        assert!(!fixture.files_hold("bygone"), "seed {seed}");
+        assert_eq!((commands(&window, &search("bygone")).len(), commands(&window, &search("recent")).len()), (0, 200));
+    }
+}
+const SEEDS: u64 = 40;
+
+#[test]
+fn an_export_that_is_left_halfway_neither_holds_up_pruning_nor_fails() {
+    let (mut fixture, all) = (Fixture::new(), Filter::default());
+    (0..3).for_each(|second| drop(fixture.record(second, "rm bygone", Outcome::Recorded)));
+    let pager = fixture.history();
+    let mut entries = pager.entries(&all);
+    assert!(entries.next().is_some());
+    fixture.prune(None);
+    assert!(!fixture.files_hold("bygone") && entries.next().is_none());
+}
