@@ -15,7 +15,10 @@ if (chosen.length === 0) fail(`no benchmark in tests/bench is called ${names.joi
 build(TO_TEST);
 for (const file of chosen) {
   // Node takes longer to start a process than the hook takes to run, so the hook is timed from Rust.
-  const example = ["run", "--quiet", "--locked", "--package", "sayso", "--example", basename(file, ".bench.rs")];
+  const name = basename(file, ".bench.rs");
+  // The store is timed inside its benchmark, which must therefore be optimised.
+  const from = name === "history" ? ["--release", "--package", "sayso-store"] : ["--package", "sayso"];
+  const example = ["run", "--quiet", "--locked", ...from, "--example", name];
   if (file.endsWith(".rs")) run("cargo", [...example, "--", at("target/release/sayso")]);
   else runTool("tsx", [file]);
 }

@@ -1,4 +1,6 @@
 //! Times the store with a million calls. The history is made once, in `target/bench`.
+//!
+//! `PART=filters`, `views`, `export` or `writer` runs only that part.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "a broken benchmark should panic")]
 
 #[path = "history/fill.rs"]
@@ -189,14 +191,22 @@ fn export(path: &Path) {
     }
 }
 
+fn call(command: &str) -> Call {
+    Call { id: Uuid::new_v4(), time: Timestamp::now(), request: Request::sample(command) }
+}
+
+fn ending(outcome: Outcome) -> Ending {
+    Ending { outcome, detail: None, waited: None, grants: Vec::new() }
+}
+
 /// Opens the history and records a call, as the hook does, every 20 ms while `work` runs.
 fn commits_during(name: &str, path: &Path, command: &str, outcome: Outcome, work: impl FnOnce() + Send) {
-    let ending = Ending { outcome, detail: None, waited: None, grants: Vec::new() };
+    let ending = ending(outcome);
     let (mut times, _app) = (Vec::new(), Store::open(path).unwrap());
     thread::scope(|scope| {
         let work = scope.spawn(work);
         while !work.is_finished() {
-            let call = Call { id: Uuid::new_v4(), time: Timestamp::now(), request: Request::sample(command) };
+            let call = call(command);
             times.push(timed(|| Store::open(path).unwrap().end(&call, &ending).unwrap()));
             thread::sleep(Duration::from_millis(20));
         }
@@ -231,6 +241,11 @@ fn writer(original: &Path) {
         assert!(Store::open(path).unwrap().prune(Some(day(DAYS / 4))).unwrap().calls > 240_000);
     });
     let pruning = start.elapsed().as_secs_f64();
-    commits_during("A recorded call of 1 MiB", path, &"rm notes/draft.md; ".repeat(55_200), Outcome::Recorded, idle);
-    println!("\nPruning that quarter took {pruning:.0} s.");
+    let long = "rm notes/draft.md; ".repeat(55_200);
+    commits_during("A recorded call of 1 MiB", path, &long, Outcome::Recorded, idle);
+    let (request, ending) = (Request::sample(&long), ending(Outcome::Recorded));
+    let masking = median(5, || request.redacted());
+    let alone = median(21, || Store::open(path).unwrap().end(&call("rm notes"), &ending).unwrap());
+    println!("\nOf the last, masking takes {masking:.1} ms. With no app running, a recorded call takes {alone:.1} ms.");
+    println!("Pruning that quarter took {pruning:.0} s.");
 }

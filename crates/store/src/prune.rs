@@ -12,7 +12,7 @@ use crate::{Error, History, Store};
 const BATCH: usize = 100;
 /// The pause between two transactions. A writer that waits tries again more often than this.
 const PAUSE: Duration = Duration::from_millis(2);
-/// The bytes of history up to which the file is rewritten, which shuts other writers out for all of that time.
+/// The bytes of history up to which the file is rewritten to shrink it, which shuts other writers out for all of that time.
 const QUICK_TO_REWRITE: i64 = 8 << 20;
 /// How long another program's read may keep the journal from being emptied.
 const READER_WAIT: Duration = Duration::from_secs(5);

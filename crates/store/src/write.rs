@@ -2,14 +2,15 @@
 
 use jiff::Timestamp;
 use rusqlite::{Transaction, TransactionBehavior, params};
-use sayso_model::Outcome;
+use sayso_model::{Outcome, Request};
 
 use crate::{Call, Ending, Error, Store};
 
 impl Store {
     /// Records a call that has begun to wait. False if the history already has it.
     pub fn begin(&mut self, call: &Call) -> Result<bool, Error> {
-        self.write("NORMAL", |transaction| insert(transaction, call))
+        let Some(request) = self.to_store(call)? else { return Ok(false) };
+        self.write("NORMAL", |transaction| insert(transaction, call, request))
     }
 
     /// Records how a call ended, and the call too if it is new. False if it had already ended.
@@ -17,8 +18,9 @@ impl Store {
     /// A human's decision, and a call that a grant covered, have reached the disk itself when this returns.
     pub fn end(&mut self, call: &Call, ending: &Ending) -> Result<bool, Error> {
         let by_human = matches!(ending.outcome, Outcome::Approved | Outcome::Consented | Outcome::Denied);
+        let request = self.to_store(call)?;
         self.write(if by_human { "FULL" } else { "NORMAL" }, |transaction| {
-            insert(transaction, call)?;
+            request.map(|request| insert(transaction, call, request)).transpose()?;
             let changed = transaction.execute(
                 "UPDATE calls SET outcome = ?2, detail = ?3, waited_ms = ?4 WHERE uuid = ?1 AND outcome IS NULL",
                 params![
@@ -48,6 +50,13 @@ impl Store {
         Ok(())
     }
 
+    /// What may be stored of a call, unless the history has it. All that is stored of a request passes through here,
+    /// and before the write lock is taken, since masking a long command takes far longer than writing it.
+    fn to_store(&self, call: &Call) -> rusqlite::Result<Option<Request>> {
+        let is_known = self.connection.prepare("SELECT 1 FROM calls WHERE uuid = ?1")?.exists([call.id.to_string()])?;
+        Ok((!is_known).then(|| call.request.redacted()))
+    }
+
     pub(crate) fn write<T>(
         &mut self,
         sync: &str,
@@ -61,18 +70,13 @@ impl Store {
     }
 }
 
-/// Adds the call as waiting, unless it is there. All that is stored of a request passes through here.
-fn insert(transaction: &Transaction, call: &Call) -> rusqlite::Result<bool> {
-    let id = call.id.to_string();
-    if transaction.prepare("SELECT 1 FROM calls WHERE uuid = ?1")?.exists([&id])? {
-        return Ok(false);
-    }
-    let request = call.request.redacted();
-    transaction.execute(
+/// Adds the call as waiting, with that form of its request, unless another writer just has.
+fn insert(transaction: &Transaction, call: &Call, request: Request) -> rusqlite::Result<bool> {
+    let added = transaction.execute(
         "INSERT INTO calls (uuid, time_ms, agent, agent_name, session, host, tool, cwd, project, branch, demo, command)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (uuid) DO NOTHING",
         params![
-            id,
+            call.id.to_string(),
             call.time.as_millisecond(),
             request.agent,
             request.agent_name,
@@ -86,6 +90,9 @@ fn insert(transaction: &Transaction, call: &Call) -> rusqlite::Result<bool> {
             request.command,
         ],
     )?;
+    if added == 0 {
+        return Ok(false);
+    }
     let row = transaction.last_insert_rowid();
     let mut insert_action = transaction.prepare(
         "INSERT INTO actions (call_id, position, class, effect, rule, summary, target, object,

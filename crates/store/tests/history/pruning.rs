@@ -43,31 +43,31 @@ fn what_still_waits_or_is_live_stays() {
 
 #[test]
 fn pruned_text_leaves_a_history_that_is_too_large_to_rewrite() {
-    for seed in 0..SEEDS {
-        let (mut fixture, mut rng) = (Fixture::new(), Rng::with_seed(seed));
-        let mut waiting = Vec::new();
-        // Rows that grow when they end are moved between pages, which can leave copies behind.
-        for second in 0..400 {
-            let word = if second < 200 { "bygone " } else { "recent " };
-            waiting.push(call(second, &word.repeat(if rng.u8(..20) == 0 { 900 } else { rng.usize(1..60) })));
-            fixture.store.begin(waiting.last().unwrap()).unwrap();
-            while waiting.len() > rng.usize(..30) {
-                let detail = Some("why ".repeat(rng.usize(..40)));
-                let call = waiting.swap_remove(rng.usize(..waiting.len()));
-                fixture.store.end(&call, &Ending { detail, ..ending(Outcome::TimedOut) }).unwrap();
-            }
+    let (mut fixture, mut rng, mut waiting) = (Fixture::new(), Rng::with_seed(8), Vec::new());
+    // Rows that grow when they end are moved between pages, where older versions of SQLite left copies. Old calls lie among new ones,
+    // so that many pages which have held an old one stay in use.
+    for number in 0..600 {
+        let (second, word) = if number % 2 == 0 { (0, "bygone ") } else { (1, "recent ") };
+        waiting.push(call(second, &word.repeat(if number == 0 { 900 } else { rng.usize(1..60) })));
+        fixture.store.begin(waiting.last().unwrap()).unwrap();
+        while waiting.len() > rng.usize(..30) {
+            let detail = Some("why ".repeat(rng.usize(..10)));
+            let call = waiting.swap_remove(rng.usize(..waiting.len()));
+            fixture.store.end(&call, &Ending { detail, ..ending(Outcome::TimedOut) }).unwrap();
         }
-        fixture.store.interrupt_waiting(Timestamp::MAX).unwrap();
-        fixture.sql().execute_batch("CREATE TABLE ballast AS SELECT zeroblob(9000000)").unwrap();
-        let window = fixture.history();
-        assert!(fixture.stored_blocks() == 1 && fixture.files_hold("bygone"));
-
-        assert_eq!(fixture.prune(Some(at(200))).calls, 200);
-        assert!(!fixture.files_hold("bygone"), "seed {seed}");
-        assert_eq!((commands(&window, &search("bygone")).len(), commands(&window, &search("recent")).len()), (0, 200));
     }
+    fixture.store.interrupt_waiting(Timestamp::MAX).unwrap();
+    fixture.sql().execute_batch("CREATE TABLE ballast AS SELECT zeroblob(9000000)").unwrap();
+    let window = fixture.history();
+    let recent = || Vec::from_iter(window.entries(&search("recent")).map(Result::unwrap));
+    let before = recent();
+    assert!(before.len() == 300 && fixture.stored_blocks() == 1 && fixture.files_hold("bygone"));
+
+    assert_eq!(fixture.prune(Some(at(1))).calls, 300);
+    assert!(!fixture.files_hold("bygone") && commands(&window, &search("bygone")).is_empty());
+    assert!(recent() == before);
+    assert_eq!(fixture.sql().query_one("PRAGMA integrity_check", [], |row| row.get(0)), Ok("ok".to_owned()));
 }
-const SEEDS: u64 = 40;
 
 #[test]
 fn an_export_that_is_left_halfway_neither_holds_up_pruning_nor_fails() {
