@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use jiff::Timestamp;
 use sayso_consent::{Grant, Scope, Source};
-use sayso_model::{Action, Class, visible, visible_json};
+use sayso_model::{Action, Class, clip, visible, visible_json};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -13,6 +13,9 @@ use crate::{Call, Ending, Entry, Error, Filter, History};
 
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new ones, which could start as formulas.
+const CELL_CHARACTERS: usize = 16_000;
 
 const COLUMNS: [&str; 21] = [
     "kind",
@@ -115,7 +118,7 @@ fn cell(text: &str) -> String {
     let is_formula = |piece: &str| {
         piece.trim_start_matches(['"', '\u{3000}']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
-    let text = visible(text);
+    let text = clip(&visible(text), CELL_CHARACTERS);
     let pieces = text.split_inclusive(';').enumerate().flat_map(|(position, piece)| {
         [if is_formula(if position == 0 { piece.trim_start() } else { piece }) { "'" } else { "" }, piece]
     });

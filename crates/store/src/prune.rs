@@ -43,7 +43,7 @@ impl History {
 }
 
 impl Store {
-    /// Deletes what is older than `before`, or everything, from the file and its journal. It can take a minute, so
+    /// Deletes what is older than `before`, or everything, from the file and its journal. It can take minutes, so
     /// give it a connection and a thread of its own.
     pub fn prune(mut self, before: Option<Timestamp>) -> Result<Pruned, Error> {
         // Sooner than other writers would, so that none of them pays for moving these pages.

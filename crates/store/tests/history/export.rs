@@ -55,6 +55,13 @@ fn no_cell_starts_a_formula_whether_commas_or_semicolons_split_them() {
 }
 
 #[test]
+fn no_cell_is_too_long_for_excel() {
+    let mut fixture = Fixture::new();
+    fixture.record(0, &("𠮷".repeat(20_000) + "=1"), Outcome::Recorded);
+    assert!(csv_of(&fixture).split(',').all(|cell| cell.encode_utf16().count() <= 32_767));
+}
+
+#[test]
 fn an_export_follows_the_filter_and_reports_a_full_disk() {
     let mut fixture = Fixture::new();
     fixture.record(0, "rm 議事録\u{202e}", Outcome::Denied);

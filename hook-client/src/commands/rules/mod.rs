@@ -9,6 +9,7 @@ use anyhow::Result;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
+#[group(skip)]
 pub struct Options {
     #[command(subcommand)]
     command: Option<Command>,
