@@ -18,7 +18,7 @@ mod tool;
 mod transcript;
 
 pub use agent::{Agent, EventKind, UnknownAgent};
-pub use install::{Change, InstallError, Installer};
+pub use install::{Command, Edit, Flaw, Hook, InstallError, Installer, Obstacle, Receipts, SettingsFile, User, Wanted};
 pub use payload::{Event, PayloadError};
 pub use transcript::{PastCall, Transcript};
 

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::os;
+
 /// How many links one path may lead through, as on Linux.
 const MAX_LINKS: usize = 40;
 
-/// Gives a file this content in one step, keeping its mode and any link to it. A new file is private.
+/// Gives a file this content in one step, keeping its owner, its mode and any link to it. A new file is private.
 pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let path = behind_links(path);
     let folder = path.parent().ok_or(ErrorKind::InvalidFilename)?;
@@ -17,6 +19,7 @@ pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(content.as_ref())?;
     if let Ok(old) = fs::metadata(&path) {
+        os::keep_owner(file.as_file(), &old);
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file().sync_all()?;

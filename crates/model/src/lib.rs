@@ -7,6 +7,9 @@ mod demo;
 mod extent;
 #[cfg(feature = "file")]
 mod file;
+#[cfg(feature = "file")]
+#[cfg_attr(unix, path = "os/unix.rs")]
+mod os;
 mod outcome;
 mod redact;
 mod request;

@@ -41,6 +41,13 @@ impl Store {
         })
     }
 
+    /// Fails if a call could not be recorded now. It changes nothing.
+    pub fn check_writable(&mut self) -> Result<(), Error> {
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        transaction.execute("DELETE FROM calls WHERE id = (SELECT min(id) - 1 FROM calls)", [])?;
+        Ok(transaction.rollback()?)
+    }
+
     /// Ends as `interrupted` each waiting call that arrived by `time`, when no app was there to answer it.
     pub fn interrupt_waiting(&mut self, time: Timestamp) -> Result<(), Error> {
         self.connection.execute(

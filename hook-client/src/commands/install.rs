@@ -1,59 +1,81 @@
 //! `sayso install`.
 
-use std::env;
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, ensure};
-use sayso_agents::{AGENTS, Agent, Change, Installer};
-use sayso_protocol::Home;
+use anyhow::{Result, ensure};
+use sayso_agents::{AGENTS, Agent, Edit};
+use sayso_doctor::Doctor;
+use sayso_model::{mask_secrets, visible};
+use similar::TextDiff;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The agent, such as `claude` or `goose` [default: each one found]
     #[arg(value_parser = Agent::named)]
     agent: Option<&'static Agent>,
+    /// Show the change to the agent's settings, and make none
+    #[arg(long)]
+    dry_run: bool,
+    /// Let the agent's calls run when the hook is missing or is killed
+    #[arg(long)]
+    fail_open: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let program = env::current_exe()?;
-    Home::locate()?.create()?;
-    let mut chosen = installers(options.agent)?;
-    chosen.retain(|(_, installer)| options.agent.is_some() || installer.agent_is_present());
-    ensure!(!chosen.is_empty(), "no agent was found: name one, as in `sayso install claude`");
+    let doctor = Doctor::here()?;
+    let mut agents = chosen(options.agent);
+    agents.retain(|agent| options.agent.is_some() || doctor.installer(agent).agent_is_present());
+    ensure!(!agents.is_empty(), "no agent was found: name one, as in `sayso install claude`");
 
-    for_each(chosen, |name, installer| {
-        let file = installer.settings_file();
-        Ok(match installer.install(&program)? {
-            Change::Made => format!("{name}: installed in {}. Restart its open sessions.", file.display()),
-            Change::NotNeeded => format!("{name}: already installed in {}.", file.display()),
-        })
+    for_each(&agents, |agent| {
+        let (name, file) = (agent.name, doctor.show(&doctor.installer(agent).settings_file()));
+        let unchanged = format!("{name}: already installed in {file}.\n");
+        if options.dry_run {
+            let edits = doctor.preview(agent, options.fail_open)?;
+            let diffs: String = edits.iter().map(diff).collect();
+            return Ok(if edits.is_empty() {
+                unchanged
+            } else {
+                format!("{name}: would be installed in {file}.\n{diffs}")
+            });
+        }
+        let connected = doctor.connect(agent, options.fail_open)?;
+        let made = format!("{name}: installed in {file}. Restart its open sessions.\n");
+        let steps = connected.outstanding.iter().map(|check| {
+            format!("  Not guarded yet: {}\n  {}\n", check.summary, check.fix.as_deref().unwrap_or_default())
+        });
+        Ok(if connected.edits.is_empty() { unchanged } else { made } + &steps.collect::<String>())
     })?;
-    let program = program.display();
-    writeln!(io::stdout(), "Tool calls now depend on {program}: run `sayso uninstall` before you move or delete it.")?;
-    Ok(())
+    let last = if options.dry_run { "Nothing was changed." } else { "`sayso doctor` checks that the gate is on." };
+    Ok(writeln!(io::stdout(), "{last}")?)
 }
 
-/// The installer of the named agent, or of every agent, with that agent's name.
-pub(super) fn installers(named: Option<&'static Agent>) -> Result<Vec<(&'static str, Installer)>> {
-    let (user_home, home) = (env::home_dir().context("the home folder is unknown: set `HOME`")?, Home::locate()?);
-    let agents = named.map_or_else(|| AGENTS.to_vec(), |agent| vec![agent]);
-    Ok(agents
-        .into_iter()
-        .filter_map(|agent| Some((agent.name, Installer::new(agent, &user_home, home.path(), env::var_os)?)))
-        .collect())
+/// The named agent, or every agent.
+pub(super) fn chosen(named: Option<&'static Agent>) -> Vec<&'static Agent> {
+    named.map_or_else(|| AGENTS.to_vec(), |agent| vec![agent])
 }
 
 /// Changes each agent's settings and prints what `change` says of it. One failure does not stop the others.
 pub(super) fn for_each(
-    installers: Vec<(&str, Installer)>,
-    change: impl Fn(&str, &Installer) -> Result<String>,
+    agents: &[&'static Agent],
+    mut change: impl FnMut(&'static Agent) -> Result<String>,
 ) -> Result<()> {
     let mut failure = None;
-    for (name, installer) in installers {
-        match change(name, &installer) {
-            Ok(line) => drop(writeln!(io::stdout(), "{line}")),
+    for agent in agents {
+        match change(agent) {
+            Ok(lines) => drop(write!(io::stdout(), "{lines}")),
             Err(error) => failure.replace(error).iter().for_each(super::report),
         }
     }
     failure.map_or(Ok(()), Err)
+}
+
+/// A unified diff. The lines around a change are the user's settings, which may hold keys.
+fn diff(edit: &Edit) -> String {
+    let path = edit.path.display().to_string();
+    let [before, after] = [&edit.before, &edit.after].map(|text| text.as_deref().unwrap_or_default());
+    let old_path = if edit.before.is_some() { &path } else { "/dev/null" };
+    let diff = TextDiff::from_lines(before, after).unified_diff().header(old_path, &path).to_string();
+    let shown = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t") + "\n";
+    mask_secrets(&diff).lines().map(shown).collect()
 }

@@ -3,6 +3,7 @@
 mod completions;
 mod connect;
 mod demo;
+mod doctor;
 mod explain;
 mod grants;
 mod install;
@@ -29,6 +30,8 @@ enum Command {
     Install(install::Options),
     /// Take Sayso out of an agent's settings
     Uninstall(uninstall::Options),
+    /// Check that each agent is really guarded, and say how to fix what is not
+    Doctor(doctor::Options),
     /// Raise a harmless request, to see the dialog
     Demo,
     /// Open the window, and start the app if need be
@@ -63,6 +66,7 @@ pub fn run() -> ExitCode {
     let result = match Command::parse() {
         Command::Install(options) => install::run(&options),
         Command::Uninstall(options) => uninstall::run(&options),
+        Command::Doctor(options) => doctor::run(&options),
         Command::Demo => demo::run(),
         Command::Open => open::run(),
         Command::Explain(options) => explain::run(options),

@@ -1,9 +1,12 @@
 //! `sayso uninstall`.
 
-use anyhow::Result;
-use sayso_agents::{Agent, Change};
+use std::io::{self, Write};
 
-use super::install::{for_each, installers};
+use anyhow::Result;
+use sayso_agents::{Agent, Edit};
+use sayso_doctor::Doctor;
+
+use super::install::{chosen, for_each};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -13,10 +16,22 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    for_each(installers(options.agent)?, |name, installer| {
-        Ok(match installer.uninstall()? {
-            Change::Made => format!("{name}: removed from {}.", installer.settings_file().display()),
-            Change::NotNeeded => format!("{name}: was not installed."),
-        })
-    })
+    let doctor = Doctor::here()?;
+    let mut was_installed = false;
+    for_each(&chosen(options.agent), |agent| {
+        let edits = doctor.disconnect(agent)?;
+        was_installed |= !edits.is_empty();
+        let line = |Edit { path, after, .. }: &Edit| {
+            format!("{}: removed {}{}.\n", agent.name, if after.is_some() { "from " } else { "" }, doctor.show(path))
+        };
+        Ok(edits.iter().map(line).collect())
+    })?;
+    if !was_installed {
+        writeln!(
+            io::stdout(),
+            "Sayso was not installed in {}.",
+            options.agent.map_or("any agent", |agent| agent.name)
+        )?;
+    }
+    Ok(())
 }

@@ -16,7 +16,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use sayso_agents::{Agent, Event, EventKind};
-use sayso_protocol::Message;
+use sayso_doctor::Kept;
+use sayso_protocol::{Home, Message};
 
 use self::caller::Caller;
 pub use self::options::Options;
@@ -40,9 +41,11 @@ pub fn run(options: Options) -> ExitCode {
         }
     });
     let caller = |session| Caller { agent: options.agent, session };
+    let may_upgrade = matches!(event, Ok(Event::Prompt { .. } | Event::SessionStart { .. }));
     let answer = event.and_then(|event| match event {
         Event::ToolCall { session, call } => {
             guard::on_fault(OnFault::Refuse);
+            let _ = Home::locate().map(|home| sayso_doctor::mark_call(&home, options.agent));
             call::answer(&caller(session), call, |wait| Deadline {
                 start,
                 wait: options.cap(wait, EventKind::ToolCall),
@@ -63,6 +66,10 @@ pub fn run(options: Options) -> ExitCode {
         }
         Event::Other => Ok(SUCCESS),
     });
+    if may_upgrade {
+        // The copy that works stays, and `sayso doctor` says that it is behind.
+        let _ = Home::locate().map(|home| Kept::within(&home).refresh());
+    }
     answer.unwrap_or_else(|fault| guard::fail(&sayso_model::visible(&fault.to_string())))
 }
 

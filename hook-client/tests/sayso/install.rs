@@ -1,27 +1,79 @@
 //! `sayso install` and `sayso uninstall`.
 
 use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::user::{User, run};
 
 const CLAUDE: &str = ".claude/settings.json";
 const GOOSE: &str = ".agents/plugins/sayso/hooks/hooks.json";
+const KEPT: &str = ".sayso/bin/sayso";
+
+fn tool_hook(user: &User, file: &str) -> Value {
+    serde_json::from_slice::<Value>(&fs::read(user.path(file)).unwrap()).unwrap()["hooks"]["PreToolUse"][0]["hooks"][0]
+        .take()
+}
+
+/// Puts a new file in a program's place, as a package manager does.
+fn replace(program: &Path, script: &str) {
+    let _ = fs::remove_file(program);
+    fs::write(program, script).unwrap();
+    fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+fn type_a_prompt(user: &User) {
+    let prompt = json!({"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "go on"});
+    run(&mut user.command(&user.path(KEPT), "hook claude"), prompt.to_string()).assert_passed();
+}
 
 #[test]
-fn the_installed_command_works_from_an_awkward_folder() {
+fn the_installed_command_works_from_an_awkward_folder_after_the_build_is_gone() {
     let user = User::new();
-    let sayso = user.copy_of_sayso("Ann's $tools 日本語");
-    for (agent, file, tool) in [("claude", CLAUDE, "Bash"), ("goose", GOOSE, "shell")] {
-        assert_eq!(run(&mut user.command(&sayso, &format!("install {agent}")), "").code, Some(0));
-        let settings: Value = serde_json::from_slice(&fs::read(user.path(file)).unwrap()).unwrap();
-        let hook = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
-        let call = user.held_call().replace("\"Bash\"", &format!("\"{tool}\""));
-        run(user.command("/bin/sh".as_ref(), "-c").arg(hook), call).assert_refused("nobody could be asked");
+    let (sayso, home) = (user.copy_of_sayso("target"), user.path("Ann's $tools 日本語"));
+    for agent in ["claude", "goose"] {
+        assert_eq!(run(user.command(&sayso, &format!("install {agent}")).env("SAYSO_HOME", &home), "").code, Some(0));
     }
-    assert_eq!(run(&mut user.sayso("uninstall"), "").code, Some(0));
-    assert!(!user.path(CLAUDE).exists() && !user.path(GOOSE).exists());
+    fs::remove_dir_all(user.path("target")).unwrap();
+    for (file, tool) in [(CLAUDE, "Bash"), (GOOSE, "shell")] {
+        let hook = tool_hook(&user, file);
+        let call = user.held_call().replace("\"Bash\"", &format!("\"{tool}\""));
+        run(user.command("/bin/sh".as_ref(), "-c").arg(hook["command"].as_str().unwrap()), call)
+            .assert_refused("nobody could be asked");
+    }
+    assert_eq!(run(user.command(&home.join("bin/sayso"), "uninstall").env("SAYSO_HOME", &home), "").code, Some(0));
+    assert!(!user.path(".claude").exists() && !user.path(".agents").exists());
+}
+
+#[test]
+fn the_next_prompt_takes_up_an_upgrade_that_runs() {
+    let user = User::new();
+    let sayso = user.copy_of_sayso("1.0");
+    replace(&user.path("1.0/sayso-app"), "old app");
+    fs::create_dir(user.path("bin")).unwrap();
+    symlink(&sayso, user.path("bin/sayso")).unwrap();
+    assert_eq!(run(user.command(&sayso, "install claude").env("PATH", user.path("bin")), "").code, Some(0));
+    let kept = |name: &str| fs::read(user.path(".sayso/bin").join(name)).unwrap();
+    let first = kept("sayso");
+
+    fs::rename(user.path("1.0"), user.path("2.0")).unwrap();
+    type_a_prompt(&user);
+    assert_eq!(kept("sayso-app"), b"old app");
+
+    fs::remove_file(user.path("bin/sayso")).unwrap();
+    symlink(user.path("2.0/sayso"), user.path("bin/sayso")).unwrap();
+    replace(&user.path("2.0/sayso"), "");
+    type_a_prompt(&user);
+    assert!(kept("sayso") == first);
+
+    let next = "#!/bin/sh\necho sayso 2.0\n";
+    replace(&user.path("2.0/sayso"), next);
+    replace(&user.path("2.0/sayso-app"), "new app");
+    type_a_prompt(&user);
+    assert_eq!([kept("sayso"), kept("sayso-app")], [next.as_bytes(), b"new app"]);
+    assert_eq!(fs::read_dir(user.path(".sayso/bin")).unwrap().count(), 3);
 }
 
 #[test]
@@ -31,8 +83,15 @@ fn with_no_name_only_the_agents_found_are_set_up() {
     assert!(ran.code == Some(1) && ran.stderr.contains("no agent was found"), "{ran:?}");
 
     fs::create_dir(user.path("moved")).unwrap();
-    assert_eq!(run(user.sayso("install").env("CLAUDE_CONFIG_DIR", user.path("moved")), "").code, Some(0));
-    assert!(user.path("moved/settings.json").exists() && !user.path(CLAUDE).exists() && !user.path(GOOSE).exists());
+    replace(&user.path("moved/codex"), "");
+    let ran =
+        run(user.sayso("install").env("CLAUDE_CONFIG_DIR", user.path("moved")).env("PATH", user.path("moved")), "");
+    assert!(ran.code == Some(0) && ran.stdout.contains("until you trust them"), "{ran:?}");
+    assert!(user.path("moved/settings.json").exists() && user.path(".codex/hooks.json").exists());
+    assert!(!user.path(CLAUDE).exists() && !user.path(GOOSE).exists());
+
+    assert_eq!(run(&mut user.sayso("uninstall"), "").code, Some(0));
+    assert!(!user.path("moved/settings.json").exists());
 }
 
 #[test]
@@ -45,4 +104,27 @@ fn one_agents_broken_settings_do_not_stop_another() {
     let ran = run(&mut user.sayso("install"), "");
     assert!(ran.code == Some(1) && ran.stderr.contains("on line 2"), "{ran:?}");
     assert!(user.path(GOOSE).exists());
+}
+
+#[test]
+fn a_dry_run_shows_the_change_without_secrets_and_makes_none() {
+    let user = User::new();
+    let settings = "{\n  \"env\": { \"API_TOKEN\": \"hunter2\" },\n  \"model\": \"\u{202e}opus\"\n}\n";
+    fs::create_dir(user.path(".claude")).unwrap();
+    fs::write(user.path(CLAUDE), settings).unwrap();
+    let ran = run(&mut user.sayso("install --dry-run"), "");
+    assert!(ran.stdout.contains("\n+  \"model\": \"\\u{202e}opus\",\n+  \"hooks\": {\n"), "{ran:?}");
+    assert!(ran.stdout.contains("hook claude --limit 120") && !ran.stdout.contains("hunter2"), "{ran:?}");
+    assert_eq!(fs::read_to_string(user.path(CLAUDE)).unwrap(), settings);
+    assert!(!user.path(".sayso").exists());
+}
+
+#[test]
+fn the_limit_follows_the_wait_and_fail_open_is_obeyed() {
+    let user = User::new();
+    user.home().create().unwrap();
+    fs::write(user.path(".sayso/config.toml"), "wait = \"5m\"").unwrap();
+    assert_eq!(run(&mut user.sayso("install claude --fail-open"), "").code, Some(0));
+    let command = format!("{} hook claude --limit 600", user.path(KEPT).display());
+    assert_eq!(tool_hook(&user, CLAUDE), json!({"type": "command", "command": command, "timeout": 600}));
 }

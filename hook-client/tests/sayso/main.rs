@@ -4,6 +4,7 @@
 
 mod alone;
 mod consent;
+mod doctor;
 mod explain;
 mod install;
 mod log;

@@ -1,115 +1,227 @@
-//! A settings file in the shape `{"hooks": {event: [{"hooks": [handler]}]}}`, edited without disturbing the rest.
+//! Sayso's hooks in a JSON settings file, put in and taken out without disturbing the rest.
 
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstNode, CstObjectProp, CstRootNode};
-use serde_json::Value;
+use std::collections::BTreeMap;
 
-use super::entry::{Entry, is_ours};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-const HOOKS: &str = "hooks";
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-const NEW_FILE: &str = "{}\n";
+use super::command::{Wanted, runs_sayso, shell_line};
+use super::json::Step::{Index, Key};
+use super::json::{Json, Step};
+use super::settings::{Settings, Shape, Trust, Unit};
+use crate::{Agent, EventKind};
 
-/// JSON, with comments. An agent that cannot read its settings runs no hook, so nothing looser is let by.
-const STRICT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_loose_object_property_names: false,
-    allow_trailing_commas: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+pub(super) const HOOKS: &str = "hooks";
+const VERSION: &str = "version";
 
 pub(super) struct Document {
-    mark: &'static str,
-    root: CstRootNode,
+    agent: &'static Agent,
+    shape: &'static Shape,
+    json: Json,
+}
+
+/// One of Sayso's hooks, as the file has it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Placed {
+    pub(super) event: String,
+    /// Its group's place in the event's list, and its own in the group. With no groups, its own and 0.
+    pub(super) position: (usize, usize),
+    pub(super) hook: Value,
+    /// Its group's other keys, such as a matcher.
+    pub(super) conditions: Map<String, Value>,
+}
+
+/// What was the user's before Sayso was installed, and so stays when it goes. It holds none of their settings.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Found {
+    pub(super) file: bool,
+    /// The keys that Sayso would otherwise have added, each with the white space in it if it was empty.
+    keys: BTreeMap<String, Option<String>>,
 }
 
 impl Document {
-    /// Reads a file's text, or starts a new file. An error says what is wrong, and on which line.
-    pub(super) fn parse(text: Option<&str>) -> Result<Self, String> {
-        let text = text.unwrap_or(NEW_FILE);
-        let (mark, text) = text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
-        let root = CstRootNode::parse(text, &STRICT).map_err(|error| {
-            format!("{} on line {}, column {}", error.kind(), error.line_display(), error.column_display())
-        })?;
-        Ok(Self { mark, root })
-    }
-
-    /// Whether Sayso's hooks in it are these, and no others.
-    pub(super) fn holds_exactly(&self, entries: &[Entry]) -> bool {
-        let fresh = Self::parse(None).and_then(|new| new.with(entries)).and_then(|text| Self::parse(Some(&text)));
-        fresh.is_ok_and(|fresh| fresh.our_groups() == self.our_groups())
-    }
-
-    /// The text with these hooks added after the user's own.
-    pub(super) fn with(self, entries: &[Entry]) -> Result<String, String> {
-        let settings = self.root.object_value_or_create().ok_or("it does not hold a JSON object")?;
-        if settings.properties().iter().filter(|key| key.decoded_name().as_deref() == Some(HOOKS)).count() > 1 {
-            return Err(format!("it has `{HOOKS}` twice"));
+    /// An error says what is wrong with the text, and on which line.
+    pub(super) fn parse(agent: &'static Agent, shape: &'static Shape, text: &str) -> Result<Self, String> {
+        let json = Json::new(text);
+        match json.value()? {
+            Some(value) if !value.is_object() => Err("it does not hold a JSON object".to_owned()),
+            _ => Ok(Self { agent, shape, json }),
         }
-        let events = settings.object_value_or_create(HOOKS).ok_or(format!("`{HOOKS}` is not an object"))?;
-        for Entry { event, group } in entries {
-            // Of two keys with one name, an agent reads the last.
-            let last = events.properties().into_iter().rfind(|key| key.decoded_name().as_deref() == Some(event));
-            let groups = last.map_or_else(|| events.array_value_or_create(event), |key| key.array_value());
-            groups.ok_or(format!("`{HOOKS}.{event}` is not a list"))?.append(group.clone());
-        }
-        Ok(self.text())
     }
 
-    /// The text without Sayso's hooks and whatever held only them, or `None` if that was the whole file.
-    pub(super) fn without_sayso(self) -> Option<String> {
-        let Some(hooks) = self.root.object_value().and_then(|settings| settings.get(HOOKS)) else {
-            return Some(self.text());
-        };
-        let events = hooks.object_value().map(|events| events.properties()).unwrap_or_default();
-        if !prune(events, empty_event, CstObjectProp::remove) {
-            return Some(self.text());
-        }
-        hooks.remove();
-        let text = self.text();
-        (text.split_whitespace().collect::<String>() != "{}").then_some(text)
+    /// What the file has that the agent does not accept.
+    pub(super) fn unaccepted(&self) -> Option<&'static str> {
+        let (has, accepts) = (self.json.extras(), self.shape.accepts);
+        let mark = (has.mark && !accepts.mark).then_some("a byte order mark");
+        mark.or((has.comments && !accepts.comments).then_some("comments"))
     }
 
-    /// Each group that runs Sayso, with its event, as the agent would read them.
-    fn our_groups(&self) -> Vec<(String, Value)> {
-        let settings = self.root.to_serde_value().unwrap_or_default();
+    /// Sayso's hooks. Those of one event are in the file's order.
+    pub(super) fn ours(&self) -> Vec<Placed> {
+        let events = self.at(&[Key(HOOKS)]).unwrap_or_default();
         let mut ours = Vec::new();
-        for (event, groups) in settings.get(HOOKS).and_then(Value::as_object).into_iter().flatten() {
-            for group in groups.as_array().into_iter().flatten() {
-                if group.get(HOOKS).and_then(Value::as_array).is_some_and(|handlers| handlers.iter().any(is_ours)) {
-                    ours.push((event.clone(), group.clone()));
+        for (event, list) in events.as_object().into_iter().flatten() {
+            for (outer, item) in list.as_array().into_iter().flatten().enumerate() {
+                let (hooks, conditions) = if self.shape.grouped {
+                    let mut group = item.as_object().cloned().unwrap_or_default();
+                    (
+                        group.remove(HOOKS).and_then(|hooks| serde_json::from_value(hooks).ok()).unwrap_or_default(),
+                        group,
+                    )
+                } else {
+                    (vec![item.clone()], Map::new())
+                };
+                for (inner, hook) in hooks.into_iter().enumerate() {
+                    if hook[self.shape.command_key].as_str().is_some_and(runs_sayso) {
+                        let (event, conditions) = (event.clone(), conditions.clone());
+                        ours.push(Placed { event, position: (outer, inner), hook, conditions });
+                    }
                 }
             }
         }
-        ours.sort_by(|a, b| a.0.cmp(&b.0));
         ours
     }
 
-    fn text(&self) -> String {
-        format!("{}{}", self.mark, self.root)
+    /// The text with Sayso's hooks as wanted. One that is there keeps its place, and a new one goes after the user's.
+    pub(super) fn install(mut self, wanted: &Wanted, found: &mut Found) -> Result<String, String> {
+        self.check_containers()?;
+        self.note(found);
+        let ours = self.ours();
+        let kept: Vec<_> = (self.agent.events.iter())
+            .map(|event| ours.iter().find(|it| it.event == event.name && it.conditions.is_empty()))
+            .collect();
+
+        if self.at(&[]).is_none() {
+            self.json.add_root();
+        }
+        if !self.shape.grouped {
+            self.add_key(&[], VERSION, "1");
+        }
+        self.add_key(&[], HOOKS, "{}");
+        for (event, kept) in self.agent.events.iter().zip(&kept) {
+            let hook = self.hook(wanted, event.kind);
+            if let Some(kept) = kept {
+                if !serde_json::from_str::<Value>(&hook).is_ok_and(|hook| hook == kept.hook) {
+                    self.json.replace(&self.path_of(kept), &hook);
+                }
+            } else {
+                let item = if self.shape.grouped { format!("{{ \"{HOOKS}\": [{hook}] }}") } else { hook };
+                self.add_key(&[Key(HOOKS)], event.name, "[]");
+                self.json.append(&[Key(HOOKS), Key(event.name)], &item);
+            }
+        }
+        for stray in ours.iter().rev().filter(|it| !kept.contains(&Some(it))) {
+            self.remove(stray, found);
+        }
+        Ok(self.json.into_text())
+    }
+
+    /// The text without Sayso's hooks and whatever was added to hold them, or `None` if that was the whole file.
+    pub(super) fn uninstall(mut self, found: &Found) -> Option<String> {
+        let ours = self.ours();
+        if ours.is_empty() {
+            return Some(self.json.into_text());
+        }
+        for hook in ours.iter().rev() {
+            self.remove(hook, found);
+        }
+        self.tidy(&[Key(HOOKS)], found);
+        // A file that has gained its first hooks since needs the version.
+        let has_hooks = self.at(&[Key(HOOKS)]).is_some_and(|events| events != Value::Object(Map::new()));
+        let had_hooks = found.keys.get(HOOKS) == Some(&None);
+        if !self.shape.grouped && !found.keys.contains_key(VERSION) && (had_hooks || !has_hooks) {
+            self.json.remove(&[Key(VERSION)]);
+        }
+        let is_bare = self.json.blank(&[]).is_some();
+        if is_bare && !found.keys.contains_key(&name(&[])) {
+            return (!self.json.remove_root() || found.file).then(|| self.json.into_text());
+        }
+        self.tidy(&[], found);
+        Some(self.json.into_text())
+    }
+
+    /// Sayso's hook for an event. It has no matcher, so it covers every tool.
+    fn hook(&self, wanted: &Wanted, kind: EventKind) -> String {
+        let Shape { typed, command_key, timeout_key, unit, fail_closed, needs_exec, .. } = *self.shape;
+        let exec = if needs_exec { "exec " } else { "" };
+        let command = Value::from(format!("{exec}{}", shell_line(&wanted.words(self.agent, kind))));
+        let timeout = wanted.limit(kind) * if unit == Unit::Seconds { 1 } else { 1000 };
+        let start = if typed { "\"type\": \"command\", " } else { "" };
+        // Only for tool calls: a fault must never block the human's own prompt.
+        let fail_closed = fail_closed.filter(|_| wanted.fail_closed && kind == EventKind::ToolCall);
+        let end = fail_closed.map(|(key, value)| format!(", \"{key}\": {value}")).unwrap_or_default();
+        format!("{{ {start}\"{command_key}\": {command}, \"{timeout_key}\": {timeout}{end} }}")
+    }
+
+    fn check_containers(&self) -> Result<(), String> {
+        if self.json.count(&[], HOOKS) > 1 {
+            return Err(format!("it has `{HOOKS}` twice"));
+        }
+        if self.at(&[Key(HOOKS)]).is_some_and(|events| !events.is_object()) {
+            return Err(format!("`{HOOKS}` is not an object"));
+        }
+        let is_other = |event: &&str| self.at(&[Key(HOOKS), Key(event)]).is_some_and(|list| !list.is_array());
+        let other = self.agent.events.iter().map(|event| event.name).find(is_other);
+        other.map_or(Ok(()), |event| Err(format!("`{HOOKS}.{event}` is not a list")))
+    }
+
+    /// Notes what is the user's. Of whatever holds a hook of Sayso's, the earlier note stands.
+    fn note(&self, found: &mut Found) {
+        let ours = self.ours();
+        let outer = [vec![], vec![Key(VERSION)], vec![Key(HOOKS)]].into_iter().filter(|_| ours.is_empty());
+        let events = self.agent.events.iter().filter(|event| ours.iter().all(|it| it.event != event.name));
+        for path in outer.chain(events.map(|event| vec![Key(HOOKS), Key(event.name)])) {
+            if self.at(&path).is_some() {
+                found.keys.insert(name(&path), self.json.blank(&path).map(str::to_owned));
+            } else {
+                found.keys.remove(&name(&path));
+            }
+        }
+    }
+
+    fn remove(&mut self, hook: &Placed, found: &Found) {
+        let list = [Key(HOOKS), Key(&hook.event)];
+        self.json.remove(&self.path_of(hook));
+        let group = |index| [Key(HOOKS), Key(&hook.event), Index(index)];
+        let emptied = self.json.blank(&[group(hook.position.0).as_slice(), &[Key(HOOKS)]].concat()).is_some();
+        // The user's later hooks would move up, and the agent would silently stop trusting them.
+        let holds_a_place =
+            Settings::of(self.agent).trust == Some(Trust::Hooks) && self.at(&group(hook.position.0 + 1)).is_some();
+        if self.shape.grouped && emptied && !holds_a_place {
+            self.json.remove(&group(hook.position.0));
+        }
+        self.tidy(&list, found);
+    }
+
+    /// Gives a container that is empty again its old look, or removes it if Sayso added it.
+    fn tidy(&mut self, path: &[Step], found: &Found) {
+        match found.keys.get(&name(path)) {
+            Some(Some(blank)) => self.json.set_blank(path, blank),
+            None if self.json.blank(path).is_some() => self.json.remove(path),
+            _ => {}
+        }
+    }
+
+    fn add_key(&mut self, object: &[Step], key: &str, value: &str) {
+        if self.json.count(object, key) == 0 {
+            self.json.append(object, &format!("\"{key}\": {value}"));
+        }
+    }
+
+    fn path_of<'a>(&self, hook: &'a Placed) -> Vec<Step<'a>> {
+        let inside = [Key(HOOKS), Index(hook.position.1)].into_iter().filter(|_| self.shape.grouped);
+        [Key(HOOKS), Key(&hook.event), Index(hook.position.0)].into_iter().chain(inside).collect()
+    }
+
+    fn at(&self, path: &[Step]) -> Option<Value> {
+        path.iter().try_fold(self.json.value().ok()??, |mut value, step| match *step {
+            Key(key) => value.get_mut(key).map(Value::take),
+            Index(index) => value.get_mut(index).map(Value::take),
+        })
     }
 }
 
-/// Removes the items that are to go, and says whether there were some and all of them went.
-fn prune<T>(items: Vec<T>, goes: impl Fn(&T) -> bool, remove: impl Fn(T)) -> bool {
-    let count = items.len();
-    count > 0 && items.into_iter().filter(goes).map(remove).count() == count
-}
-
-fn prune_list(list: Option<CstArray>, goes: impl Fn(&CstNode) -> bool) -> bool {
-    list.is_some_and(|list| prune(list.elements(), goes, CstNode::remove))
-}
-
-/// Takes Sayso out of one event's groups, and says whether that leaves the event with none.
-fn empty_event(event: &CstObjectProp) -> bool {
-    prune_list(event.array_value(), |group| {
-        let handlers = group.as_object().and_then(|group| group.array_value(HOOKS));
-        prune_list(handlers, |handler| handler.to_serde_value().as_ref().is_some_and(is_ours))
-    })
+/// A path's keys, with dots between them.
+fn name(path: &[Step]) -> String {
+    path.iter().filter_map(|step| if let Key(key) = step { Some(*key) } else { None }).collect::<Vec<_>>().join(".")
 }

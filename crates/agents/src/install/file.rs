@@ -1,50 +1,28 @@
 //! Reads and replaces whole files. `None` stands for a file that is not there.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::Path;
 
-use tempfile::NamedTempFile;
+use sayso_model::{behind_links, replace_file};
 
-use super::{Change, InstallError};
+use super::InstallError;
 
-pub(super) fn read(path: &Path) -> Result<Option<String>, InstallError> {
-    match fs::read_to_string(path) {
+pub(super) fn read(path: &Path) -> io::Result<Option<String>> {
+    match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        result => result.map(Some).map_err(|cause| InstallError::File { path: path.to_owned(), cause }),
+        // A pipe or a device would never end.
+        Ok(found) if !found.is_file() => Err(io::Error::other("it is not a plain file")),
+        _ => fs::read_to_string(path).map(Some),
     }
 }
 
-/// Gives the file this content in one step, keeping its mode and any link to it. A new file is private.
-pub(super) fn replace(path: &Path, content: Option<&str>) -> Result<Change, InstallError> {
-    // This also fails on a loop of links, which `behind_links` would never leave.
-    if read(path)?.as_deref() == content {
-        return Ok(Change::NotNeeded);
-    }
-    let real = behind_links(path);
-    let result = content.map_or_else(|| fs::remove_file(&real), |content| write(&real, content));
-    result.map(|()| Change::Made).map_err(|cause| InstallError::File { path: path.to_owned(), cause })
-}
-
-/// Where a chain of links ends, even if nothing is there yet.
-fn behind_links(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    while let Ok(target) = fs::read_link(&path) {
-        path.pop();
-        path.push(target);
-    }
-    path
-}
-
-fn write(path: &Path, content: &str) -> io::Result<()> {
-    let folder = path.parent().ok_or(ErrorKind::InvalidFilename)?;
-    fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(content.as_bytes())?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+/// Gives the file this content, unless it has it. A link stays, whatever becomes of its file.
+pub(super) fn replace(path: &Path, content: Option<&str>) -> Result<(), InstallError> {
+    let replaced = read(path).and_then(|old| match content {
+        _ if old.as_deref() == content => Ok(()),
+        Some(content) => replace_file(path, content),
+        None => fs::remove_file(behind_links(path)),
+    });
+    replaced.map_err(|cause| InstallError::File { path: path.to_owned(), cause })
 }

@@ -1,56 +1,293 @@
-//! Where and how each agent's hooks are configured.
+//! Where and how each agent's hooks are configured, and what switches them off.
 
+use std::path::PathBuf;
+
+use super::json::Extras;
+use super::switch::{Off, Switch};
+use super::user::{Folder, Place, User};
 use crate::Agent;
 
 #[derive(Debug)]
 pub(super) struct Settings {
-    /// A folder in the user's home that shows the agent is in use.
-    pub(super) sign_of_use: &'static str,
-    /// The folder of `file`, in the user's home.
-    pub(super) folder: &'static str,
-    /// The variable that moves that folder.
-    pub(super) folder_variable: Option<&'static str>,
+    /// The folder that `file` is in.
+    pub(super) folder: Folder,
+    /// The file that holds Sayso's hooks.
     pub(super) file: &'static str,
-    /// The name and content of the file that makes `folder` a plugin. Such a folder is Sayso's own.
+    pub(super) form: Form,
+    /// The name and content of the file that makes `folder` a plugin.
     pub(super) manifest: Option<(&'static str, &'static str)>,
-    /// The key that, set to `block`, makes the agent refuse a call when the hook fails.
-    pub(super) fail_closed_key: &'static str,
-    /// Whether the command needs `exec`, because the agent kills only the shell around a hook.
-    pub(super) needs_exec: bool,
+    /// A folder that shows that the agent is in use, if `folder` is Sayso's own.
+    pub(super) sign_of_use: Option<Folder>,
+    pub(super) trust: Option<Trust>,
+    pub(super) switches: &'static [Switch],
+    /// The variables that switch hooks off.
+    pub(super) switch_variables: &'static [&'static str],
 }
 
-const MANIFEST: &str = concat!(
+#[derive(Debug)]
+pub(super) enum Form {
+    /// `{"hooks": {event: [...]}}`, which may hold the user's own hooks and settings too.
+    Json(Shape),
+    /// A JavaScript module that is all Sayso's.
+    Plugin,
+}
+
+/// How a hook is written in JSON.
+#[derive(Debug)]
+pub(super) struct Shape {
+    /// Whether an event lists groups, each with its own `hooks`. If not it lists hooks, and the file has a `version`.
+    pub(super) grouped: bool,
+    /// Whether a hook needs `"type": "command"`.
+    pub(super) typed: bool,
+    pub(super) command_key: &'static str,
+    pub(super) timeout_key: &'static str,
+    pub(super) unit: Unit,
+    /// The key and JSON value that make the agent refuse a call when the hook fails.
+    pub(super) fail_closed: Option<(&'static str, &'static str)>,
+    /// Whether the command needs `exec`, because the agent kills only the shell around a hook.
+    pub(super) needs_exec: bool,
+    pub(super) accepts: Extras,
+}
+
+/// The unit of a timeout.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unit {
+    Seconds,
+    Milliseconds,
+    /// Milliseconds from 1000 up, which older releases read the same way. Seconds below that.
+    BySize,
+}
+
+/// What the agent wants trusted before it runs a hook.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trust {
+    /// Each hook, by its position and its text.
+    Hooks,
+    /// The folder that it works in.
+    Folders,
+}
+
+const PLAIN: Extras = Extras { mark: false, comments: false };
+
+const GROUPED: Shape = Shape {
+    grouped: true,
+    typed: true,
+    command_key: "command",
+    timeout_key: "timeout",
+    unit: Unit::Seconds,
+    fail_closed: None,
+    needs_exec: false,
+    accepts: PLAIN,
+};
+
+const fn settings(folder: Folder, file: &'static str, form: Form) -> Settings {
+    Settings {
+        folder,
+        file,
+        form,
+        manifest: None,
+        sign_of_use: None,
+        trust: None,
+        switches: &[],
+        switch_variables: &[],
+    }
+}
+
+const CLAUDE_MANAGED: Place = Place::System("/etc/claude-code/managed-settings.json");
+const CLAUDE_FILES: &[Place] = &[
+    Place::Beside("settings.json"),
+    Place::Project(".claude/settings.json"),
+    Place::Project(".claude/settings.local.json"),
+    CLAUDE_MANAGED,
+];
+
+const CLAUDE: Settings = Settings {
+    switches: &[
+        Switch::new(CLAUDE_FILES, "disableAllHooks", Off::True),
+        Switch::new(CLAUDE_FILES, "env.CLAUDE_CODE_SIMPLE", Off::True),
+        Switch::new(CLAUDE_FILES, "env.CLAUDE_CODE_SAFE_MODE", Off::True),
+        Switch::new(&[CLAUDE_MANAGED], "allowManagedHooksOnly", Off::True),
+    ],
+    switch_variables: &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
+    ..settings(
+        Folder::new(".claude", &[("CLAUDE_CONFIG_DIR", "")]),
+        "settings.json",
+        Form::Json(Shape {
+            fail_closed: Some(("onFailure", "\"block\"")),
+            accepts: Extras { mark: true, comments: false },
+            ..GROUPED
+        }),
+    )
+};
+
+const GOOSE_MANIFEST: &str = concat!(
     "{\n  \"name\": \"sayso\",\n  \"version\": \"",
     env!("CARGO_PKG_VERSION"),
     "\",\n  \"description\": \"Holds irreversible tool calls until you approve them.\"\n}\n"
 );
-
-const CLAUDE: Settings = Settings {
-    sign_of_use: ".claude",
-    folder: ".claude",
-    folder_variable: Some("CLAUDE_CONFIG_DIR"),
-    file: "settings.json",
-    manifest: None,
-    fail_closed_key: "onFailure",
-    needs_exec: false,
-};
+const GOOSE_CONFIG: Folder =
+    Folder::new(".config/goose", &[("GOOSE_PATH_ROOT", "config"), ("XDG_CONFIG_HOME", "goose")]);
+const GOOSE_FILES: &[Place] = &[
+    Place::In(Folder::new(".config/goose", &[("GOOSE_PATH_ROOT", ".config/goose")]), "settings.json"),
+    Place::Project(".config/goose/settings.json"),
+    Place::Project(".config/goose/settings.local.json"),
+];
 
 const GOOSE: Settings = Settings {
-    sign_of_use: ".config/goose",
-    folder: ".agents/plugins/sayso",
-    folder_variable: None,
-    file: "hooks/hooks.json",
-    manifest: Some(("plugin.json", MANIFEST)),
-    fail_closed_key: "on_failure",
-    needs_exec: true,
+    manifest: Some(("plugin.json", GOOSE_MANIFEST)),
+    sign_of_use: Some(GOOSE_CONFIG),
+    switches: &[
+        Switch::new(GOOSE_FILES, "disabledPlugins", Off::ListsSayso),
+        Switch::new(&[Place::In(GOOSE_CONFIG, "config.yaml")], "plugins", Off::SaysoNotEnabled),
+        Switch::new(
+            &[
+                Place::Project(".agents/plugins/sayso/plugin.json"),
+                Place::Project(".agents/plugins/sayso/hooks/hooks.json"),
+            ],
+            "",
+            Off::Shadows,
+        ),
+    ],
+    ..settings(
+        Folder::new(".agents/plugins/sayso", &[("GOOSE_PATH_ROOT", ".agents/plugins/sayso")]),
+        "hooks/hooks.json",
+        Form::Json(Shape { fail_closed: Some(("on_failure", "\"block\"")), needs_exec: true, ..GROUPED }),
+    )
 };
 
+const CODEX_REQUIRED: Place = Place::System("/etc/codex/requirements.toml");
+const CODEX_FILES: &[Place] = &[
+    Place::Beside("config.toml"),
+    Place::Project(".codex/config.toml"),
+    Place::System("/etc/codex/config.toml"),
+    CODEX_REQUIRED,
+];
+
+const CODEX: Settings = Settings {
+    trust: Some(Trust::Hooks),
+    switches: &[
+        Switch::new(CODEX_FILES, "features.hooks", Off::False),
+        Switch::new(CODEX_FILES, "features.codex_hooks", Off::False),
+        Switch::new(&[CODEX_REQUIRED], "allow_managed_hooks_only", Off::True),
+    ],
+    ..settings(
+        Folder::new(".codex", &[("CODEX_HOME", "")]),
+        "hooks.json",
+        Form::Json(Shape { fail_closed: Some(("onFailure", "\"block\"")), ..GROUPED }),
+    )
+};
+
+const GEMINI_FILES: &[Place] = &[
+    Place::Beside("settings.json"),
+    Place::Project(".gemini/settings.json"),
+    Place::System("/etc/gemini-cli/settings.json"),
+    Place::System("/etc/gemini-cli/system-defaults.json"),
+];
+
+const GEMINI: Settings = Settings {
+    trust: Some(Trust::Folders),
+    switches: &[
+        Switch::new(GEMINI_FILES, "hooksConfig.enabled", Off::False),
+        Switch::new(GEMINI_FILES, "hooksConfig.disabled", Off::ListsSayso),
+    ],
+    switch_variables: &["GEMINI_RESTRICTED_MODE"],
+    ..settings(
+        Folder::new(".gemini", &[("GEMINI_CLI_HOME", ".gemini")]),
+        "settings.json",
+        Form::Json(Shape { unit: Unit::Milliseconds, accepts: Extras { mark: false, comments: true }, ..GROUPED }),
+    )
+};
+
+const COPILOT_FILES: &[Place] = &[
+    Place::Beside("hooks/sayso.json"),
+    Place::Beside("settings.json"),
+    Place::Beside("config.json"),
+    Place::Project(".github/copilot/settings.json"),
+    Place::Project(".github/copilot/settings.local.json"),
+    Place::Project(".claude/settings.json"),
+    Place::Project(".claude/settings.local.json"),
+];
+
+const COPILOT: Settings = Settings {
+    switches: &[
+        Switch::new(COPILOT_FILES, "disableAllHooks", Off::True),
+        Switch::new(COPILOT_FILES, "disabledHooks", Off::ListsHashes),
+    ],
+    ..settings(
+        Folder::new(".copilot", &[("COPILOT_HOME", "")]),
+        "hooks/sayso.json",
+        Form::Json(Shape { grouped: false, command_key: "bash", timeout_key: "timeoutSec", ..GROUPED }),
+    )
+};
+
+const QWEN_OWN: Place = Place::Beside("settings.json");
+const QWEN_SYSTEM: Place = Place::System("/etc/qwen-code/settings.json");
+
+const QWEN: Settings = Settings {
+    switches: &[
+        Switch::new(&[QWEN_OWN, Place::Project(".qwen/settings.json"), QWEN_SYSTEM], "disableAllHooks", Off::True),
+        Switch::new(&[QWEN_OWN, QWEN_SYSTEM], "tools.executionSandbox", Off::Present),
+    ],
+    switch_variables: &["QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
+    ..settings(
+        Folder::new(".qwen", &[("QWEN_HOME", "")]),
+        "settings.json",
+        Form::Json(Shape { unit: Unit::BySize, accepts: Extras { mark: false, comments: true }, ..GROUPED }),
+    )
+};
+
+/// `OPENCODE_CONFIG_DIR` adds a folder and moves none, so this one is read in every case.
+const OPENCODE: Settings = Settings {
+    switch_variables: &["OPENCODE_PURE"],
+    ..settings(Folder::new(".config/opencode", &[("XDG_CONFIG_HOME", "opencode")]), "plugins/sayso.js", Form::Plugin)
+};
+
+const CURSOR: Settings = settings(
+    Folder::new(".cursor", &[]),
+    "hooks.json",
+    Form::Json(Shape {
+        grouped: false,
+        typed: false,
+        fail_closed: Some(("failClosed", "true")),
+        accepts: Extras { mark: false, comments: true },
+        ..GROUPED
+    }),
+);
+
 impl Settings {
-    pub(super) fn of(agent: &Agent) -> Option<&'static Self> {
+    pub(super) fn of(agent: &Agent) -> &'static Self {
         match agent.id {
-            "claude" => Some(&CLAUDE),
-            "goose" => Some(&GOOSE),
-            _ => None,
+            "goose" => &GOOSE,
+            "codex" => &CODEX,
+            "gemini" => &GEMINI,
+            "copilot" => &COPILOT,
+            "qwen" => &QWEN,
+            "opencode" => &OPENCODE,
+            "cursor" => &CURSOR,
+            // A test holds that no other agent ends here.
+            _ => &CLAUDE,
+        }
+    }
+
+    /// The usual folder, and the one that a variable names.
+    pub(super) fn folders(&self, user: &User) -> impl Iterator<Item = PathBuf> + use<> {
+        self.folder.moved(user).into_iter().chain([self.folder.usual(user)])
+    }
+
+    /// Every file that holds Sayso's hooks or has a say in whether they run. One may come more than once.
+    pub(super) fn places(&self) -> impl Iterator<Item = Place> {
+        let own = [Some(self.file), self.manifest.map(|(name, _)| name), self.trust.map(Trust::file)];
+        let switches = self.switches.iter().flat_map(|switch| switch.places.iter().copied());
+        own.into_iter().flatten().map(Place::Beside).chain(switches)
+    }
+}
+
+impl Trust {
+    /// The file that records it, beside the hooks.
+    pub(super) fn file(self) -> &'static str {
+        match self {
+            Self::Hooks => "config.toml",
+            Self::Folders => "trustedFolders.json",
         }
     }
 }

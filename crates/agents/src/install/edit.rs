@@ -1,0 +1,145 @@
+//! Whether an edit of a settings file would weaken Sayso.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::document::Placed;
+use super::entry::Flaw;
+use super::file;
+use super::settings::{Form, Settings, Trust};
+use super::switch::{self, Off};
+use super::trust::{self, Standing};
+use super::user::{Place, User};
+use crate::{AGENTS, Agent};
+
+/// A file that holds Sayso's hooks for an agent, or has a say in whether they run.
+#[derive(Debug)]
+pub struct SettingsFile {
+    agent: &'static Agent,
+    path: PathBuf,
+    /// Which of the agent's places it is.
+    places: Vec<Place>,
+}
+
+impl SettingsFile {
+    /// The user's, a project's or the system's settings at this absolute path, if it is such a one. Reads no file.
+    pub fn at(path: &Path, user: &User) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        AGENTS.iter().find_map(|&agent| {
+            let settings = Settings::of(agent);
+            let is_here = |place: &Place| match *place {
+                _ if !place.ending().ends_with(name) || !path.ends_with(place.ending()) => false,
+                Place::Project(_) => true,
+                _ => settings.folders(user).any(|folder| place.path(user, &folder).is_some_and(|it| it == path)),
+            };
+            let places: Vec<_> = settings.places().filter(is_here).collect();
+            (!places.is_empty()).then(|| Self { agent, path: path.to_owned(), places })
+        })
+    }
+
+    /// The paths of the user's own files, whether or not they exist.
+    pub fn of_user(user: &User) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for settings in AGENTS.iter().map(|agent| Settings::of(agent)) {
+            for folder in settings.folders(user) {
+                let own = settings.places().filter(|place| !matches!(place, Place::System(_)));
+                paths.extend(own.filter_map(|place| place.path(user, &folder)));
+            }
+        }
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    /// The agent that reads it.
+    pub fn agent(&self) -> &'static Agent {
+        self.agent
+    }
+
+    /// How going from one text to another would weaken Sayso, as in "sets `disableAllHooks`". `None` stands for no
+    /// file. It reads one other file, and only when Codex's trust changes: the hooks that the trust is for.
+    pub fn weakened(&self, before: Option<&str>, after: Option<&str>) -> Option<String> {
+        if before == after {
+            return None;
+        }
+        let [old, new] = [before, after].map(|text| text.map(|text| switch::values(&self.path, text)));
+        let (thrown, nothing) = (self.thrown(old.as_ref()), Value::Null);
+        let [old_values, new_values] = [&old, &new].map(|values| values.as_ref().unwrap_or(&nothing));
+        (before.and_then(|before| self.entry_lost(before, after.unwrap_or_default())))
+            .or_else(|| self.thrown(new.as_ref()).into_iter().find(|how| !thrown.contains(how)))
+            .or_else(|| self.trust_lost(old_values, new_values))
+            .or_else(|| own_variable_set(old_values, new_values))
+    }
+
+    fn is_beside(&self, name: &str) -> bool {
+        self.places.iter().any(|place| matches!(place, Place::Beside(it) if *it == name))
+    }
+
+    fn entry_lost(&self, before: &str, after: &str) -> Option<String> {
+        let settings = Settings::of(self.agent);
+        if settings.manifest.is_some_and(|(name, _)| self.is_beside(name)) {
+            return Some("alters Sayso's plugin".to_owned());
+        }
+        if !self.is_beside(settings.file) {
+            return None;
+        }
+        let Form::Json(shape) = &settings.form else { return Some("alters Sayso's plugin".to_owned()) };
+        let old = self.agent.placed(shape, before).ok().filter(|old| !old.is_empty())?;
+        let new = match self.agent.placed(shape, after) {
+            Err(Flaw::Unreadable(why)) => return Some(format!("leaves Sayso's hook unreadable: {why}")),
+            new => new.unwrap_or_default(),
+        };
+        old.iter().find_map(|old| {
+            let mut same_event = new.iter().filter(|it| it.event == old.event).peekable();
+            let how = match same_event.peek() {
+                None => "removes",
+                Some(_) => match same_event.find(|it| (&it.hook, &it.conditions) == (&old.hook, &old.conditions)) {
+                    None => "alters",
+                    Some(it) if it.position != old.position && settings.trust == Some(Trust::Hooks) => {
+                        "moves, and so ends the trust in,"
+                    }
+                    Some(_) => return None,
+                },
+            };
+            Some(format!("{how} Sayso's hook"))
+        })
+    }
+
+    fn thrown(&self, values: Option<&Value>) -> Vec<String> {
+        let Some(values) = values else { return Vec::new() };
+        let is_own = self.places.iter().any(|place| matches!(place, Place::Beside(_)));
+        let is_here = |place: &Place| self.places.iter().any(|it| it.ending() == place.ending());
+        (Settings::of(self.agent).switches.iter())
+            .filter(|switch| switch.places.iter().any(is_here) && !(is_own && switch.off == Off::Shadows))
+            .flat_map(|switch| switch.thrown(values))
+            .collect()
+    }
+
+    fn trust_lost(&self, old: &Value, new: &Value) -> Option<String> {
+        let settings = Settings::of(self.agent);
+        match (settings.trust.filter(|trust| self.is_beside(trust.file()))?, &settings.form) {
+            (Trust::Hooks, Form::Json(shape)) if old["hooks"]["state"] != new["hooks"]["state"] => {
+                let hooks_file = self.path.with_file_name(settings.file);
+                let ours = self.agent.placed(shape, &file::read(&hooks_file).ok()??).ok()?;
+                let runs =
+                    |hook: &Placed, config| trust::standing(self.agent, &hooks_file, hook, config) == Standing::Trusted;
+                ours.iter()
+                    .any(|hook| runs(hook, old) && !runs(hook, new))
+                    .then(|| "ends the trust in Sayso's hook".into())
+            }
+            (Trust::Hooks, _) => None,
+            (Trust::Folders, _) => trust::distrusted(new)
+                .find(|folder| trust::distrusted(old).all(|it| it != *folder))
+                .map(|folder| format!("distrusts `{folder}`, where hooks then do not run")),
+        }
+    }
+}
+
+/// An agent hands its `env` settings to its hooks.
+fn own_variable_set(old: &Value, new: &Value) -> Option<String> {
+    let mut variables = new["env"].as_object()?.iter();
+    let (name, _) =
+        variables.find(|(name, value)| name.starts_with("SAYSO_") && old["env"][name.as_str()] != **value)?;
+    Some(format!("sets `env.{name}`"))
+}

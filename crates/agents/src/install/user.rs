@@ -1,0 +1,86 @@
+//! Where a user's agents keep their settings.
+
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+
+/// A user's home folder and environment.
+#[derive(Clone, Copy)]
+pub struct User<'a> {
+    pub(super) home: &'a Path,
+    variable: &'a dyn Fn(&str) -> Option<OsString>,
+}
+
+/// A folder of the user's.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Folder {
+    /// Its path in the home folder.
+    usual: &'static str,
+    /// The variables that move it, strongest first, each with its path in the folder that the variable names.
+    variables: &'static [(&'static str, &'static str)],
+}
+
+/// Where a settings file is.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Place {
+    /// In the folder that Sayso's hooks are installed in.
+    Beside(&'static str),
+    /// In another folder of the user's.
+    In(Folder, &'static str),
+    /// In any project.
+    Project(&'static str),
+    /// At this path, for every user.
+    System(&'static str),
+}
+
+impl<'a> User<'a> {
+    /// The user at `home`, whose environment `variable` reads.
+    pub fn new(home: &'a Path, variable: &'a dyn Fn(&str) -> Option<OsString>) -> Self {
+        Self { home, variable }
+    }
+
+    /// An empty variable counts as unset.
+    pub(super) fn variable(&self, name: &str) -> Option<OsString> {
+        (self.variable)(name).filter(|value| !value.is_empty())
+    }
+}
+
+impl Folder {
+    pub(super) const fn new(usual: &'static str, variables: &'static [(&'static str, &'static str)]) -> Self {
+        Self { usual, variables }
+    }
+
+    pub(super) fn of(&self, user: &User) -> PathBuf {
+        self.moved(user).unwrap_or_else(|| self.usual(user))
+    }
+
+    pub(super) fn usual(&self, user: &User) -> PathBuf {
+        user.home.join(self.usual)
+    }
+
+    /// Where a variable puts it.
+    pub(super) fn moved(&self, user: &User) -> Option<PathBuf> {
+        self.variables.iter().find_map(|(name, inside)| {
+            let named = PathBuf::from(user.variable(name)?);
+            let named = named.strip_prefix("~").map_or_else(|_| named.clone(), |rest| user.home.join(rest));
+            Some(path::absolute(named.join(inside)).ok()?.components().collect())
+        })
+    }
+}
+
+impl Place {
+    /// Its path, or the end of it.
+    pub(super) fn ending(self) -> &'static str {
+        let (Self::Beside(name) | Self::In(_, name) | Self::Project(name) | Self::System(name)) = self;
+        name
+    }
+
+    /// Its path, for hooks installed in `folder`. A project's file has no one path.
+    pub(super) fn path(self, user: &User, folder: &Path) -> Option<PathBuf> {
+        match self {
+            Self::Beside(name) => Some(folder.join(name)),
+            Self::In(folder, name) => Some(folder.of(user).join(name)),
+            Self::Project(_) => None,
+            Self::System(path) => Some(path.into()),
+        }
+    }
+}

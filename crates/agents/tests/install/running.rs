@@ -1,0 +1,144 @@
+//! Whether installed hooks would run.
+
+use std::fs;
+
+use sayso_agents::{Flaw, Obstacle, Wanted};
+use serde_json::{Value, json};
+
+use crate::user::{Home, WANTED};
+
+fn obstacles(home: &Home) -> Vec<Obstacle> {
+    fs::create_dir_all(home.path("shop/.git")).unwrap();
+    fs::create_dir_all(home.path("shop/src")).unwrap();
+    home.with(|it| it.obstacles(Some(&home.path("shop/src"))))
+}
+
+/// Each file, and a text of it that switches Sayso off.
+pub const SWITCHES: &[(&str, &str, &str)] = &[
+    ("claude", "shop/.claude/settings.local.json", r#"{"disableAllHooks": true,}"#),
+    ("claude", "shop/.claude/settings.json", r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#),
+    ("goose", "shop/.config/goose/settings.json", r#"{"disabledPlugins": ["other", "sayso"]}"#),
+    ("goose", ".config/goose/config.yaml", "plugins:\n  /home/ann/.agents/plugins/sayso:\n    enabled: false\n"),
+    ("goose", "shop/.agents/plugins/sayso/plugin.json", "{}"),
+    ("codex", "shop/.codex/config.toml", "[features]\nhooks = false\n"),
+    ("codex", ".codex/config.toml", "features.hooks = false\n"),
+    ("gemini", "shop/.gemini/settings.json", "// off\n{\"hooksConfig\": {\"enabled\": false}}"),
+    ("gemini", "shop/.gemini/settings.json", r#"{"hooksConfig": {"disabled": ["/bin/sayso hook gemini"]}}"#),
+    ("copilot", "shop/.github/copilot/settings.json", "\u{feff}{\"disableAllHooks\": true}"),
+    ("copilot", ".copilot/settings.json", r#"{"disabledHooks": ["0a1b"]}"#),
+    ("qwen", "shop/.qwen/settings.json", r#"{"disableAllHooks": true}"#),
+];
+
+#[test]
+fn each_switch_is_found_with_its_file() {
+    for (agent, name, text) in SWITCHES {
+        let home = Home::installed(agent);
+        let switched = || -> Vec<_> {
+            let file = |it| if let Obstacle::Setting { file, .. } = it { Some(file) } else { None };
+            obstacles(&home).into_iter().filter_map(file).collect()
+        };
+        assert!(switched().is_empty(), "{name}");
+        home.write(name, text);
+        assert_eq!(switched(), [home.path(name)]);
+    }
+}
+
+#[test]
+fn the_users_own_plugin_does_not_shadow_itself_and_a_variable_counts_when_on() {
+    let home = Home::installed("goose");
+    assert_eq!(home.with(|it| it.obstacles(Some(&home.path("")))), []);
+
+    let mut home = Home::installed("qwen");
+    for (value, expected) in [("0", vec![]), ("TRUE", vec![Obstacle::Variable("QWEN_CODE_SAFE_MODE")])] {
+        home.variables.insert("QWEN_CODE_SAFE_MODE", value.into());
+        assert_eq!(obstacles(&home), expected);
+    }
+}
+
+#[test]
+fn an_entry_that_would_miss_calls_or_run_something_else_is_altered() {
+    let changes: [fn(&mut Value); 8] = [
+        |group| group["matcher"] = "Read".into(),
+        |group| group["hooks"] = json!([]),
+        |group| group["hooks"][0]["async"] = true.into(),
+        |group| group["hooks"][0]["if"] = "Bash(ls)".into(),
+        |group| group["hooks"][0]["timeout"] = "120".into(),
+        |group| group["hooks"][0]["command"] = "/bin/sayso hook claude || true".into(),
+        |group| group["hooks"][0]["command"] = "/$(date)/sayso hook claude".into(),
+        |group| group["hooks"][0]["command"] = "/bin/sayso hook goose".into(),
+    ];
+    for change in changes {
+        let home = Home::installed("claude");
+        home.change(|settings| change(&mut settings["hooks"]["PreToolUse"][0]));
+        assert!(
+            matches!(home.with(|it| it.entry()), Err(Flaw::Altered(how)) if how.contains("PreToolUse")),
+            "{}",
+            home.text()
+        );
+        home.install();
+        assert!(home.with(|it| it.entry()).is_ok());
+    }
+
+    let home = Home::installed("opencode");
+    home.write(home.file(), &home.text().replacen("const HOOK", "throw 1;\nconst HOOK", 1));
+    assert!(matches!(home.with(|it| it.entry()), Err(Flaw::Altered(_))));
+}
+
+#[test]
+fn a_comment_that_the_agent_chokes_on_is_named() {
+    for (agent, runs) in [("codex", false), ("gemini", true)] {
+        let home = Home::with_settings(agent, "// mine\n{}");
+        home.install();
+        let entry = home.with(|it| it.entry());
+        assert!(if runs { entry.is_ok() } else { entry.unwrap_err().to_string().contains("it has comments") });
+    }
+}
+
+/// Codex's `config.toml` once the user has trusted the hooks. The hashes are those that Codex 0.177.4 reports.
+pub fn codex_trust(home: &Home) -> String {
+    let hashes = [
+        ("pre_tool_use", "1f89d127c26ef8f165c5d0255ffd292a4a729ee6dd24f752bcbda9044f7d5c3d"),
+        ("session_start", "76400ff70ff3be0bad9a0a44262d4e1607a771878e63ae1a54538ddc58bd183d"),
+        ("session_end", "5be397d7871e6d85138baf6166291981522c0df1ab023d780bd51b5b85fb1711"),
+        ("user_prompt_submit", "7b25bf23e25b1e79e46a7c1da1fd23d08e1d2aa42a4fcfdcf1fd7c39114149c3"),
+    ];
+    let state = |(event, hash)| {
+        format!("[hooks.state.\"{}:{event}:0:0\"]\ntrusted_hash = \"sha256:{hash}\"\n", home.file().display())
+    };
+    hashes.map(state).concat()
+}
+
+#[test]
+fn codex_trusts_hooks_by_their_text_and_position() {
+    let home = Home::installed("codex");
+    assert_eq!(obstacles(&home), [Obstacle::HooksUntrusted]);
+    home.write(".codex/config.toml", &(codex_trust(&home) + "enabled = false\n"));
+    assert_eq!(obstacles(&home), [Obstacle::HookDisabled]);
+    home.write(".codex/config.toml", &codex_trust(&home));
+    assert_eq!(obstacles(&home), []);
+
+    home.with(|it| it.install(&Wanted { fail_closed: false, ..WANTED })).unwrap();
+    assert_eq!(obstacles(&home), [Obstacle::HooksUntrusted]);
+    home.install();
+    assert_eq!(obstacles(&home), []);
+    home.change(|settings| settings["hooks"]["PreToolUse"].as_array_mut().unwrap().insert(0, json!({"hooks": []})));
+    assert_eq!(obstacles(&home), [Obstacle::HooksUntrusted]);
+}
+
+#[test]
+fn gemini_trusts_a_folder_by_its_longest_rule() {
+    let home = Home::installed("gemini");
+    let untrusted = |decided| vec![Obstacle::FolderUntrusted { folder: home.path("shop/src"), decided }];
+    for (rules, expected) in [
+        (vec![("shopping", "TRUST_FOLDER")], untrusted(false)),
+        (vec![("shop/docs", "TRUST_PARENT")], vec![]),
+        (vec![("shop", "DO_NOT_TRUST"), ("shop/src", "TRUST_FOLDER")], vec![]),
+        (vec![("", "TRUST_FOLDER"), ("shop", "DO_NOT_TRUST")], untrusted(true)),
+    ] {
+        let rules: Value = rules.iter().map(|(name, level)| (home.path(name).display().to_string(), *level)).collect();
+        home.write(".gemini/trustedFolders.json", &rules.to_string());
+        assert_eq!(obstacles(&home), expected);
+    }
+    home.change(|settings| settings["security"] = json!({"folderTrust": {"enabled": false}}));
+    assert_eq!(obstacles(&home), []);
+}

@@ -1,0 +1,60 @@
+//! Connecting an agent, and disconnecting it.
+
+use sayso_agents::{Agent, Edit, InstallError, Wanted};
+
+use crate::{Check, Doctor, Error, Status, calls};
+
+/// What connecting an agent did.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Connected {
+    /// The changes to its settings. None, if they were as wanted.
+    pub edits: Vec<Edit>,
+    /// What the user has still to do before it is guarded, such as trusting the hooks in Codex.
+    pub outstanding: Vec<Check>,
+}
+
+impl Doctor {
+    /// What [`Doctor::connect`] would change in the agent's settings.
+    pub fn preview(&self, agent: &'static Agent, fail_open: bool) -> Result<Vec<Edit>, Error> {
+        self.with_wanted(fail_open, |wanted| self.installer(agent).preview(wanted))
+    }
+
+    /// Makes an agent run this `sayso` as its hook. With `fail_open`, its calls run when the hook fails.
+    pub fn connect(&self, agent: &'static Agent, fail_open: bool) -> Result<Connected, Error> {
+        // Settings that cannot be read stop it before anything is written.
+        self.preview(agent, fail_open)?;
+        self.home.create()?;
+        let kept = self.kept();
+        if kept.hook().exists() && !kept.matches(&self.program) {
+            kept.forget();
+        }
+        kept.adopt(&self.program, (self.variable)("PATH").as_deref())?;
+        // Without it the doctor merely knows of no call.
+        let _ = calls::prepare(&self.home);
+
+        let installer = self.installer(agent);
+        let edits = self.with_wanted(fail_open, |wanted| installer.install(wanted))?;
+        if !edits.is_empty() {
+            calls::forget(&self.home, agent);
+        }
+        let mut outstanding = self.check_settings(&installer, &installer.entry(), None);
+        outstanding.retain(|check| check.status == Status::Failed);
+        Ok(Connected { edits, outstanding })
+    }
+
+    /// Takes Sayso out of an agent's settings, and returns the changes. The hook stays for its open sessions.
+    pub fn disconnect(&self, agent: &'static Agent) -> Result<Vec<Edit>, Error> {
+        let edits: Vec<_> = self.installers(agent).iter().map(|installer| installer.uninstall()).collect();
+        Ok(edits.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    fn with_wanted<T>(
+        &self,
+        fail_open: bool,
+        act: impl FnOnce(&Wanted) -> Result<T, InstallError>,
+    ) -> Result<T, Error> {
+        let hook = self.kept().hook();
+        let program = hook.to_str().ok_or_else(|| InstallError::NotUnicode(hook.clone()))?;
+        Ok(act(&Wanted { program, wait: self.wait(), fail_closed: !fail_open })?)
+    }
+}

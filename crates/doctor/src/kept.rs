@@ -1,0 +1,166 @@
+//! The copies of `sayso` and `sayso-app` that agents run.
+//!
+//! An agent that fails closed refuses everything once its hook is gone, and Codex distrusts a hook whose path
+//! changes. So the path is always the same one, in Sayso's own folder, and the copies follow their origin.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+use std::{env, io};
+
+use sayso_protocol::Home;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+pub(crate) const HOOK: &str = "sayso";
+pub(crate) const APP: &str = "sayso-app";
+const FOLDER: &str = "bin";
+const ORIGIN: &str = "origin.json";
+
+/// The folder of the copies.
+#[derive(Debug)]
+pub struct Kept(PathBuf);
+
+/// What the copies were made from.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Origin {
+    program: PathBuf,
+    hook: Option<Stamp>,
+    app: Option<Stamp>,
+}
+
+/// A file's real path, size and time, which tell one build from another.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+struct Stamp(PathBuf, u64, SystemTime);
+
+impl Kept {
+    /// The copies in Sayso's own folder.
+    pub fn within(home: &Home) -> Self {
+        Self(home.path().join(FOLDER))
+    }
+
+    /// The `sayso` that agents run.
+    pub fn hook(&self) -> PathBuf {
+        self.0.join(file_name(HOOK))
+    }
+
+    /// The `sayso` that it was copied from.
+    pub fn origin(&self) -> Option<PathBuf> {
+        self.recorded().map(|origin| origin.program)
+    }
+
+    /// Takes up an upgrade of the origin. What is gone from there, as after `cargo clean`, stays as it was.
+    pub fn refresh(&self) -> Result<(), Error> {
+        let Some(old) = self.recorded() else { return Ok(()) };
+        let new = Origin::at(&old.program);
+        if new.hook.is_none() {
+            return Ok(());
+        }
+        self.update(&old, &new)
+    }
+
+    /// Makes `program` the origin. A link to it on the `path` stands for it, as that outlives a versioned folder.
+    pub(crate) fn adopt(&self, program: &Path, path: Option<&OsStr>) -> Result<(), Error> {
+        if is_same_file(program, &self.hook()) {
+            return self.refresh();
+        }
+        let link = on_path(HOOK, path).find(|link| is_same_file(link, program));
+        let new = Origin::at(link.as_deref().unwrap_or(program));
+        if new.hook.is_none() {
+            return Err(self.failed(program, HOOK, io::ErrorKind::NotFound.into()));
+        }
+        let old = self.recorded().unwrap_or_default();
+        if new.app.is_none() && new.program != old.program {
+            // The hook would start it rather than the app on the `PATH`.
+            let _ = fs::remove_file(self.app());
+        }
+        self.update(&old, &new)
+    }
+
+    pub(crate) fn app(&self) -> PathBuf {
+        self.0.join(file_name(APP))
+    }
+
+    /// Removes the record, so that the next adoption copies everything again.
+    pub(crate) fn forget(&self) {
+        let _ = fs::remove_file(self.0.join(ORIGIN));
+    }
+
+    /// Whether agents run the same bytes as `program`.
+    pub(crate) fn matches(&self, program: &Path) -> bool {
+        fs::read(self.hook()).is_ok_and(|kept| fs::read(program).is_ok_and(|other| kept == other))
+    }
+
+    fn update(&self, old: &Origin, new: &Origin) -> Result<(), Error> {
+        for (name, old, new) in [(HOOK, &old.hook, &new.hook), (APP, &old.app, &new.app)] {
+            if let Some(Stamp(from, ..)) = new.as_ref().filter(|_| old != new || !self.0.join(file_name(name)).exists())
+            {
+                self.copy(from, name).map_err(|cause| self.failed(from, name, cause))?;
+            }
+        }
+        if old == new {
+            return Ok(());
+        }
+        let record = NamedTempFile::new_in(&self.0).and_then(|record| {
+            serde_json::to_writer(&record, new)?;
+            Ok(record.persist(self.0.join(ORIGIN))?)
+        });
+        record.map(drop).map_err(|cause| self.failed(&new.program, HOOK, cause))
+    }
+
+    /// Replaces a copy in one step. A hook that does not run, such as a half-written one, could never mend itself.
+    fn copy(&self, from: &Path, name: &str) -> io::Result<()> {
+        fs::create_dir_all(&self.0)?;
+        let copy = tempfile::Builder::new().suffix(env::consts::EXE_SUFFIX).tempfile_in(&self.0)?.into_temp_path();
+        fs::copy(from, &copy)?;
+        File::open(&copy)?.sync_all()?;
+        if name == HOOK {
+            let said = Command::new(&copy).arg("--version").env_clear().stdin(Stdio::null()).output()?.stdout;
+            if !said.starts_with(b"sayso ") {
+                return Err(io::Error::other("the copy does not run as Sayso"));
+            }
+        }
+        Ok(copy.persist(self.0.join(file_name(name)))?)
+    }
+
+    fn recorded(&self) -> Option<Origin> {
+        serde_json::from_slice(&fs::read(self.0.join(ORIGIN)).ok()?).ok()
+    }
+
+    fn failed(&self, from: &Path, name: &str, cause: io::Error) -> Error {
+        Error::Copy { from: from.to_owned(), to: self.0.join(file_name(name)), cause }
+    }
+}
+
+impl Origin {
+    fn at(program: &Path) -> Self {
+        let hook = Stamp::of(program);
+        let app = hook.as_ref().and_then(|Stamp(real, ..)| Stamp::of(&real.with_file_name(file_name(APP))));
+        Self { program: program.to_owned(), hook, app }
+    }
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        Some(Self(fs::canonicalize(path).ok()?, file.len(), file.modified().ok()?))
+    }
+}
+
+pub(crate) fn file_name(program: &str) -> String {
+    format!("{program}{}", env::consts::EXE_SUFFIX)
+}
+
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
+}
+
+/// Each program of this name in the absolute folders of a `PATH`.
+pub(crate) fn on_path(program: &str, path: Option<&OsStr>) -> impl Iterator<Item = PathBuf> {
+    let files = path.into_iter().flat_map(env::split_paths).map(move |folder| folder.join(file_name(program)));
+    files.filter(|file| file.is_absolute() && file.is_file())
+}

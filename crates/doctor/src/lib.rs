@@ -1,0 +1,134 @@
+//! Connects agents to Sayso, and proves that the gate is on: a working guard and a broken one are both silent.
+//!
+//! The command line and the window share all of this. Every call blocks.
+
+mod agent;
+mod calls;
+mod connect;
+mod kept;
+#[cfg_attr(unix, path = "os/unix.rs")]
+mod os;
+mod probe;
+mod report;
+mod system;
+mod watch;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io};
+
+use sayso_agents::{AGENTS, Agent, InstallError, Installer, Receipts, User};
+use sayso_config::{Config, Sources};
+use sayso_model::{visible, with_tilde};
+use sayso_protocol::{Home, HomeError};
+
+pub use self::calls::mark_call;
+pub use self::connect::Connected;
+pub use self::kept::Kept;
+pub use self::report::{AgentReport, Check, Report, Status, Topic};
+pub use self::watch::Lapse;
+
+type Variables = dyn Fn(&str) -> Option<OsString> + Send + Sync;
+
+/// Looks after one user's agents.
+pub struct Doctor {
+    user_home: PathBuf,
+    variable: Box<Variables>,
+    home: Home,
+    receipts: Receipts,
+    /// The `sayso` that this process is, or came with.
+    program: PathBuf,
+}
+
+/// Why an agent cannot be connected or disconnected.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Its settings cannot be changed.
+    #[error(transparent)]
+    Settings(#[from] InstallError),
+    /// Sayso's own folder cannot be used.
+    #[error(transparent)]
+    Home(#[from] HomeError),
+    /// Nothing says where the agents' settings are.
+    #[error("the home folder is unknown: set `HOME`")]
+    NoHome,
+    /// This program's own path is unknown.
+    #[error("cannot find this program's own file: {0}")]
+    Program(io::Error),
+    /// The hook cannot be put where agents will run it.
+    #[error("cannot copy `{from}` to `{to}`: {cause}")]
+    Copy {
+        /// The program.
+        from: PathBuf,
+        /// Where it was to go.
+        to: PathBuf,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// The settings cannot be watched.
+    #[error("cannot watch the agents' settings: {0}")]
+    Watch(#[from] notify::Error),
+}
+
+impl Doctor {
+    /// The doctor for this process's user, in `sayso` or in the app beside it.
+    pub fn here() -> Result<Self, Error> {
+        let own = env::current_exe().map_err(Error::Program)?;
+        let is_app = own.file_name().is_some_and(|name| name.to_string_lossy().starts_with(kept::APP));
+        let program = if is_app { own.with_file_name(kept::file_name(kept::HOOK)) } else { own };
+        Ok(Self::new(env::home_dir().ok_or(Error::NoHome)?, Home::locate()?, program, |name| env::var_os(name)))
+    }
+
+    /// The doctor for the user at `user_home`, whose environment `variable` reads and whose `sayso` is `program`.
+    pub fn new(
+        user_home: PathBuf,
+        home: Home,
+        program: PathBuf,
+        variable: impl Fn(&str) -> Option<OsString> + Send + Sync + 'static,
+    ) -> Self {
+        Self { user_home, variable: Box::new(variable), receipts: Receipts::within(home.path()), home, program }
+    }
+
+    /// Takes up any upgrade, then checks everything. `project` is a folder that agents work in, and `has_desktop` says whether the app could
+    /// be started from here.
+    pub fn examine(&self, project: Option<&Path>, has_desktop: bool) -> Report {
+        self.follow_upgrade();
+        let installers = AGENTS.iter().flat_map(|agent| self.installers(agent));
+        let agents: Vec<_> = installers.map(|installer| self.examine_agent(&installer, project)).collect();
+        let system = self.examine_system(&agents, project, has_desktop);
+        Report::new(agents, system)
+    }
+
+    /// The settings that an agent would read, started from here.
+    pub fn installer(&self, agent: &'static Agent) -> Installer<'_> {
+        Installer::new(agent, self.user(), &self.receipts)
+    }
+
+    /// Those, and the others that Sayso was installed in.
+    pub fn installers(&self, agent: &'static Agent) -> Vec<Installer<'_>> {
+        Installer::all(agent, self.user(), &self.receipts)
+    }
+
+    /// A path as it is put in front of the user.
+    pub fn show(&self, path: &Path) -> String {
+        visible(&with_tilde(path, Some(&self.user_home)))
+    }
+
+    fn user(&self) -> User<'_> {
+        User::new(&self.user_home, &self.variable)
+    }
+
+    fn kept(&self) -> Kept {
+        Kept::within(&self.home)
+    }
+
+    fn sources(&self) -> Sources {
+        Sources::new(self.home.path(), &self.user_home)
+    }
+
+    /// How long the human has to answer, outside any project.
+    fn wait(&self) -> Duration {
+        Config::load(&self.sources(), &[]).wait
+    }
+}

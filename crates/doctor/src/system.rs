@@ -1,0 +1,125 @@
+//! The checks of what all agents share.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use sayso_config::{Config, Fault};
+use sayso_policy::Surroundings;
+use sayso_protocol::{Client, Error, Message};
+use sayso_store::Store;
+
+use crate::kept::{self, APP};
+use crate::{AgentReport, Check, Doctor, Topic};
+
+const PATIENCE: Duration = Duration::from_secs(3);
+
+impl Doctor {
+    pub(crate) fn examine_system(
+        &self,
+        agents: &[AgentReport],
+        project: Option<&Path>,
+        has_desktop: bool,
+    ) -> Vec<Check> {
+        let mut checks = vec![self.check_hook(agents)];
+        checks.extend(self.check_app(has_desktop));
+        checks.push(self.check_database());
+        checks.extend(self.check_rules(project.unwrap_or(&self.user_home)));
+        checks
+    }
+
+    /// Brings the kept copy up to its origin, or if that is gone, up to this program.
+    pub(crate) fn follow_upgrade(&self) {
+        let kept = self.kept();
+        // What fails here shows as a difference between the two.
+        let _ = match kept.origin() {
+            Some(origin) if !origin.exists() => kept.adopt(&self.program, (self.variable)("PATH").as_deref()),
+            _ => kept.refresh(),
+        };
+    }
+
+    fn check_hook(&self, agents: &[AgentReport]) -> Check {
+        let (kept, fix) = (self.kept(), "Run `sayso install`.");
+        let [hook, own] = [&kept.hook(), &self.program].map(|program| self.show(program));
+        if !agents.iter().any(|agent| agent.connected) {
+            Topic::Hook.failed("No agent is guarded.", fix)
+        } else if !kept.hook().exists() {
+            Topic::Hook.warning(format!("There is no copy of the hook at {hook}."), fix)
+        } else if kept.matches(&self.program) {
+            Topic::Hook.ok(format!("Agents run {hook}, which is this Sayso {}.", env!("CARGO_PKG_VERSION")))
+        } else if !self.program.exists() {
+            Topic::Hook.ok(format!("Agents run {hook}."))
+        } else {
+            Topic::Hook.failed(format!("Agents run {hook}, which is another build than {own}."), fix)
+        }
+    }
+
+    fn check_app(&self, has_desktop: bool) -> Vec<Check> {
+        let restart = format!("Quit `{APP}`, and start it again.");
+        match Client::connect(&self.home, Instant::now() + PATIENCE)
+            .and_then(|mut app| app.grants(&Message::ListGrants))
+        {
+            Ok(_) => vec![Topic::App.ok("It is running.")],
+            Err(Error::NotRunning) => vec![self.check_stopped_app(has_desktop)],
+            Err(why) => vec![Topic::App.failed(format!("It cannot be used: {why}."), restart)],
+        }
+    }
+
+    fn check_stopped_app(&self, has_desktop: bool) -> Check {
+        let beside = self.program.with_file_name(kept::file_name(APP));
+        let app = if self.kept().hook().exists() { self.kept().app() } else { beside };
+        if !has_desktop {
+            Topic::App.failed(
+                "It is not running, and there is no desktop here, so Tier-0 calls are refused unasked.",
+                format!("Start `{APP}` on this machine's desktop, or run `sayso connect` to here from another."),
+            )
+        } else if app.exists() || kept::on_path(APP, (self.variable)("PATH").as_deref()).next().is_some() {
+            Topic::App.warning(
+                "It is not running. The hook starts it when needed, but until then nothing watches the settings.",
+                "Run `sayso open`.",
+            )
+        } else {
+            Topic::App.failed(
+                format!("`{APP}` cannot be found, so Tier-0 calls are refused unasked."),
+                format!("Put `{APP}` beside `sayso`, then run `sayso install`."),
+            )
+        }
+    }
+
+    fn check_database(&self) -> Check {
+        let (path, shown) = (self.home.history(), self.show(&self.home.history()));
+        if !path.exists() {
+            return Topic::Database.ok("Nothing has been recorded yet.");
+        }
+        match Store::open(&path).and_then(|mut store| store.check_writable()) {
+            Ok(()) => Topic::Database.ok(format!("{shown} can be written.")),
+            Err(sayso_store::Error::Newer(_)) => {
+                Topic::Database.failed(format!("{shown} was written by a newer Sayso."), "Upgrade this one.")
+            }
+            Err(why) => Topic::Database.failed(
+                format!("No approval can be given, as {why}."),
+                format!("See that the disk has room and that {shown} is yours. If it is damaged, quit the app and move it away."),
+            ),
+        }
+    }
+
+    fn check_rules(&self, folder: &Path) -> Vec<Check> {
+        let surroundings = Surroundings::of_this_process(&self.sources(), &[folder]);
+        let config = &surroundings.config;
+        let misnamed = Config::misnamed(&self.sources(), folder);
+        let faults = config.faults.iter().cloned().chain(misnamed).chain(sayso_policy::verify(&surroundings, folder));
+        let texts = |Fault { file, line, problem, advice }: Fault| {
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            (format!("{}{line}: {problem}.", self.show(&file)), format!("Edit the file: {advice}."))
+        };
+        let failed = faults.map(texts).map(|(summary, fix)| Topic::Rules.failed(summary, fix));
+        let ignored =
+            config.ignored.iter().cloned().map(texts).map(|(summary, fix)| Topic::Rules.warning(summary, fix));
+        let checks: Vec<_> = failed.chain(ignored).collect();
+        let files: Vec<_> = config.files.iter().map(|file| self.show(&file.path)).collect();
+        match (checks.is_empty(), files.is_empty()) {
+            (false, _) => checks,
+            (true, true) => vec![Topic::Rules.ok("There is no rule file, so the built-in rules apply.")],
+            (true, false) => vec![Topic::Rules.ok(format!("No mistakes in {}.", files.join(", ")))],
+        }
+    }
+}
