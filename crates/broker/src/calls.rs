@@ -40,7 +40,7 @@ impl Desk {
             if let Some(decision) = self.without_asking(request) {
                 return decision;
             }
-            let offer = for_these(request);
+            let offer = for_these(request).and_then(|terms| self.within_limits(terms).ok());
             let choice = turn.show(Question::Call(request.clone(), offer.clone()), deadline).await;
             chosen = offer.filter(|_| choice == Some(Choice::AllowThese));
             decision_of(choice)
@@ -56,6 +56,7 @@ impl Desk {
 
     /// The answer that the human has given already, by a grant or by denying the same call.
     fn without_asking(&self, request: &Request) -> Option<Decision> {
+        self.end_barred_grants();
         self.memory(|memory, now| {
             let consented = memory.ledger.spend_on(request).map(Decision::Consented);
             consented.or_else(|| memory.recent.is_denied(request, now).then_some(Decision::DeniedBefore))

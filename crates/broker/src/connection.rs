@@ -68,6 +68,7 @@ async fn reply(desk: &Desk, hosts: &Hosts, stream: &Stream, origin: &Origin) -> 
         Ok(Message::Propose { terms, wait_ms, from_window }) => {
             Reply::Proposed(desk.propose(terms, from_window, Duration::from_millis(wait_ms.into()), gone).await)
         }
+        Ok(Message::ProposeRule(call)) => Reply::Decided(desk.propose_rule(call, gone).await),
         Ok(Message::ListGrants) => Reply::Grants(
             desk.memory(|memory, _| memory.ledger.grants().filter(|grant| origin.sees(grant)).cloned().collect()),
         ),

@@ -1,8 +1,10 @@
 //! What every connection shares: the queue, the history, and the memory of grants and recent answers.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use sayso_config::Sources;
 use sayso_protocol::{Decision, Record};
 use sayso_store::{Call, Ending, Store};
 use tokio::sync::{Notify, SetOnce};
@@ -21,6 +23,9 @@ pub(crate) struct Desk {
     pub(crate) queue: Queue,
     /// Notified when the first grant may have begun, or the last one ended.
     pub(crate) grants_changed: Notify,
+    pub(crate) sources: Sources,
+    /// The history's file, for reading.
+    pub(crate) history: PathBuf,
     memory: Mutex<Memory>,
     store: Arc<Mutex<Store>>,
 }
@@ -45,8 +50,16 @@ pub(crate) enum Unrecorded {
 }
 
 impl Desk {
-    pub(crate) fn new(presenter: Arc<dyn Presenter>, clock: Arc<dyn Clock>, store: Store) -> Self {
+    pub(crate) fn new(
+        presenter: Arc<dyn Presenter>,
+        clock: Arc<dyn Clock>,
+        store: Store,
+        history: PathBuf,
+        sources: Sources,
+    ) -> Self {
         Self {
+            sources,
+            history,
             queue: Queue::new(presenter.clone()),
             presenter,
             clock,

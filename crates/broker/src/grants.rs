@@ -27,9 +27,11 @@ impl Desk {
         wait: Duration,
         gone: impl Future,
     ) -> Granting {
-        if let Err(why) = check(&all) {
-            return Granting::Refused(Decision::Unavailable(why));
-        }
+        let all: Vec<Terms> =
+            match check(&all).and_then(|()| all.into_iter().map(|terms| self.within_limits(terms)).collect()) {
+                Ok(all) => all,
+                Err(why) => return Granting::Refused(Decision::Unavailable(why)),
+            };
         let source = match all.first() {
             Some(Terms { holder: Some(_), .. }) => Source::Prompt,
             _ if from_window => Source::Window,

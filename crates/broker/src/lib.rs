@@ -14,6 +14,7 @@ mod origin;
 mod presenter;
 mod queue;
 mod recent;
+mod rules;
 mod server;
 
 pub use clock::{Clock, SystemClock};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use interprocess::local_socket::ListenerOptions;
 use interprocess::local_socket::tokio::Listener;
 use jiff::Timestamp;
+use sayso_config::Sources;
 use sayso_consent::End;
 use sayso_protocol::{Address, Home, HomeError};
 use sayso_store::Store;
@@ -25,6 +26,8 @@ pub struct Server {
     listener: Listener,
     _address: Address,
     home: Home,
+    /// The rule files, which limit grants.
+    pub sources: Sources,
     store: Store,
     _lock: File,
 }
@@ -71,12 +74,13 @@ impl Server {
         let address = home.address().map_err(failed)?;
         let options = ListenerOptions::new().name(address.name().map_err(failed)?).try_overwrite(true);
         let listener = options.create_tokio().map_err(failed)?;
-        Ok(Self { listener, _address: address, home: home.clone(), store, _lock: lock })
+        let sources = Sources::new(home.path(), &std::env::home_dir().ok_or(HomeError::Unknown)?);
+        Ok(Self { sources, listener, _address: address, home: home.clone(), store, _lock: lock })
     }
 
     /// Serves until `stop` ends. Then it interrupts each waiting request, ends each grant, and returns.
     pub async fn serve(self, presenter: Arc<dyn Presenter>, clock: Arc<dyn Clock>, stop: impl Future) {
-        let desk = Arc::new(Desk::new(presenter, clock, self.store));
+        let desk = Arc::new(Desk::new(presenter, clock, self.store, self.home.history(), self.sources));
         let (hosts, mut arrivals) = Hosts::start(self.home, desk.clock.clone());
         let mut clients = JoinSet::new();
         let watcher = tokio::spawn({

@@ -44,7 +44,7 @@ impl Config {
         let folder = with_tilde(project.unwrap_or(cwd), Some(home));
         let mut ids: Vec<String> = self.rules.iter().map(|rule| rule.id.clone()).collect();
         let mut tables = ArrayOfTables::new();
-        for action in request.actions.iter().filter(|action| action.effect != Effect::Record && !request.demo) {
+        for action in request.held_actions().iter().filter(|_| !request.demo) {
             self.may_pass(action, &folder)?;
             let numbered = (1..).map(|number| format!("pass-{}-{number}", action.rule));
             let id = numbered.into_iter().find(|id| !ids.contains(id)).unwrap_or_default();

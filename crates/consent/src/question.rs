@@ -1,5 +1,7 @@
 //! What a dialog can put to the human.
 
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use sayso_model::Request;
 use uuid::Uuid;
@@ -16,6 +18,15 @@ pub enum Question {
     Retry(Request),
     /// Are these granted? They share one holder, and were asked for in one place.
     Grant(Vec<Terms>, Source),
+    /// Is this rule saved, so that a call like this one no longer asks?
+    Rule {
+        /// The call, as it was recorded.
+        request: Request,
+        /// The rule.
+        text: String,
+        /// The file that it goes into.
+        file: PathBuf,
+    },
     /// A directive could not be read. There is nothing to approve.
     Misread(Misread),
 }

@@ -107,16 +107,17 @@ impl Description {
                 ..Self::new(request, home)
             },
             Question::Grant(all, source) => grant::proposal(all, *source, home, now),
+            Question::Rule { request, text, file } => crate::rule::proposal(request, text, file, home),
             Question::Misread(misread) => grant::misread(misread),
         }
     }
 
     /// Describes `request`, writing this machine's `home` as `~`.
     pub fn new(request: &Request, home: Option<&Path>) -> Self {
-        let mut excerpt = Excerpt { command: &request.command, shortened: request.actions.len() > MAX_SECTIONS };
-        let alone = request.actions.len() == 1;
+        let mut excerpt = Excerpt { command: &request.command, shortened: request.held_actions().len() > MAX_SECTIONS };
+        let alone = request.held_actions().len() == 1;
         let command_is_in_a_row = alone && Room::COMMAND.holds(&request.command);
-        let sections = (request.actions.iter().take(MAX_SECTIONS).enumerate())
+        let sections = (request.held_actions().iter().take(MAX_SECTIONS).enumerate())
             .map(|(index, action)| {
                 let title = format!("{}. {}", index + 1, capitalized(&excerpt.show(Room::TITLE, &action.summary)));
                 let steps = steps(action, &request.command, command_is_in_a_row);
@@ -126,8 +127,8 @@ impl Description {
 
         let mut panes = Vec::new();
         if excerpt.shortened {
-            let title = if alone { "In full".into() } else { format!("All {} actions", request.actions.len()) };
-            panes.push(Pane { title, text: listing(&request.actions) });
+            let title = if alone { "In full".into() } else { format!("All {} actions", request.held_actions().len()) };
+            panes.push(Pane { title, text: listing(request.held_actions()) });
         }
         if !command_is_in_a_row {
             let text = in_full(&request.command);
@@ -238,8 +239,8 @@ fn listing(actions: &[Action]) -> String {
 /// As in `Claude Code wants to delete 14 files`.
 pub(crate) fn heading(request: &Request, verb: &str) -> String {
     let agent = who(&request.agent_name, request.host.as_deref());
-    let summary = Room::TITLE.show(request.actions.first().map_or("run a command", |worst| &worst.summary));
-    match request.actions.len() {
+    let summary = Room::TITLE.show(request.held_actions().first().map_or("run a command", |worst| &worst.summary));
+    match request.held_actions().len() {
         0 | 1 => format!("{agent} {verb} to {summary}"),
         2 => format!("{agent} {verb} to {summary} and do one more thing"),
         count => format!("{agent} {verb} to {summary} and do {} more things", count - 1),

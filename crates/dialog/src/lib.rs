@@ -8,6 +8,7 @@ mod description;
 mod grant;
 mod menu;
 mod notice;
+mod rule;
 mod status;
 
 pub use description::{Buttons, Description, Offer, Pane, Row, Section, Style};

@@ -27,6 +27,7 @@ impl Notice {
                 Some(host) => (format!("A grant on {} waits for your approval", Room::TITLE.show(host)), ANSWER),
                 None => ("A grant waits for your approval".into(), ANSWER),
             },
+            Question::Rule { .. } => ("A rule waits for your approval".into(), ANSWER),
             Question::Misread(_) => ("Nothing was granted".into(), "The Sayso dialog shows what to type instead."),
         };
         Self { title, body: body.into() }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Action;
+use crate::{Action, Effect};
 
 /// A Tier-0 call, as it is put to the human.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,4 +30,12 @@ pub struct Request {
     pub private_texts: Vec<String>,
     /// Whether `sayso demo` raised it, so that nothing runs whatever the answer.
     pub demo: bool,
+}
+
+impl Request {
+    /// The actions that hold the call. Those after them are only recorded.
+    pub fn held_actions(&self) -> &[Action] {
+        let held = self.actions.iter().rposition(|action| action.effect != Effect::Record).map_or(0, |last| last + 1);
+        self.actions.get(..held).unwrap_or_default()
+    }
 }

@@ -329,6 +329,9 @@ impl<'a> Walk<'a> {
         let private_texts = self.flow.private_texts(self.private_texts, &all, self.surroundings);
         for action in actions.iter_mut().chain(conditional.iter_mut().map(|one| &mut one.action)) {
             custom::name_objects(&self.surroundings.config, action);
+            if self.surroundings.config.grants.never.contains(&action.class) {
+                action.extent = Extent::Unknown;
+            }
         }
         actions.sort_by_key(|action| Reverse(action.effect));
         Judgement {

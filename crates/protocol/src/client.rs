@@ -43,7 +43,16 @@ impl Client {
 
     /// Puts a call to the human, and waits for how it ends.
     pub fn ask(&mut self, ask: Ask) -> Result<Decision, Error> {
-        match self.exchange(&Message::Ask(Box::new(ask)))? {
+        self.decided(&Message::Ask(Box::new(ask)))
+    }
+
+    /// Asks the human whether to stop asking about a recorded call, and waits for how that ends.
+    pub fn propose_rule(&mut self, call: uuid::Uuid) -> Result<Decision, Error> {
+        self.decided(&Message::ProposeRule(call))
+    }
+
+    fn decided(&mut self, message: &Message) -> Result<Decision, Error> {
+        match self.exchange(message)? {
             Reply::Decided(decision) => Ok(decision),
             _ => Err(Error::Unexpected),
         }

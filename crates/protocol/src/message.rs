@@ -24,6 +24,8 @@ pub enum Message {
         #[serde(default)]
         from_window: bool,
     },
+    /// Ask the human whether to add rules that pass this recorded call. Approving saves them.
+    ProposeRule(Uuid),
     /// Show the human a missed call again, so that they can allow its retry.
     OfferRetry(Uuid),
     /// Show the human the corrected form of a directive.

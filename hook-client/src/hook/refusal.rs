@@ -54,8 +54,8 @@ impl Opening {
 
     /// The whole refusal.
     pub fn text(&self, request: &Request) -> String {
-        let mut actions = request.redacted().actions;
-        actions.retain(|action| action.effect != Effect::Record);
+        let request = request.redacted();
+        let actions = request.held_actions();
         let mut lines = vec![format!("Sayso refused this call: {}. None of it ran.", self.happened)];
         lines.extend(actions.iter().take(ACTIONS_LISTED).map(describe));
         if actions.len() > ACTIONS_LISTED {

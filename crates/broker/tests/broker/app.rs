@@ -98,7 +98,8 @@ pub fn ask(command: &str, wait_s: u32) -> Ask {
 impl App {
     pub fn start(folder: impl AsRef<std::path::Path>) -> Self {
         let (home, runtime) = (Home::at(folder.as_ref()), runtime());
-        let server = runtime.block_on(Server::bind(&home)).unwrap();
+        let mut server = runtime.block_on(Server::bind(&home)).unwrap();
+        server.sources.organisation = home.path().join("organisation.toml");
         let (events, counts, (stop, stopped)) = (mpsc::channel(), mpsc::channel(), oneshot::channel());
         let clock = Arc::new(HandClock(watch::Sender::new(Instant::now()), Mutex::default()));
         let standing = Arc::<Mutex<Standing>>::default();

@@ -53,7 +53,7 @@ impl App {
         proposing.join().unwrap()
     }
 
-    fn grant(&self, terms: Terms) -> Uuid {
+    pub fn grant(&self, terms: Terms) -> Uuid {
         let Granting::Granted(grants) = self.propose(terms, Choice::Approve) else { panic!("nothing was granted") };
         grants[0].id
     }

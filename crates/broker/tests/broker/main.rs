@@ -6,6 +6,7 @@ mod consent;
 #[cfg(unix)]
 mod hosts;
 #[cfg(unix)]
+mod rules;
 mod socket;
 
 use app::{App, Event, ask};

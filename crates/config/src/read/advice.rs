@@ -28,6 +28,8 @@ pub fn on_syntax(line: &str, message: &str) -> &'static str {
         "replace the curly quotes with straight ones"
     } else if line.chars().any(|c| c.is_whitespace() && !c.is_ascii() || "\u{200B}\u{FEFF}＝＂".contains(c)) {
         "retype the line: it has a non-breaking, invisible or full-width character"
+    } else if line.starts_with("```") {
+        "remove the Markdown fence"
     } else if line.contains('\r') {
         "save the file with LF or CRLF line endings"
     } else if line.contains('\\') {

@@ -65,7 +65,7 @@ impl Reader<'_> {
                 "require" => rule.require = self.check(entry),
                 "timeout" => timeout = self.duration(entry, Duration::from_millis(100)..=LONGEST_TIMEOUT),
                 "assign" => rule.assign = self.class(entry),
-                "name" => rule.name = self.word(entry).map(str::to_owned),
+                "name" => rule.name = self.sentence(entry).map(str::to_owned),
                 "reason" => rule.reason = self.sentence(entry).map(str::to_owned),
                 "remedy" => rule.remedy = self.sentence(entry).map(str::to_owned),
                 _ => self.stray_key(entry, &KEYS),

@@ -102,7 +102,7 @@ impl Reader<'_> {
         let mut known = Vec::new();
         for choice in choices {
             match choice.to_string() {
-                name if name == text => return Some(choice),
+                name if name.eq_ignore_ascii_case(text) => return Some(choice),
                 name => known.push(name),
             }
         }

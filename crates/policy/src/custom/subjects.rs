@@ -13,6 +13,9 @@ use crate::shell::Shell;
 use crate::walk::{Details, Stream, Walk};
 use crate::{mcp, rules, word};
 
+/// Flags whose value a service's client sends.
+const CONTENT_FLAGS: &str = "--json --values --json-values --body --data --text --message";
+
 /// The agent's own tool call.
 pub fn tool(walk: &mut Walk, call: &ToolCall, inner: impl FnOnce(&mut Walk)) {
     if walk.has_no_own_rules() {
@@ -83,7 +86,10 @@ impl Subject for Program<'_> {
         let is_prose = |word: &&String| word.contains(char::is_whitespace);
         let sent = args.iter().filter(is_prose).filter(|_| matches!(class, Class::Send | Class::Publish));
         let previews: Vec<String> = sent.filter_map(|text| walk.message(text)).collect();
+        let service = rules::service(walk, self.call);
         let operands: Vec<String> = rules::with_args(self.call, |args| {
+            let contents = args.values(CONTENT_FLAGS).filter(|_| service.is_some());
+            walk.private_texts.extend(contents.map(str::to_owned));
             let certain = args.operands.iter().map(|operand| operand.text.to_owned());
             certain.filter(|text| !text.contains([' ', '\n', '{'])).take(8).collect()
         });
@@ -92,7 +98,7 @@ impl Subject for Program<'_> {
             |walk: &Walk| if is_outward { format!("{program} in {}", walk.place(shell)) } else { walk.place(shell) };
         Details {
             summary: format!("run {}", name.rsplit('/').next().unwrap_or(name)),
-            target: rules::service(walk, self.call).map_or_else(|| own_place(walk), |service| service.target),
+            target: service.map_or_else(|| own_place(walk), |service| service.target),
             object: if operands.is_empty() { name.to_owned() } else { operands.join(" ") },
             loss: None,
             preview: (!previews.is_empty()).then(|| previews.join("\n")),

@@ -266,6 +266,8 @@ fn nothing_loosens_the_organisations_file() {
          pass kubectl get pods -l mirrors=prod-eu
          pass git checkout -b prod-eu-fix; grep prod-eu README.md",
     );
+    project.set_rules(&example("organisation.toml"), "", "");
+    assert!(project.action("psql -c 'DROP TABLE t'").extent.is_unknown(), "no grant covers it, on any machine");
     project.write("../.kube/config", "current-context: prod-eu\n");
     project.assert_verdicts(
         "deny kubectl get pods

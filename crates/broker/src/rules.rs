@@ -1,0 +1,76 @@
+//! The broker's dealings with the rule files: their limits on grants, and adding a rule after a click.
+
+use std::path::Path;
+use std::time::Duration;
+
+use sayso_config::{Config, GrantLimits};
+use sayso_consent::{End, Question, Terms};
+use sayso_model::Class;
+use sayso_protocol::Decision;
+use sayso_store::History;
+use uuid::Uuid;
+
+use crate::desk::{Desk, decision_of};
+
+/// How long the dialog for a new rule waits.
+const RULE_WAIT: Duration = Duration::from_secs(60);
+
+impl Desk {
+    /// As the files are now, so that an edit applies to the next call.
+    fn limits(&self) -> GrantLimits {
+        Config::load(&self.sources, &[]).grants
+    }
+
+    /// Terms that last no longer than the files allow, or why they cannot be granted.
+    pub(crate) fn within_limits(&self, terms: Terms) -> Result<Terms, String> {
+        let limits = self.limits();
+        match barred_class(&limits, &terms) {
+            Some(class) => Err(format!("a rule file forbids grants for `{class}`; see `sayso rules`")),
+            None => Ok(Terms { duration: limits.shorten(terms.duration), ..terms }),
+        }
+    }
+
+    /// Ends the grants that the files have ruled out since they were made. A retry is the approval of one call.
+    pub(crate) fn end_barred_grants(&self) {
+        if self.memory(|memory, _| memory.ledger.grants().next().is_some()) {
+            let limits = self.limits();
+            let is_barred = |terms: &Terms| {
+                !terms.scopes.is_empty()
+                    && (barred_class(&limits, terms).is_some() || limits.shorten(terms.duration) < terms.duration)
+            };
+            self.memory(|memory, _| memory.ledger.end(End::Revoked, |grant| is_barred(&grant.terms)));
+        }
+    }
+
+    /// Shows the rules that would pass a recorded call, and saves them if the human approves. The client names only
+    /// the call, so it has no say in their text.
+    pub(crate) async fn propose_rule(&self, call: Uuid, gone: impl Future) -> Decision {
+        let (history, sources) = (self.history.clone(), self.sources.clone());
+        let draft = tokio::task::spawn_blocking(move || {
+            let request =
+                History::open(&history).and_then(|history| history.request(call)).map_err(|why| why.to_string())?;
+            let request = request.ok_or("that call is no longer in the history")?;
+            let config = Config::load(&sources, &[Path::new(&request.cwd)]);
+            let text = config.narrow_rules(&request, &sources.home).map_err(|why| why.to_string())?;
+            Ok((request, text))
+        });
+        let (request, text) = match draft.await.unwrap_or_else(|why| Err(why.to_string())) {
+            Ok(draft) => draft,
+            Err(why) => return Decision::Unavailable(why),
+        };
+        let (deadline, file) = (self.clock.now() + RULE_WAIT, self.sources.user.clone());
+        let question = Question::Rule { request, text: text.clone(), file };
+        let answer = async { decision_of(self.queue.turn().await.show(question, deadline).await) };
+        match self.in_time(deadline, gone, answer).await {
+            Decision::Approved => self
+                .sources
+                .append_rules(&text)
+                .map_or_else(|why| Decision::Unavailable(why.to_string()), |()| Decision::Approved),
+            refusal => refusal,
+        }
+    }
+}
+
+fn barred_class(limits: &GrantLimits, terms: &Terms) -> Option<Class> {
+    terms.scopes.iter().flat_map(|scope| &scope.classes).copied().find(|class| limits.never.contains(class))
+}
