@@ -71,7 +71,6 @@ fn the_agents_word_on_whether_a_file_was_new_outweighs_its_date() {
 
 #[test]
 fn shared_answers_give_the_verdicts_that_git_itself_gives() {
-    let (mut project, _) = past_project();
     let commands = [
         "git reset --hard",
         "git checkout -- README.md",
@@ -81,6 +80,10 @@ fn shared_answers_give_the_verdicts_that_git_itself_gives() {
         "git stash drop",
         "git branch -D wip",
         "git branch -D gone",
+        "git push -f origin main",
+        "git push origin :gone",
+        "git reset --hard origin/main",
+        "git checkout -B wip origin/gone",
         "git clean -fd",
         "rm README.md",
         "rm src/app.py",
@@ -91,8 +94,9 @@ fn shared_answers_give_the_verdicts_that_git_itself_gives() {
         let actions = commands.map(|command| project.judge(command).actions);
         actions.map(|actions| actions.into_iter().map(|action| (action.rule, action.object)).collect::<Vec<_>>())
     };
-    let (first, again) = (found(&project), found(&project));
-    project.surroundings.past = None;
-    assert_eq!(first, found(&project));
-    assert_eq!(first, again);
+    for mut project in [Project::in_use(), Project::clean()] {
+        let live = found(&project);
+        project.surroundings.past = Some(Past::default());
+        assert_eq!([found(&project), found(&project)], [live.clone(), live]);
+    }
 }

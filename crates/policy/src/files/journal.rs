@@ -59,6 +59,10 @@ impl Journal {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.made.is_empty() && self.inherited.is_empty() && self.parked.is_empty()
+    }
+
     pub fn forget_stale(&mut self, now: SystemTime) {
         self.made.retain(|(_, time)| now.duration_since(*time).is_ok_and(|age| age < SCRATCH_LIFETIME));
     }
@@ -89,11 +93,13 @@ fn read_tail(path: &Path) -> io::Result<Vec<u8>> {
 pub struct Notes {
     journal: Option<PathBuf>,
     notes: Vec<Note>,
+    /// Whether the journal was looked at to judge the call.
+    pub drew_on_journal: bool,
 }
 
 impl Notes {
     pub fn new(journal: Option<PathBuf>) -> Self {
-        Self { journal, notes: Vec::new() }
+        Self { journal, ..Self::default() }
     }
 
     pub fn made_at(&mut self, path: &Path, time: SystemTime) {

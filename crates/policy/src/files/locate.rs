@@ -1,7 +1,7 @@
 //! Where a path leads, as the system would resolve it.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
+use std::{fs, io};
 
 use super::Files;
 use super::overlay::{Entry, View};
@@ -22,6 +22,31 @@ pub enum Place {
     Unknown(String),
     /// Inside a container that ends with the command.
     Throwaway,
+}
+
+/// The last path on disk that was found to be no link. The next one mostly starts like it.
+#[derive(Default)]
+pub(super) struct LastLook {
+    path: PathBuf,
+    is_absent: bool,
+}
+
+impl LastLook {
+    /// Where a path leads if it is a link. None of the folders above it may be one.
+    fn link_target(&mut self, path: PathBuf) -> Option<PathBuf> {
+        if is_within(&self.path, &path) || self.is_absent && is_within(&path, &self.path) {
+            return None;
+        }
+        let is_absent = |error: io::Error| error.kind() == io::ErrorKind::NotFound;
+        fs::read_link(&path).map_err(|error| *self = Self { path, is_absent: is_absent(error) }).ok()
+    }
+}
+
+/// `Path::starts_with` for paths in their plainest spelling, at a fraction of its cost.
+fn is_within(path: &Path, folder: &Path) -> bool {
+    let [path, folder] = [path, folder].map(|path| path.as_os_str().as_encoded_bytes());
+    let ends_name = |byte: Option<&u8>| byte.is_none_or(|byte| is_separator((*byte).into()));
+    path.strip_prefix(folder).is_some_and(|rest| ends_name(rest.first()) || ends_name(folder.last()))
 }
 
 impl Files<'_> {
@@ -69,8 +94,8 @@ impl Files<'_> {
             }
             real.push(component);
             // Links under /dev and /proc would lead to the hook's own streams.
-            let follows =
-                (follow_last || components.peek().is_some()) && !real.starts_with("/dev") && !real.starts_with("/proc");
+            let is_system = ["/dev", "/proc"].iter().any(|folder| is_within(&real, Path::new(folder)));
+            let follows = (follow_last || components.peek().is_some()) && !is_system;
             if let Some(target) = follows.then(|| self.link_target(&real)).flatten() {
                 *links += 1;
                 real.pop();
@@ -82,7 +107,7 @@ impl Files<'_> {
 
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
         match self.overlay.view(path) {
-            View::Disk(real) | View::Copy(real) => fs::read_link(real).ok(),
+            View::Disk(real) | View::Copy(real) => self.last_look.borrow_mut().link_target(real),
             View::Own(Entry::Link(target)) => Some(target.clone()),
             _ => None,
         }

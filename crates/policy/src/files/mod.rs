@@ -15,6 +15,7 @@ mod tally;
 mod transfer;
 mod write;
 
+use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -37,6 +38,7 @@ use crate::git::Repository;
 use crate::shell::Shell;
 use crate::{Surroundings, word};
 use journal::Journal;
+use locate::LastLook;
 use overlay::{Entry, View};
 
 /// How much of one file is read.
@@ -60,12 +62,13 @@ pub struct Files<'a> {
     pub counts_to_the_end: bool,
     /// Whether the call has moved something that cannot be worked out, which any later loss may include.
     pub moved_blind: bool,
-    journal: OnceCell<Journal>,
+    journal: OnceCell<Cow<'a, Journal>>,
     notes: Notes,
     home: OnceCell<PathBuf>,
     projects: OnceCell<Vec<PathBuf>>,
     temporary: OnceCell<Vec<PathBuf>>,
     repositories: RefCell<Vec<Rc<Repository>>>,
+    last_look: RefCell<LastLook>,
     met_unknown: Cell<bool>,
 }
 
@@ -84,11 +87,13 @@ impl<'a> Files<'a> {
             projects: OnceCell::new(),
             temporary: OnceCell::new(),
             repositories: RefCell::default(),
+            last_look: RefCell::default(),
             met_unknown: Cell::new(false),
         }
     }
 
-    pub fn into_notes(self) -> Notes {
+    pub fn into_notes(mut self) -> Notes {
+        self.notes.drew_on_journal = self.journal.get().is_some();
         self.notes
     }
 
@@ -109,6 +114,12 @@ impl<'a> Files<'a> {
             Place::Local(path) => self.kind(&path),
             _ => None,
         }
+    }
+
+    /// Whether one look at the disk shows that nothing is at a tidy, absolute path. If not, it may still be so.
+    pub fn is_plainly_absent(&self, path: &str, shell: &Shell) -> bool {
+        let is_on_disk = shell.host.is_none() && self.overlay.len() == 0 && word::is_known(path);
+        is_on_disk && !fs::exists(path).unwrap_or(true)
     }
 
     /// What is at a located path. A link counts as a file.
@@ -203,10 +214,10 @@ impl<'a> Files<'a> {
     }
 
     fn journal(&self) -> &Journal {
-        match &self.surroundings.past {
-            Some(past) => &past.journal,
-            None => self.journal.get_or_init(|| Journal::read(self.surroundings.journal.as_deref())),
-        }
+        self.journal.get_or_init(|| match &self.surroundings.past {
+            Some(past) => Cow::Borrowed(&past.journal),
+            None => Cow::Owned(Journal::read(self.surroundings.journal.as_deref())),
+        })
     }
 }
 

@@ -91,6 +91,9 @@ impl Overlay {
     }
 
     pub fn view(&self, path: &Path) -> View<'_> {
+        if self.entries.is_empty() {
+            return View::Disk(path.to_owned());
+        }
         let found = path.ancestors().find_map(|above| Some((self.entries.get(above)?, path.strip_prefix(above).ok()?)));
         match found {
             None => View::Disk(path.to_owned()),

@@ -30,6 +30,11 @@ impl Past {
         self.journal.forget_stale(time);
     }
 
+    /// Whether the session's earlier calls could change a judgement that was made without them.
+    pub fn bears_on(&self, judgement: &Judgement) -> bool {
+        judgement.notes.drew_on_journal && !self.journal.is_empty()
+    }
+
     /// Keeps what the call created and moved, as the journal of a live session would have.
     pub fn remember(&mut self, judgement: &Judgement) {
         self.journal.learn(&judgement.notes, self.time);

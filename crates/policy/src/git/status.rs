@@ -51,6 +51,10 @@ impl Index {
 impl Repository {
     /// The changes within pathspecs, which are read from `directory`. `None` if git fails.
     pub fn changes(&self, directory: &Path, pathspecs: &[&str]) -> Option<Vec<Change>> {
+        // Where nothing has changed, one shared answer serves every pathspec.
+        if !pathspecs.is_empty() && self.answers().is_some() && self.changes(&self.root, &[])?.is_empty() {
+            return Some(Vec::new());
+        }
         // Looking inside a submodule would run that one's filters.
         let status = ["status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules=all", "--"];
         let output = self.ask_about_files(directory, &[&status, pathspecs].concat())?;
@@ -101,8 +105,11 @@ impl Repository {
         self.ask(&["ls-files", "--", &literal(path)]).is_none_or(|listing| !listing.is_empty())
     }
 
-    /// How files differ from a commit, as `git diff --stat` shows it.
+    /// How files differ from a commit, as `git diff --stat` shows it. It is for the dialog, so a past call has none.
     pub fn diffstat(&self, paths: &[PathBuf]) -> Option<String> {
+        if self.answers().is_some() {
+            return None;
+        }
         let pathspecs: Vec<String> = paths.iter().take(MAX_SCOPES).map(|path| literal(path)).collect();
         let diff = [
             "-c",

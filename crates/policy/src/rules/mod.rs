@@ -10,6 +10,9 @@ mod selector;
 mod service;
 mod verbs;
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 pub use apply::is_disposable_database;
 pub use facts::Choice;
 pub use list::{BuiltIn, built_in};
@@ -39,8 +42,14 @@ pub fn knows(program: &str) -> bool {
     offsets(program).next().is_some()
 }
 
-fn tools(program: &str) -> Vec<Tool> {
-    offsets(program).filter_map(tool_at).collect()
+/// A program's descriptions. They are decoded once, and kept for as long as the process lives.
+fn tools(program: &str) -> &'static [Tool] {
+    static DECODED: Mutex<BTreeMap<String, &[Tool]>> = Mutex::new(BTreeMap::new());
+    if !knows(program) {
+        return &[];
+    }
+    let mut decoded = DECODED.lock().unwrap_or_else(PoisonError::into_inner);
+    decoded.entry(program.to_owned()).or_insert_with(|| Vec::leak(offsets(program).filter_map(tool_at).collect()))
 }
 
 fn tool_at(offset: usize) -> Option<Tool> {
@@ -49,7 +58,7 @@ fn tool_at(offset: usize) -> Option<Tool> {
 
 /// Judges a call by the first rule that matches it, or returns `None` if none does.
 pub fn judge_by_rule(walk: &mut Walk, call: &Call) -> Option<Ran> {
-    first_match(walk, call, &tools(call.program))
+    first_match(walk, call, tools(call.program))
 }
 
 /// Judges a call by the first rule that matches it, or else by its verb.
@@ -59,7 +68,7 @@ pub fn judge(walk: &mut Walk, call: &Call) -> Ran {
         // A word that a quick walk left unknown, such as a glob, may be the one that a rule looks for.
         call.args.iter().for_each(|word| _ = walk.files.note_unknown(word));
     }
-    first_match(walk, call, &tools).unwrap_or_else(|| {
+    first_match(walk, call, tools).unwrap_or_else(|| {
         if tools.iter().all(|tool| tool.verbs != Some(false)) {
             verbs::judge(walk, call, tools.first().unwrap_or(&Tool::default()));
         }

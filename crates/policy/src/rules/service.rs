@@ -1,5 +1,6 @@
 //! What the built-in rules know of a program, for the rules of someone's own.
 
+use super::schema::Tool;
 use super::selector::Scope;
 use super::{apply, offsets, tools};
 use crate::args::Args;
@@ -15,16 +16,16 @@ pub struct Service {
 }
 
 pub fn service(walk: &Walk, call: &Call) -> Option<Service> {
-    let tool = tools(call.program).into_iter().find(|tool| !tool.target.is_empty())?;
-    let target = apply::target(walk, &tool, &[], &Scope { call, args: tool.read(call.args), skipped: 0 });
+    let tool = tools(call.program).iter().find(|tool| !tool.target.is_empty())?;
+    let target = apply::target(walk, tool, &[], &Scope { call, args: tool.read(call.args), skipped: 0 });
     let only_carries_code = tool.rule.iter().any(|rule| rule.language.is_some() && rule.run.is_empty());
     Some(Service { target, only_carries_code })
 }
 
 /// Reads a call's arguments as its program does.
 pub fn with_args<T>(call: &Call, read: impl FnOnce(&Args) -> T) -> T {
-    let tool = tools(call.program).into_iter().max_by_key(|tool| tool.values.len()).unwrap_or_default();
-    read(&tool.read(call.args))
+    let tool = tools(call.program).iter().max_by_key(|tool| tool.values.len());
+    read(&tool.unwrap_or(&Tool::default()).read(call.args))
 }
 
 /// Whether `package` is a name under which `npx` or its kind run `program`.

@@ -130,6 +130,10 @@ impl Manifest {
 
     fn read(walk: &Walk, shell: &Shell, path: &str) -> Option<Self> {
         let path = files::tidy(&shell.absolute(path));
+        // Dozens of names are tried in each folder up to the root, and nearly none is there.
+        if walk.files.is_plainly_absent(&path, shell) {
+            return None;
+        }
         let text = walk.files.read_script(&path, shell)?;
         Some(Self { folder: parent(&path).to_owned(), path, text })
     }
