@@ -1,6 +1,5 @@
-//! Judges each session's calls in order, and the sessions side by side.
+//! Judges each session's calls as its hook would have, on every core.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,6 +19,9 @@ use sayso_policy::{Judgement, Past, Surroundings};
 use super::gather::Session;
 use super::progress_bar;
 
+/// The fewest calls that are worth handing to another thread.
+const BATCH: usize = 64;
+
 /// What came of one session.
 #[derive(Default)]
 pub struct Judged {
@@ -32,18 +34,18 @@ pub struct Judged {
     pub stops: Vec<Stop>,
 }
 
+#[derive(Clone)]
 pub struct Folder {
     pub calls: usize,
     pub is_gone: bool,
+    /// The rules that hold there.
     pub config: Arc<Config>,
 }
 
 /// A call that would not pass in silence.
 pub struct Stop {
     pub time: Timestamp,
-    pub is_folder_gone: bool,
-    /// The rules that it was judged by.
-    pub config: Arc<Config>,
+    pub folder: Folder,
     /// With no secret or private text left in it.
     pub request: Request,
 }
@@ -68,40 +70,50 @@ struct Replay<'a> {
     bar: ProgressBar,
 }
 
-pub fn sessions(mut sessions: Vec<Session>, sources: &Sources, zone: &TimeZone) -> Result<Vec<Judged>> {
+pub fn sessions(sessions: Vec<Session>, sources: &Sources, zone: &TimeZone) -> Result<Vec<Judged>> {
     let calls = sessions.iter().map(|session| session.calls.len() as u64).sum();
     let bar = progress_bar("Judging", "{human_pos} of {human_len} calls", calls)?;
     let surroundings = Surroundings { past: Some(Past::default()), ..Surroundings::of_this_process(sources, &[]) };
     let replay = Replay { sources, zone, surroundings, configs: Mutex::default(), bar };
-    // The longest first, so that no thread is left with one at the end.
-    sessions.sort_by_key(|session| Reverse(session.calls.len()));
-    Ok(sessions.into_iter().par_bridge().map(|session| replay.judge(session)).collect())
+    Ok(sessions.into_par_iter().map(|session| replay.session(session)).collect())
 }
 
 impl Replay<'_> {
-    fn judge(&self, Session { project, calls }: Session) -> Judged {
-        let mut surroundings = Surroundings { project: Some(project.clone()), ..self.surroundings.clone() };
+    fn session(&self, Session { project, calls }: Session) -> Judged {
         let mut judged = Judged::default();
-        for past in calls {
+        let mut folders = Vec::with_capacity(calls.len());
+        for past in &calls {
             let folder =
                 judged.folders.entry(past.call.cwd.clone()).or_insert_with_key(|cwd| self.folder(&project, cwd));
             folder.calls += 1;
+            folders.push(folder.clone());
             judged.commands += usize::from(matches!(past.call.operation, Operation::Shell { .. }));
             judged.days.insert(self.zone.to_datetime(past.time).date());
+        }
 
-            surroundings.config = Arc::clone(&folder.config);
-            let judgement = judge(&past, &mut surroundings);
+        // Few verdicts depend on earlier calls. So all are first found side by side without them, and those few again.
+        let mut surroundings = Surroundings { project: Some(project.clone()), ..self.surroundings.clone() };
+        let alone = |surroundings: &mut Surroundings, (past, folder): (&PastCall, &Folder)| {
+            turn_to(past, folder, surroundings);
+            self.bar.inc(1);
+            sayso_policy::judge(&past.call, surroundings)
+        };
+        let side_by_side = calls.par_iter().zip(&folders).with_min_len(BATCH).with_max_len(2 * BATCH);
+        let drafts: Vec<Judgement> = side_by_side.map_with(surroundings.clone(), alone).collect();
+        for ((past, folder), mut judgement) in calls.into_iter().zip(folders).zip(drafts) {
+            if turn_to(&past, &folder, &mut surroundings).bears_on(&judgement) {
+                judgement = sayso_policy::judge(&past.call, &surroundings);
+            }
+            // The session went on as it did because the call ran, whatever Sayso would have said.
+            surroundings.past.get_or_insert_default().remember(&judgement);
             judged.unchecked += usize::from(!judgement.conditional.is_empty());
             if !judgement.actions.is_empty() {
-                let (time, is_folder_gone, config) = (past.time, folder.is_gone, Arc::clone(&folder.config));
                 judged.stops.push(Stop {
-                    time,
-                    is_folder_gone,
-                    config,
+                    time: past.time,
+                    folder,
                     request: request(past, judgement, &project).redacted(),
                 });
             }
-            self.bar.inc(1);
         }
         judged
     }
@@ -114,12 +126,12 @@ impl Replay<'_> {
     }
 }
 
-/// Judges a session's next call. The session went on as it did because the call ran, so it counts as let through.
-fn judge(past: &PastCall, surroundings: &mut Surroundings) -> Judgement {
-    surroundings.past.get_or_insert_default().advance(past.time.try_into().unwrap_or(UNIX_EPOCH), past.created);
-    let judgement = sayso_policy::judge(&past.call, surroundings);
-    surroundings.past.get_or_insert_default().remember(&judgement);
-    judgement
+/// Makes the surroundings those of a call.
+fn turn_to<'a>(past: &PastCall, folder: &Folder, surroundings: &'a mut Surroundings) -> &'a Past {
+    surroundings.config = Arc::clone(&folder.config);
+    let session = surroundings.past.get_or_insert_default();
+    session.advance(past.time.try_into().unwrap_or(UNIX_EPOCH), past.created);
+    session
 }
 
 fn request(past: PastCall, judgement: Judgement, project: &Path) -> Request {

@@ -131,7 +131,7 @@ fn rules(page: &mut Page, summary: &Summary) -> io::Result<()> {
 }
 
 fn entry(page: &mut Page, stop: &Stop, action: &Action, label: &str) -> io::Result<()> {
-    let folder = page.folder(&stop.request.cwd) + if stop.is_folder_gone { " (gone)" } else { "" };
+    let folder = page.folder(&stop.request.cwd) + if stop.folder.is_gone { " (gone)" } else { "" };
     let parts = [&page.time(stop.time), &action.effect.to_string(), label, &folder];
     let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
     page.row(&format!("  {}", parts.join("  ")), &Style::new().dim())?;
@@ -143,7 +143,7 @@ fn remedy(page: &mut Page, summary: &Summary, rule: &str, sources: &Sources) -> 
     let narrow = |stop: &Stop| {
         let mut request = stop.request.clone();
         request.actions.retain(|action| action.rule == rule);
-        stop.config.narrow_rules(&request, &sources.home)
+        stop.folder.config.narrow_rules(&request, &sources.home)
     };
     let mut drafts = summary.stops.iter().map(narrow);
     let Some(draft) = drafts.clone().find(Result::is_ok).or_else(|| drafts.next()) else { return Ok(()) };

@@ -99,7 +99,7 @@ impl Summary {
             gone: Gone {
                 folders: gone.clone().map(|(path, _)| path).collect::<BTreeSet<_>>().len(),
                 calls: gone.map(|(_, folder)| folder.calls).sum(),
-                ask: with(Verdict::Ask).filter(|stop| stop.is_folder_gone).count(),
+                ask: with(Verdict::Ask).filter(|stop| stop.folder.is_gone).count(),
             },
             reading,
             rules: noise(&stops),
@@ -145,7 +145,7 @@ impl Serialize for Stop {
             session: &request.session,
             tool: &request.tool,
             cwd: &request.cwd,
-            cwd_gone: self.is_folder_gone,
+            cwd_gone: self.folder.is_gone,
             command: &request.command,
             actions: &request.actions,
         };
