@@ -9,6 +9,7 @@ import { Desktop } from "./support/desktop.ts";
 import { answer, button, dialogGone, dialogId, findAwakeDialog, findDialog } from "./support/dialog.ts";
 import { until } from "./support/process.ts";
 import { examples } from "./support/requests.ts";
+import { SshHost } from "./support/ssh.ts";
 import { chooseInMenu, findInMenu, iconShows, startTray } from "./support/tray.ts";
 import { SAYSO, SAYSO_APP, User } from "./support/user.ts";
 
@@ -70,6 +71,15 @@ async function photograph(theme: "light" | "dark"): Promise<void> {
   await shoot(await dialogId(desktop), "misread");
   await desktop.click(button(await findDialog(desktop), "Dismiss").box);
   await dialogGone(desktop);
+
+  const host = await SshHost.start(desktop);
+  await host.link(user);
+  for (const month of ["march", "april", "may"]) host.user.write(`data/exports/${month}.csv`, "figures\n".repeat(90_000));
+  host.user.hook("rm -rf data/exports");
+  await shootDialog("remote", "Deny");
+  user.launch(SAYSO, "allow --host devbox delete in /srv/shop/exports".split(" "));
+  await shootDialog("remote-grant", "Deny");
+  await host.stop();
 
   await user.launch(SAYSO_APP, []).exit;
   await until("the page", async () => JSON.stringify(await desktop.windows()).includes("Connect an agent"));

@@ -21,6 +21,7 @@ export interface Entry {
   id: string;
   grants?: string[];
   agent: string;
+  host?: string | null;
   class: string;
   command: string;
   outcome: string;
@@ -35,14 +36,19 @@ export class User {
   session: string = randomUUID();
   readonly #programs: Process[] = [];
 
-  private constructor(desktop: Desktop) {
+  private constructor(desktop: Desktop, env: Environment) {
     this.home = mkdtempSync(join(desktop.folder, "home-"));
     this.project = join(this.home, "code/shop");
-    this.env = { ...desktop.env, HOME: this.home };
+    this.env = { ...env, HOME: this.home };
   }
 
-  static async at(desktop: Desktop): Promise<User> {
-    const user = new User(desktop);
+  /** One who is on another machine, where there is no display. */
+  static withoutDesktop(desktop: Desktop): Promise<User> {
+    return User.at(desktop, { PATH: "/usr/bin:/bin" });
+  }
+
+  static async at(desktop: Desktop, env = desktop.env): Promise<User> {
+    const user = new User(desktop, env);
     await run("git", ["init", "--quiet", "--initial-branch=main", user.project], { env: user.env });
     return user;
   }
