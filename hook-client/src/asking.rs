@@ -68,12 +68,13 @@ impl Asked {
 }
 
 /// Puts a call to the human. Every failure is a decision too, and none of them is an approval.
-pub fn ask(call: &Call, denied_since_prompt: bool, deadline: Deadline) -> Asked {
+pub fn ask(call: &Call, denied_since_prompt: bool, route: Option<String>, deadline: Deadline) -> Asked {
     let mut client = match reach_app(deadline.for_client()) {
         Ok(client) => client,
         Err(why) => return Asked { decision: Decision::Unavailable(why.to_string()), _client: None },
     };
-    let ask = Ask { id: call.id, request: call.request.clone(), wait_ms: deadline.for_app(), denied_since_prompt };
+    let ask =
+        Ask { id: call.id, request: call.request.clone(), wait_ms: deadline.for_app(), denied_since_prompt, route };
     Asked { decision: client.ask(ask).unwrap_or_else(failure), _client: Some(client) }
 }
 

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::Value;
 
 use crate::AGENTS;
+use crate::cursor::NOT_INSTALLED;
+use crate::envelope::Envelope;
+use crate::reply::Replies;
 use crate::tool::Tool;
 
 /// A coding agent, and its contract with hooks.
@@ -16,23 +19,19 @@ pub struct Agent {
     pub name: &'static str,
     /// The variable that holds the folder it was started in.
     pub project_variable: Option<&'static str>,
-    /// What to print after a human's approval, so that the agent does not ask them again.
-    pub approval: Option<&'static str>,
-    /// Whether the human and the model both see a hook's answer to a prompt.
-    pub answers_prompts: bool,
-    pub(crate) keys: Keys,
+    /// Whether it takes the next prompt while the hook of a call that the human has cancelled still runs.
+    pub abandons_hooks: bool,
     pub(crate) events: &'static [Hooked],
+    /// The payload's key that holds the event's name.
+    pub(crate) event_key: &'static str,
+    /// For a payload without that key: keys that only one event has, each with that event's name.
+    pub(crate) telltales: &'static [(&'static str, &'static str)],
+    /// Takes apart the payload of the event that it is given the name of.
+    pub(crate) open: fn(&str, &mut Value) -> Envelope,
     pub(crate) tools: &'static [(&'static str, Tool)],
-    /// What comes before `<server>__<tool>` in the name of an MCP tool.
-    pub(crate) mcp_prefix: &'static str,
-}
-
-/// The payload's keys, where agents differ.
-#[derive(Debug)]
-pub(crate) struct Keys {
-    pub(crate) event: &'static str,
-    pub(crate) cwd: &'static str,
-    pub(crate) prompt: &'static str,
+    /// Splits the name of any other tool into an MCP server and that server's tool.
+    pub(crate) mcp_name: fn(&str) -> Option<(&str, &str)>,
+    pub(crate) replies: Replies,
 }
 
 /// What an event is about.
@@ -84,20 +83,9 @@ impl Agent {
         listed.map(|event| event.default_limit).min().unwrap_or_default()
     }
 
-    /// What to print so that the human and the model both hear `news` of a prompt, if the agent has a way.
-    pub fn prompt_reply(&self, news: &str) -> Option<String> {
-        let event = self.events.iter().find(|event| event.kind == EventKind::Prompt && self.answers_prompts)?;
-        let context = json!({ "hookEventName": event.name, "additionalContext": news });
-        Some(json!({ "systemMessage": news, "hookSpecificOutput": context }).to_string())
-    }
-
-    /// What to print so that the model hears `text` as its session starts.
-    pub fn start_reply(&self, text: &str) -> Option<String> {
-        let event = self.events.iter().find(|event| event.kind == EventKind::SessionStart)?;
-        Some(json!({ "hookSpecificOutput": { "hookEventName": event.name, "additionalContext": text } }).to_string())
-    }
-
+    /// An agent may be sent another's name for an event, and no name means two things.
     pub(crate) fn event_kind(&self, name: &str) -> EventKind {
-        self.events.iter().find(|event| event.name == name).map_or(EventKind::Other, |event| event.kind)
+        let mut known = self.events.iter().chain(AGENTS.iter().flat_map(|agent| agent.events)).chain(NOT_INSTALLED);
+        known.find(|event| event.name == name).map_or(EventKind::Other, |event| event.kind)
     }
 }

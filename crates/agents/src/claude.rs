@@ -1,19 +1,22 @@
 //! Claude Code.
 
 use sayso_model::Dialect;
+use serde_json::Value;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys};
-use crate::tool::Tool;
+use crate::agent::{Agent, EventKind, Hooked};
+use crate::copilot::COPILOT;
+use crate::cursor::CURSOR;
+use crate::envelope::Envelope;
+use crate::reply::Replies;
+use crate::tool::{Tool, usual_mcp_name};
+
+const APPROVAL: &str = r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Approved in Sayso's dialog."}}"#;
 
 pub(crate) const CLAUDE: Agent = Agent {
     id: "claude",
     name: "Claude Code",
     project_variable: Some("CLAUDE_PROJECT_DIR"),
-    approval: Some(
-        r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Approved in Sayso's dialog."}}"#,
-    ),
-    answers_prompts: true,
-    keys: Keys { event: "hook_event_name", cwd: "cwd", prompt: "prompt" },
+    abandons_hooks: false,
     events: &[
         Hooked::new("PreToolUse", EventKind::ToolCall, 600_000),
         Hooked::new("UserPromptSubmit", EventKind::Prompt, 30_000),
@@ -21,6 +24,9 @@ pub(crate) const CLAUDE: Agent = Agent {
         Hooked::new("SessionEnd", EventKind::SessionEnd, 1_500),
         Hooked::new("ConfigChange", EventKind::ConfigChange, 600_000),
     ],
+    event_key: "hook_event_name",
+    telltales: &[],
+    open,
     tools: &[
         ("Bash", Tool::Shell(Dialect::Bash)),
         ("Monitor", Tool::MaybeShell(Dialect::Bash)),
@@ -28,7 +34,24 @@ pub(crate) const CLAUDE: Agent = Agent {
         ("Write", Tool::Write { path: "file_path", content: "content" }),
         ("Edit", Tool::Edit { path: "file_path", old: "old_string", new: "new_string" }),
         ("MultiEdit", Tool::Edits { path: "file_path", list: "edits", old: "old_string", new: "new_string" }),
-        ("NotebookEdit", Tool::EditCell { path: "notebook_path", new: "new_source" }),
+        ("NotebookEdit", Tool::Insert { path: "notebook_path", new: "new_source" }),
+        ("ExitWorktree", Tool::ExitWorktree(".claude/worktrees")),
     ],
-    mcp_prefix: "mcp__",
+    mcp_name: usual_mcp_name,
+    replies: Replies { approval: Some(APPROVAL), ..Replies::USUAL },
 };
+
+fn open(_event: &str, payload: &mut Value) -> Envelope {
+    Envelope::usual(payload).unless_marked(&["<task-notification>"])
+}
+
+/// The other agent that has run Claude Code's hook. Only the payload can tell: a Claude Code that one of them has
+/// started inherits its variables.
+pub(crate) fn guest(payload: &Value) -> Option<&'static Agent> {
+    let has = |key| payload.get(key).is_some();
+    if has("cursor_version") || has("workspace_roots") {
+        Some(&CURSOR)
+    } else {
+        (has("timestamp") && !has("transcript_path")).then_some(&COPILOT)
+    }
+}

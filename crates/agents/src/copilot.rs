@@ -1,23 +1,83 @@
-//! Copilot CLI.
+//! GitHub Copilot CLI. A hook that is set up under one of Claude Code's names for an event gets Claude Code's keys
+//! and names for tools, but still Copilot's arguments.
 
 use sayso_model::Dialect;
+use serde_json::Value;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys};
+use crate::agent::{Agent, EventKind, Hooked};
+use crate::envelope::{Envelope, take, take_arguments};
+use crate::reply::{Context, Refusal, Replies};
 use crate::tool::Tool;
+
+const CONTEXT: Option<Context> = Some(Context::Under("additionalContext"));
 
 pub(crate) const COPILOT: Agent = Agent {
     id: "copilot",
     name: "Copilot CLI",
     project_variable: Some("COPILOT_PROJECT_DIR"),
-    approval: None,
-    answers_prompts: true,
-    keys: Keys { event: "hook_event_name", cwd: "cwd", prompt: "prompt" },
+    abandons_hooks: false,
     events: &[
         Hooked::new("preToolUse", EventKind::ToolCall, 30_000),
         Hooked::new("userPromptSubmitted", EventKind::Prompt, 30_000),
         Hooked::new("sessionStart", EventKind::SessionStart, 30_000),
         Hooked::new("sessionEnd", EventKind::SessionEnd, 30_000),
     ],
-    tools: &[("bash", Tool::Shell(Dialect::Bash))],
-    mcp_prefix: "mcp__",
+    event_key: "hook_event_name",
+    telltales: &[
+        ("toolName", "preToolUse"),
+        ("prompt", "userPromptSubmitted"),
+        ("source", "sessionStart"),
+        ("reason", "sessionEnd"),
+    ],
+    open,
+    tools: &[
+        ("bash", Tool::Shell(Dialect::Bash)),
+        ("powershell", Tool::Shell(Dialect::PowerShell)),
+        ("write_bash", Tool::Keystrokes("input")),
+        ("write_powershell", Tool::Keystrokes("input")),
+        ("create", Tool::Write { path: "path", content: "file_text" }),
+        ("edit", Tool::Edit { path: "path", old: "old_str", new: "new_str" }),
+        ("apply_patch", Tool::Patch("input")),
+    ],
+    mcp_name,
+    // Its `allow` would override the user's own deny rules.
+    replies: Replies {
+        approval: None,
+        refusal: Some(Refusal { verdict: "permissionDecision", reasons: &["permissionDecisionReason"] }),
+        briefing: CONTEXT,
+        news: CONTEXT,
+    },
 };
+
+fn open(_event: &str, payload: &mut Value) -> Envelope {
+    let mut envelope = Envelope::usual(payload).unless_marked(&["[Scheduled prompt #", "<system_notification>"]);
+    envelope.is_subagent |= take(payload, &["agentId"]).is_some();
+    if let Some(session) = take(payload, &["parentAgentId", "parent_agent_id", "sessionId"]) {
+        envelope.session = session;
+    }
+    if let Some(tool) = take(payload, &["toolName"]) {
+        (envelope.tool, envelope.arguments) = (Some(tool), take_arguments(payload, "toolArgs"));
+    }
+    envelope.tool = envelope.tool.map(|tool| own_name(&tool, &envelope.arguments).to_owned());
+    envelope
+}
+
+/// One name for a tool, however the payload spells it.
+fn own_name<'a>(tool: &'a str, arguments: &Value) -> &'a str {
+    match (tool, arguments.get("command").and_then(Value::as_str)) {
+        ("Bash", _) if cfg!(windows) => "powershell",
+        ("Bash", _) => "bash",
+        ("Edit", _) if arguments.is_string() || arguments.get("input").is_some() => "apply_patch",
+        ("Read", _) | ("Edit" | "str_replace_editor", Some("view")) => "view",
+        ("Write", _) | ("Edit" | "str_replace_editor", Some("create")) => "create",
+        ("Edit" | "str_replace_editor", _) => "edit",
+        _ => tool,
+    }
+}
+
+/// Splits `<server>-<tool>`. Either may have dashes, but a tool that has underscores seldom does.
+fn mcp_name(name: &str) -> Option<(&str, &str)> {
+    let before_underscore = name.split_once('_').and_then(|(start, _)| start.rfind('-'));
+    let (server, tool) = name.split_at_checked(before_underscore.or_else(|| name.find('-'))?)?;
+    Some((server, tool.strip_prefix('-')?))
+}

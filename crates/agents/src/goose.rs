@@ -1,38 +1,54 @@
-//! Goose.
-
-use std::time::Duration;
+//! Goose. None of its hooks can tell the model anything, so its `SessionStart` is of no use.
 
 use sayso_model::Dialect;
+use serde_json::Value;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys};
+use crate::agent::{Agent, EventKind, Hooked};
+use crate::envelope::{Envelope, take};
+use crate::reply::Replies;
 use crate::tool::Tool;
-
-const LIMIT: Duration = Duration::from_secs(30);
 
 const SHELL: Tool = Tool::Shell(Dialect::Bash);
 const WRITE: Tool = Tool::Write { path: "path", content: "content" };
 const EDIT: Tool = Tool::Edit { path: "path", old: "before", new: "after" };
+const DELEGATE: Tool = Tool::Unhooked { what: "a subagent", text: &["instructions", "source"] };
+const TYPESCRIPT: Tool = Tool::Unhooked { what: "a script", text: &["code"] };
 
 pub(crate) const GOOSE: Agent = Agent {
     id: "goose",
     name: "Goose",
     project_variable: None,
-    approval: None,
-    answers_prompts: false,
-    keys: Keys { event: "event", cwd: "working_dir", prompt: "message" },
+    abandons_hooks: false,
     events: &[
-        Hooked { name: "PreToolUse", kind: EventKind::ToolCall, default_limit: LIMIT },
-        Hooked { name: "UserPromptSubmit", kind: EventKind::Prompt, default_limit: LIMIT },
-        Hooked { name: "SessionEnd", kind: EventKind::SessionEnd, default_limit: LIMIT },
+        Hooked::new("PreToolUse", EventKind::ToolCall, 30_000),
+        Hooked::new("UserPromptSubmit", EventKind::Prompt, 30_000),
+        Hooked::new("SessionEnd", EventKind::SessionEnd, 30_000),
     ],
+    event_key: "event",
+    telltales: &[],
+    open,
     // Under their extension's prefix, these tools would otherwise be read as some MCP server's.
     tools: &[
         ("shell", SHELL),
         ("write", WRITE),
         ("edit", EDIT),
+        ("delegate", DELEGATE),
+        ("execute_typescript", TYPESCRIPT),
         ("developer__shell", SHELL),
         ("developer__write", WRITE),
         ("developer__edit", EDIT),
+        ("summon__delegate", DELEGATE),
+        ("code_execution__execute_typescript", TYPESCRIPT),
     ],
-    mcp_prefix: "",
+    mcp_name: |name| name.split_once("__"),
+    replies: Replies::NONE,
 };
+
+fn open(_event: &str, payload: &mut Value) -> Envelope {
+    Envelope {
+        cwd: take(payload, &["working_dir"]).unwrap_or_default().into(),
+        id: take(payload, &["tool_call_id"]).unwrap_or_default(),
+        prompt: take(payload, &["message"]),
+        ..Envelope::usual(payload)
+    }
+}

@@ -7,19 +7,21 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod envelope;
 mod gemini;
 mod goose;
 mod install;
 mod opencode;
 mod payload;
 mod qwen;
+mod reply;
 mod surrogates;
 mod tool;
 mod transcript;
 
 pub use agent::{Agent, EventKind, UnknownAgent};
 pub use install::{Command, Edit, Flaw, Hook, InstallError, Installer, Obstacle, Receipts, SettingsFile, User, Wanted};
-pub use payload::{Event, PayloadError};
+pub use payload::{Delivery, Event, PayloadError};
 pub use transcript::{PastCall, Transcript};
 
 /// Every agent that Sayso guards.

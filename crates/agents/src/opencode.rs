@@ -1,23 +1,62 @@
-//! OpenCode.
+//! OpenCode. It has no command hooks, so the payloads come from Sayso's own plugin, `opencode.js`.
 
-use sayso_model::Dialect;
+use serde_json::Value;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys};
+use crate::agent::{Agent, EventKind, Hooked};
+use crate::envelope::{Envelope, take, take_arguments, take_value};
+use crate::reply::{Context, Replies};
 use crate::tool::Tool;
 
 pub(crate) const OPENCODE: Agent = Agent {
     id: "opencode",
     name: "OpenCode",
     project_variable: None,
-    approval: None,
-    answers_prompts: true,
-    keys: Keys { event: "hook_event_name", cwd: "cwd", prompt: "prompt" },
+    abandons_hooks: false,
     events: &[
         Hooked::new("tool.execute.before", EventKind::ToolCall, 120_000),
         Hooked::new("chat.message", EventKind::Prompt, 120_000),
         Hooked::new("session.start", EventKind::SessionStart, 120_000),
         Hooked::new("session.end", EventKind::SessionEnd, 120_000),
     ],
-    tools: &[("bash", Tool::Shell(Dialect::Bash))],
-    mcp_prefix: "mcp__",
+    event_key: "event",
+    telltales: &[],
+    open,
+    tools: &[
+        ("bash", Tool::ShellIn("workdir")),
+        ("write", Tool::Write { path: "filePath", content: "content" }),
+        ("edit", Tool::Edit { path: "filePath", old: "oldString", new: "newString" }),
+        ("apply_patch", Tool::Patch("patchText")),
+    ],
+    mcp_name: |name| name.split_once('_'),
+    replies: Replies { briefing: Some(Context::Plain), news: Some(Context::Plain), ..Replies::NONE },
 };
+
+fn open(_event: &str, payload: &mut Value) -> Envelope {
+    let (input, output) = (&mut take_value(payload, "input"), &mut take_value(payload, "output"));
+    let (parent, tool) = (take(payload, &["parentID"]), take(input, &["tool"]));
+    let on_server = |server: String| {
+        let tool = tool.as_ref()?.strip_prefix(&server)?.strip_prefix('_')?.to_owned();
+        Some((server, tool))
+    };
+    Envelope {
+        is_subagent: parent.is_some(),
+        session: parent.or_else(|| take(input, &["sessionID"])).unwrap_or_default(),
+        cwd: take(payload, &["directory"]).unwrap_or_default().into(),
+        id: take(input, &["callID", "messageID"]).unwrap_or_default(),
+        mcp: take(payload, &["server"]).and_then(on_server),
+        tool,
+        arguments: take_arguments(output, "args"),
+        prompt: typed(output),
+        ..Envelope::default()
+    }
+}
+
+/// The first text that OpenCode did not add itself. `opencode run` puts quotes round an argument that has spaces.
+fn typed(output: &mut Value) -> Option<String> {
+    let parts = output.get_mut("parts")?.as_array_mut()?.iter_mut();
+    let text = parts
+        .filter(|part| part.get("synthetic") != Some(&Value::Bool(true)))
+        .find_map(|part| take(part, &["text"]))?;
+    let quoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    Some(quoted.map(|text| text.replace("\\\"", "\"")).unwrap_or(text))
+}

@@ -1,16 +1,35 @@
 //! From what an agent writes on standard input to an event.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::{env, fmt, io};
 
-use sayso_model::ToolCall;
+use sayso_model::{Operation, ToolCall};
 use serde::Deserializer as _;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
-use crate::{Agent, EventKind, surrogates};
+use crate::envelope::{Envelope, take};
+use crate::{Agent, EventKind, claude, surrogates};
 
-/// One event of an agent's session. `session` is empty if the agent names none.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// How an event reached the hook.
+#[derive(Debug, Clone)]
+pub struct Delivery {
+    /// The agent that sent it. Some agents also run the hooks that were set up for Claude Code.
+    pub agent: &'static Agent,
+    /// The event's name, as the payload spells it.
+    pub spelling: String,
+    /// The agent's id for the call or prompt, or nothing. A model may choose it, and so may use it again.
+    pub id: String,
+    /// Whether it is a subagent's.
+    pub is_subagent: bool,
+    /// What the agent needs printed for the event to go on.
+    pub pass: Option<&'static str>,
+}
+
+/// One event of an agent's session. `session` is empty if the agent names none. For a subagent's event it is
+/// the session that the human started.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// A tool is about to run.
@@ -20,7 +39,7 @@ pub enum Event {
         /// The call.
         call: ToolCall,
     },
-    /// A prompt was submitted, by the human or by the agent itself. One that is marked as a subagent's is `Other`.
+    /// A prompt was submitted, by the human or by the agent itself. One that is marked as the agent's is `Other`.
     Prompt {
         /// The agent's session.
         session: String,
@@ -71,71 +90,94 @@ pub enum PayloadError {
 }
 
 impl Agent {
-    /// Reads a whole payload.
-    pub fn read(&self, mut payload: Vec<u8>) -> Result<Event, PayloadError> {
-        let mut payload: Value = serde_json::from_slice(&payload).or_else(|_| {
-            surrogates::replace_unpaired(&mut payload);
-            serde_json::from_slice(&payload)
+    /// Reads a whole payload that was given to this agent's hook.
+    pub fn read(&'static self, mut bytes: Vec<u8>) -> Result<(Event, Delivery), PayloadError> {
+        let parse = |bytes: &[u8]| serde_json::from_slice(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes));
+        let mut payload: Value = parse(&bytes).or_else(|_| {
+            surrogates::replace_unpaired(&mut bytes);
+            parse(&bytes)
         })?;
-        let payload = &mut payload;
-        let session = take_text(payload, "session_id").unwrap_or_default();
-        Ok(match self.event_kind(&take_text(payload, self.keys.event)?) {
-            EventKind::ToolCall => Event::ToolCall { session, call: self.tool_call(payload)? },
-            EventKind::Prompt if payload.get("agent_id").is_some_and(|id| !id.is_null()) => Event::Other,
-            EventKind::Prompt => Event::Prompt {
-                session,
-                text: take_text(payload, self.keys.prompt)?,
-                cwd: take_path(payload, self.keys.cwd),
-            },
-            EventKind::SessionStart => Event::SessionStart { session, cwd: take_path(payload, self.keys.cwd) },
-            EventKind::ConfigChange => Event::ConfigChange {
-                session,
-                cwd: take_path(payload, self.keys.cwd),
-                source: take_text(payload, "source").unwrap_or_default(),
-                file: take_path(payload, "file_path"),
-            },
-            EventKind::SessionEnd => Event::SessionEnd { session },
-            EventKind::Other => Event::Other,
-        })
+        let agent = claude::guest(&payload).filter(|_| self.id == claude::CLAUDE.id).unwrap_or(self);
+        let told = || agent.telltales.iter().find(|(key, _)| payload.get(key).is_some()).map(|(_, name)| *name);
+        let spelling = payload.get(agent.event_key).and_then(Value::as_str).or_else(told);
+        let spelling = spelling.ok_or(PayloadError::Missing(agent.event_key))?.to_owned();
+
+        let mut envelope = (agent.open)(&spelling, &mut payload);
+        let kind = agent.event_kind(&spelling);
+        let Envelope { is_subagent, pass, .. } = envelope;
+        let delivery = Delivery { agent, spelling, id: std::mem::take(&mut envelope.id), is_subagent, pass };
+        Ok((agent.event(kind, envelope, &mut payload)?, delivery))
     }
 
     /// The kind of event, from a payload that may be cut short or broken after the event's name.
     pub fn peek(&self, start: &[u8]) -> Option<EventKind> {
         let mut name = None;
         // The search leaves the object unfinished, so it always ends in an error.
-        let _ = serde_json::Deserializer::from_slice(start)
-            .deserialize_map(Search { key: self.keys.event, found: &mut name });
-        name.map(|name| self.event_kind(&name))
+        let _ = serde_json::Deserializer::from_slice(start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start))
+            .deserialize_map(Search { agent: self, found: &mut name });
+        name.map(|name| self.event_kind(name))
     }
 
-    fn tool_call(&self, payload: &mut Value) -> Result<ToolCall, PayloadError> {
-        let tool = take_text(payload, "tool_name")?;
-        let operation = self.operation(&tool, payload.get_mut("tool_input").map(Value::take).unwrap_or_default())?;
-        let cwd = PathBuf::from(take_text(payload, self.keys.cwd).unwrap_or_default());
-        let cwd = if cwd.is_absolute() { cwd } else { env::current_dir()?.join(cwd).components().collect() };
+    fn event(&self, kind: EventKind, mut envelope: Envelope, rest: &mut Value) -> Result<Event, PayloadError> {
+        let session = std::mem::take(&mut envelope.session);
+        let absolute = |path: PathBuf| path.is_absolute().then_some(path);
+        Ok(match kind {
+            EventKind::ToolCall => Event::ToolCall { session, call: self.tool_call(envelope)? },
+            EventKind::Prompt | EventKind::SessionEnd if envelope.is_subagent => Event::Other,
+            EventKind::Prompt => envelope.prompt.map_or(Event::Other, |text| Event::Prompt {
+                session,
+                text,
+                cwd: absolute(envelope.cwd),
+            }),
+            EventKind::SessionStart => Event::SessionStart { session, cwd: absolute(envelope.cwd) },
+            EventKind::ConfigChange => Event::ConfigChange {
+                session,
+                cwd: absolute(envelope.cwd),
+                source: take(rest, &["source"]).unwrap_or_default(),
+                file: take(rest, &["file_path"]).and_then(|file| absolute(file.into())),
+            },
+            EventKind::SessionEnd => Event::SessionEnd { session },
+            EventKind::Other => Event::Other,
+        })
+    }
+
+    fn tool_call(&self, envelope: Envelope) -> Result<ToolCall, PayloadError> {
+        let Envelope { tool, mut arguments, mut cwd, mcp, is_judged, .. } = envelope;
+        let tool = tool.ok_or(PayloadError::Missing("tool_name"))?;
+        if !cwd.is_absolute() {
+            cwd = resolve(env::current_dir()?, &cwd);
+        }
+        if let Some(directory) = self.take_directory(&tool, &mut arguments) {
+            cwd = resolve(cwd, directory.as_ref());
+        }
+        let operation = match mcp.filter(|_| self.tool(&tool).is_none()) {
+            _ if is_judged => Operation::Inert,
+            Some((server, tool)) => Operation::Mcp { server, tool, arguments },
+            None => self.operation(&cwd, &tool, arguments)?,
+        };
         Ok(ToolCall { tool, cwd, operation })
     }
 }
 
-fn take_path(object: &mut Value, key: &'static str) -> Option<PathBuf> {
-    take_text(object, key).ok().map(PathBuf::from).filter(|path| path.is_absolute())
-}
-
-/// Moves a string out of an object, so that a large file's content is not copied.
-pub(crate) fn take_text(object: &mut Value, key: &'static str) -> Result<String, PayloadError> {
-    match object.get_mut(key).map(Value::take) {
-        Some(Value::String(text)) => Ok(text),
-        _ => Err(PayloadError::Missing(key)),
+/// Joins paths as the agents do: `..` takes away the name before it, even a link's.
+fn resolve(mut folder: PathBuf, path: &Path) -> PathBuf {
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = folder.pop(),
+            other => folder.push(other),
+        }
     }
+    folder
 }
 
-/// Finds the text under one top-level key, and reads no further.
-struct Search<'a> {
-    key: &'static str,
-    found: &'a mut Option<String>,
+/// Finds the event's name among the top-level keys, and reads no further.
+struct Search<'a, 'de> {
+    agent: &'a Agent,
+    found: &'a mut Option<&'de str>,
 }
 
-impl<'de> Visitor<'de> for Search<'_> {
+impl<'de> Visitor<'de> for Search<'_, 'de> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -144,8 +186,12 @@ impl<'de> Visitor<'de> for Search<'_> {
 
     fn visit_map<Map: MapAccess<'de>>(self, mut map: Map) -> Result<(), Map::Error> {
         while let Some(key) = map.next_key::<&str>()? {
-            if key == self.key {
-                *self.found = Some(map.next_value()?);
+            *self.found = match self.agent.telltales.iter().find(|(telltale, _)| *telltale == key) {
+                Some((_, name)) => Some(name),
+                None if key == self.agent.event_key => Some(map.next_value()?),
+                None => None,
+            };
+            if self.found.is_some() {
                 break;
             }
             map.next_value::<IgnoredAny>()?;

@@ -1,23 +1,39 @@
 //! Qwen Code.
 
-use sayso_model::Dialect;
+use serde_json::Value;
 
-use crate::agent::{Agent, EventKind, Hooked, Keys};
-use crate::tool::Tool;
+use crate::agent::{Agent, EventKind, Hooked};
+use crate::envelope::{Envelope, take};
+use crate::reply::Replies;
+use crate::tool::{Tool, usual_mcp_name};
 
 pub(crate) const QWEN: Agent = Agent {
     id: "qwen",
     name: "Qwen Code",
     project_variable: Some("QWEN_PROJECT_DIR"),
-    approval: None,
-    answers_prompts: true,
-    keys: Keys { event: "hook_event_name", cwd: "cwd", prompt: "prompt" },
+    abandons_hooks: true,
     events: &[
         Hooked::new("PreToolUse", EventKind::ToolCall, 60_000),
         Hooked::new("UserPromptSubmit", EventKind::Prompt, 60_000),
         Hooked::new("SessionStart", EventKind::SessionStart, 60_000),
         Hooked::new("SessionEnd", EventKind::SessionEnd, 60_000),
     ],
-    tools: &[("run_shell_command", Tool::Shell(Dialect::Bash))],
-    mcp_prefix: "mcp__",
+    event_key: "hook_event_name",
+    telltales: &[],
+    open,
+    tools: &[
+        ("run_shell_command", Tool::ShellIn("directory")),
+        ("monitor", Tool::ShellIn("directory")),
+        ("write_file", Tool::Write { path: "file_path", content: "content" }),
+        ("edit", Tool::Edit { path: "file_path", old: "old_string", new: "new_string" }),
+        ("notebook_edit", Tool::Insert { path: "notebook_path", new: "new_source" }),
+        ("exit_worktree", Tool::ExitWorktree(".qwen/worktrees")),
+    ],
+    mcp_name: usual_mcp_name,
+    replies: Replies::USUAL,
 };
+
+/// The prompt hook also fires after every tool's result. Only a prompt that was submitted has this key.
+fn open(_event: &str, payload: &mut Value) -> Envelope {
+    Envelope { prompt: take(payload, &["submitted_prompt"]), ..Envelope::usual(payload) }
+}

@@ -1,47 +1,84 @@
 //! From an agent's tool and its arguments to an operation.
 
+use std::path::Path;
+
 use sayso_model::{Dialect, Operation};
 use serde_json::Value;
 
-use crate::payload::take_text;
+use crate::envelope::{take, take_value};
 use crate::{Agent, PayloadError};
+
+type Key = &'static str;
 
 /// What a tool does, and the keys of its arguments.
 #[derive(Debug)]
 pub(crate) enum Tool {
     /// Runs `command`.
     Shell(Dialect),
+    /// Runs `command` in Bash, in the directory under this key if it is given one.
+    ShellIn(Key),
     /// Runs `command`, if it is given one.
     MaybeShell(Dialect),
+    /// Runs `command`, which the agent can go on typing into unseen.
+    Terminal(Dialect),
+    /// Types into a command that is running.
+    Keystrokes(Key),
     Write {
-        path: &'static str,
-        content: &'static str,
+        path: Key,
+        content: Key,
     },
     Edit {
-        path: &'static str,
-        old: &'static str,
-        new: &'static str,
+        path: Key,
+        old: Key,
+        new: Key,
     },
     /// A list of edits to one file, read as one edit whose texts are joined by line breaks.
     Edits {
-        path: &'static str,
-        list: &'static str,
-        old: &'static str,
-        new: &'static str,
+        path: Key,
+        list: Key,
+        old: Key,
+        new: Key,
     },
-    /// Changes or deletes a notebook's cell, without saying what it held.
-    EditCell {
-        path: &'static str,
-        new: &'static str,
+    /// Changes a part of a file, without saying what that held.
+    Insert {
+        path: Key,
+        new: Key,
+    },
+    Delete {
+        path: Key,
+    },
+    /// Applies the patch that is under this key, or is all of its arguments.
+    Patch(Key),
+    /// Leaves a git worktree that the agent keeps in this folder, and may remove it with its uncommitted work.
+    ExitWorktree(&'static str),
+    /// Hands the text under one of these keys to something whose calls fire no hook.
+    Unhooked {
+        what: &'static str,
+        text: &'static [Key],
     },
 }
 
+/// Splits `mcp__<server>__<tool>`.
+pub(crate) fn usual_mcp_name(name: &str) -> Option<(&str, &str)> {
+    name.strip_prefix("mcp__")?.split_once("__")
+}
+
 impl Agent {
-    pub(crate) fn operation(&self, name: &str, arguments: Value) -> Result<Operation, PayloadError> {
-        if let Some((_, tool)) = self.tools.iter().find(|(known, _)| *known == name) {
-            return tool.operation(arguments);
+    pub(crate) fn tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.iter().find(|(known, _)| *known == name).map(|(_, tool)| tool)
+    }
+
+    /// The directory that a call names for itself.
+    pub(crate) fn take_directory(&self, name: &str, arguments: &mut Value) -> Option<String> {
+        let Tool::ShellIn(key) = self.tool(name)? else { return None };
+        take(arguments, &[key])
+    }
+
+    pub(crate) fn operation(&self, cwd: &Path, name: &str, arguments: Value) -> Result<Operation, PayloadError> {
+        if let Some(tool) = self.tool(name) {
+            return tool.operation(cwd, arguments);
         }
-        Ok(match name.strip_prefix(self.mcp_prefix).and_then(|name| name.split_once("__")) {
+        Ok(match (self.mcp_name)(name) {
             Some((server, tool)) => Operation::Mcp { server: server.into(), tool: tool.into(), arguments },
             None => Operation::Inert,
         })
@@ -49,35 +86,79 @@ impl Agent {
 }
 
 impl Tool {
-    fn operation(&self, mut arguments: Value) -> Result<Operation, PayloadError> {
+    fn operation(&self, cwd: &Path, mut arguments: Value) -> Result<Operation, PayloadError> {
         let arguments = &mut arguments;
         Ok(match *self {
             Self::MaybeShell(_) if arguments.is_object() && arguments.get("command").is_none() => Operation::Inert,
             Self::Shell(dialect) | Self::MaybeShell(dialect) => {
-                Operation::Shell { dialect, command: take_text(arguments, "command")? }
+                Operation::Shell { dialect, command: required(arguments, "command")? }
             }
+            Self::ShellIn(_) => Operation::Shell { dialect: Dialect::Bash, command: required(arguments, "command")? },
+            Self::Terminal(dialect) => Operation::Terminal { dialect, command: required(arguments, "command")? },
+            Self::Keystrokes(key) => match required(arguments, key)? {
+                text if is_brief_answer(&text) => Operation::Inert,
+                text => Operation::Unhooked { what: "a running program", text },
+            },
             Self::Write { path, content } => {
-                Operation::Write { path: take_text(arguments, path)?.into(), content: take_text(arguments, content)? }
+                Operation::Write { path: required(arguments, path)?.into(), content: optional(arguments, content)? }
             }
             Self::Edit { path, old, new } => Operation::Edit {
-                path: take_text(arguments, path)?.into(),
-                old: take_text(arguments, old)?,
-                new: take_text(arguments, new)?,
+                path: required(arguments, path)?.into(),
+                old: optional(arguments, old)?,
+                new: optional(arguments, new)?,
             },
             Self::Edits { path, list, old, new } => {
-                let path = take_text(arguments, path)?.into();
+                let path = required(arguments, path)?.into();
                 let edits = arguments.get_mut(list).and_then(Value::as_array_mut).ok_or(PayloadError::Missing(list))?;
                 Operation::Edit { path, old: joined(edits, old)?, new: joined(edits, new)? }
             }
-            Self::EditCell { path, new } => Operation::Edit {
-                path: take_text(arguments, path)?.into(),
+            Self::Insert { path, new } => Operation::Edit {
+                path: required(arguments, path)?.into(),
                 old: String::new(),
-                new: take_text(arguments, new).unwrap_or_default(),
+                new: optional(arguments, new)?,
             },
+            Self::Delete { path } => Operation::Delete { path: required(arguments, path)?.into() },
+            Self::Patch(key) => match arguments {
+                Value::String(text) => Operation::Patch { text: std::mem::take(text) },
+                _ => Operation::Patch { text: required(arguments, key)? },
+            },
+            Self::ExitWorktree(folder) => discarded_worktree(cwd, folder, arguments),
+            Self::Unhooked { what, text } => {
+                Operation::Unhooked { what, text: take(arguments, text).unwrap_or_default() }
+            }
         })
     }
 }
 
-fn joined(edits: &mut [Value], key: &'static str) -> Result<String, PayloadError> {
-    Ok(edits.iter_mut().map(|edit| take_text(edit, key)).collect::<Result<Vec<_>, _>>()?.join("\n"))
+fn required(arguments: &mut Value, key: Key) -> Result<String, PayloadError> {
+    match take_value(arguments, key) {
+        Value::String(text) => Ok(text),
+        _ => Err(PayloadError::Missing(key)),
+    }
+}
+
+/// Text that a call leaves out is empty.
+fn optional(arguments: &mut Value, key: Key) -> Result<String, PayloadError> {
+    if arguments.get(key).is_none_or(Value::is_null) { Ok(String::new()) } else { required(arguments, key) }
+}
+
+fn joined(edits: &mut [Value], key: Key) -> Result<String, PayloadError> {
+    Ok(edits.iter_mut().map(|edit| required(edit, key)).collect::<Result<Vec<_>, _>>()?.join("\n"))
+}
+
+/// Whether keystrokes only answer a question, move in a menu or leave. The command that asks has been judged.
+fn is_brief_answer(text: &str) -> bool {
+    let typed = ["{enter}", "{up}", "{down}", "{left}", "{right}"]
+        .iter()
+        .fold(text.to_owned(), |text, key| text.replace(key, ""));
+    ["", "y", "yes", "n", "no", "q", "quit", "exit"].iter().any(|answer| typed.trim().eq_ignore_ascii_case(answer))
+}
+
+/// The agent itself keeps a worktree that has changes, unless it is told to discard them.
+fn discarded_worktree(cwd: &Path, folder: &str, arguments: &mut Value) -> Operation {
+    let discards = take_value(arguments, "action") == "remove" && take_value(arguments, "discard_changes") == true;
+    let current = cwd.ancestors().find(|worktree| worktree.parent().is_some_and(|parent| parent.ends_with(folder)));
+    let all = current.and_then(Path::parent).map_or_else(|| cwd.join(folder), Path::to_owned);
+    let worktree = take(arguments, &["name"]).map(|name| all.join(name)).or(current.map(Path::to_owned));
+    worktree.filter(|_| discards).map_or(Operation::Inert, |path| Operation::Delete { path })
 }

@@ -1,20 +1,49 @@
-//! What is read from each payload that was captured from a real agent, and from odd ones.
+//! What is read from payloads that no capture covers: rarer tools, odd and broken input, and Cursor's, which follow
+//! its documentation.
 #![cfg(test)]
-
-use std::fs;
-use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_agents::{AGENTS, Agent, Event, EventKind, PayloadError};
-use sayso_model::{Dialect, Operation};
+use sayso_agents::{AGENTS, Agent, Delivery, Event, EventKind, PayloadError};
+use sayso_model::{Dialect, Operation, ToolCall};
 use serde_json::{Value, json};
 
-const CAPTURED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/payloads");
+fn read(agent: &str, payload: &Value) -> (Event, Delivery) {
+    Agent::named(agent).unwrap().read(payload.to_string().into()).unwrap()
+}
 
-fn captured(name: &str) -> Event {
-    let agent = Agent::named(name.split('/').next().unwrap()).unwrap();
-    agent.read(fs::read(format!("{CAPTURED}/{name}.json")).unwrap()).unwrap()
+/// A call from `/work`, as that agent spells it.
+fn payload(agent: &str, tool: &str, input: Value) -> Value {
+    match agent {
+        "copilot" => json!({"sessionId": "s", "cwd": "/work", "toolName": tool, "toolArgs": input}),
+        "goose" => json!({"event": "PreToolUse", "working_dir": "/work", "tool_name": tool, "tool_input": input}),
+        "opencode" => json!({
+            "event": "tool.execute.before", "directory": "/work",
+            "input": {"tool": tool, "sessionID": "s"}, "output": {"args": input},
+        }),
+        "cursor" => cursor("preToolUse", json!({"cwd": "", "tool_name": tool, "tool_input": input})),
+        _ => {
+            let event = if agent == "gemini" { "BeforeTool" } else { "PreToolUse" };
+            json!({"hook_event_name": event, "cwd": "/work", "tool_name": tool, "tool_input": input})
+        }
+    }
+}
+
+fn cursor(event: &str, mut payload: Value) -> Value {
+    payload["hook_event_name"] = event.into();
+    payload["conversation_id"] = "s".into();
+    payload["cursor_version"] = "3.15.6".into();
+    payload["workspace_roots"] = json!(["/work"]);
+    payload
+}
+
+fn call(agent: &str, payload: &Value) -> ToolCall {
+    let Event::ToolCall { call, .. } = read(agent, payload).0 else { panic!("{payload} is no tool call") };
+    call
+}
+
+fn mcp(server: &str, tool: &str) -> Operation {
+    Operation::Mcp { server: server.into(), tool: tool.into(), arguments: json!({"path": "a"}) }
 }
 
 fn operation(event: Event) -> Operation {
@@ -28,7 +57,7 @@ fn claude() -> &'static Agent {
 
 fn claude_call(tool: &str, input: impl std::fmt::Display) -> Result<Operation, PayloadError> {
     let payload = format!(r#"{{"hook_event_name":"PreToolUse","tool_name":"{tool}","tool_input":{input}}}"#);
-    claude().read(payload.into()).map(operation)
+    claude().read(payload.into()).map(|(event, _)| operation(event))
 }
 
 fn bash(command: &str) -> Operation {
@@ -40,57 +69,123 @@ fn edit(path: &str, old: &str, new: &str) -> Operation {
 }
 
 #[test]
-fn both_agents_tools_become_the_same_operations() {
-    let notes = "/home/dev/project/notes.txt";
-    let write = Operation::Write { path: notes.into(), content: "one\n".into() };
-    let mcp = Operation::Mcp { server: "demo".into(), tool: "delete_note".into(), arguments: json!({"id": "7"}) };
-    for (name, expected) in [
-        ("claude/shell", bash("rm scratch.txt")),
-        ("goose/shell", bash("rm scratch.txt")),
-        ("claude/monitor", bash("touch via_monitor")),
-        ("claude/subagent-shell", bash("touch from_subagent")),
-        ("claude/write", write.clone()),
-        ("goose/write", write),
-        ("claude/edit", edit(notes, "one", "two")),
-        ("goose/edit", edit("notes.txt", "one", "two")),
-        ("claude/mcp", mcp.clone()),
-        ("goose/mcp", mcp),
-        ("claude/read", Operation::Inert),
-        ("claude/cron-create", Operation::Inert),
-        ("claude/subagent-spawn", Operation::Inert),
-        ("goose/tree", Operation::Inert),
+fn the_other_agents_rarer_tools_are_read() {
+    let write = |content: &str| Operation::Write { path: "f".into(), content: content.into() };
+    let patch = || Operation::Patch { text: "*** Begin Patch".into() };
+    let delete = |path: &str| Operation::Delete { path: path.into() };
+    let unhooked = |what, text: &str| Operation::Unhooked { what, text: text.into() };
+    let powershell = Operation::Shell { dialect: Dialect::PowerShell, command: "ls".into() };
+    let exit = |discard| json!({"name": "w", "action": "remove", "discard_changes": discard});
+    for (agent, tool, input, expected) in [
+        ("copilot", "bash", json!(r#"{"command":"ls"}"#), bash("ls")),
+        ("copilot", "powershell", json!({"command": "ls"}), powershell),
+        ("copilot", "edit", json!({"path": "f", "old_str": "a"}), edit("f", "a", "")),
+        ("copilot", "apply_patch", json!({"input": "*** Begin Patch"}), patch()),
+        ("copilot", "str_replace_editor", json!({"command": "create", "path": "f", "file_text": "a"}), write("a")),
+        ("copilot", "str_replace_editor", json!({"command": "view", "path": "f"}), Operation::Inert),
+        ("copilot", "write_bash", json!({"input": "{down}Y{enter}"}), Operation::Inert),
+        ("copilot", "write_bash", json!({"input": "drop table t;"}), unhooked("a running program", "drop table t;")),
+        ("copilot", "github-mcp-server-delete_file", json!({"path": "a"}), mcp("github-mcp-server", "delete_file")),
+        ("copilot", "notion-API-delete-a-block", json!({"path": "a"}), mcp("notion", "API-delete-a-block")),
+        ("copilot", "my_db-drop_table", json!({"path": "a"}), mcp("my_db", "drop_table")),
+        ("goose", "summon__delegate", json!({"source": "cleanup"}), unhooked("a subagent", "cleanup")),
+        ("opencode", "apply_patch", json!({"patchText": "*** Begin Patch"}), patch()),
+        ("qwen", "notebook_edit", json!({"notebook_path": "f", "new_source": "1"}), edit("f", "", "1")),
+        ("qwen", "exit_worktree", exit(true), delete("/work/.qwen/worktrees/w")),
+        ("qwen", "exit_worktree", exit(false), Operation::Inert),
+        ("claude", "ExitWorktree", json!({"action": "remove", "discard_changes": true}), Operation::Inert),
+        ("cursor", "Shell", json!({"command": "ls"}), bash("ls")),
+        ("cursor", "Write", json!({"file_path": "f", "content": "a"}), write("a")),
+        ("cursor", "Write", json!({"path": "f", "contents": "a"}), write("a")),
+        ("cursor", "Write", json!({"file_path": "f", "old_string": "a", "new_string": "b"}), edit("f", "a", "b")),
+        ("cursor", "StrReplace", json!({"path": "f", "old_string": "a", "new_string": "b"}), edit("f", "a", "b")),
+        ("cursor", "Delete", json!({"file_path": "f"}), delete("f")),
+        ("cursor", "Delete", json!({"path": "f"}), delete("f")),
+        ("cursor", "ApplyPatch", json!("*** Begin Patch"), patch()),
+        ("cursor", "MCP:delete_note", json!({"path": "a"}), mcp("MCP", "delete_note")),
+        ("cursor", "Read", json!({"file_path": "f"}), Operation::Inert),
     ] {
-        assert_eq!(operation(captured(name)), expected, "{name}");
+        let call = call(agent, &payload(agent, tool, input));
+        assert_eq!((call.operation, call.cwd), (expected, "/work".into()), "{agent} {tool}");
     }
 }
 
 #[test]
-fn prompts_and_session_ends_are_read() {
-    for (agent, session) in [("claude", "b76797ce-548d-4522-bc41-cfe73357600a"), ("goose", "20270102_1")] {
-        let cwd = (agent == "claude").then(|| "/home/dev/project".into());
-        let prompt = Event::Prompt { session: session.into(), text: "tidy the build folder [[main]]".into(), cwd };
-        assert_eq!(captured(&format!("{agent}/prompt")), prompt);
-        assert_eq!(captured(&format!("{agent}/session-end")), Event::SessionEnd { session: session.into() });
+fn discarding_claude_codes_worktree_deletes_all_of_it() {
+    let mut payload = payload("claude", "ExitWorktree", json!({"action": "remove", "discard_changes": true}));
+    payload["cwd"] = "/work/.claude/worktrees/w/src".into();
+    assert_eq!(call("claude", &payload).operation, Operation::Delete { path: "/work/.claude/worktrees/w".into() });
+}
+
+#[test]
+fn a_call_starts_in_the_directory_that_it_names() {
+    for (agent, tool, key) in [
+        ("gemini", "run_shell_command", "dir_path"),
+        ("qwen", "run_shell_command", "directory"),
+        ("qwen", "monitor", "directory"),
+        ("opencode", "bash", "workdir"),
+        ("cursor", "Shell", "working_directory"),
+        ("cursor", "Shell", "cwd"),
+    ] {
+        for (named, cwd) in [
+            (json!("./a/"), "/work/a"),
+            (json!("a/../../b"), "/b"),
+            (json!("/c"), "/c"),
+            (json!(""), "/work"),
+            (Value::Null, "/work"),
+        ] {
+            let call = call(agent, &payload(agent, tool, json!({"command": "ls", key: named})));
+            assert_eq!((call.cwd.to_str(), call.operation), (Some(cwd), bash("ls")), "{agent} {tool}");
+        }
     }
 }
 
 #[test]
-fn every_captured_payload_is_read_as_the_kind_that_a_peek_gives() {
-    for agent in &AGENTS[..2] {
-        for file in fs::read_dir(Path::new(CAPTURED).join(agent.id)).unwrap() {
-            let payload = fs::read(file.unwrap().path()).unwrap();
-            let kind = match agent.read(payload.clone()).unwrap() {
-                Event::ToolCall { session, call } => {
-                    assert!(!session.is_empty() && call.cwd.starts_with("/home/dev/project"), "{call:?}");
-                    EventKind::ToolCall
-                }
-                Event::Prompt { .. } => EventKind::Prompt,
-                Event::SessionEnd { .. } => EventKind::SessionEnd,
-                Event::SessionStart { .. } => EventKind::SessionStart,
-                Event::ConfigChange { .. } => EventKind::ConfigChange,
-                Event::Other => EventKind::Other,
-            };
-            assert_eq!(agent.peek(&payload), Some(kind));
+fn what_opencodes_plugin_adds_is_read() {
+    let mut call = payload("opencode", "google_drive_delete_file", json!({"path": "a"}));
+    (call["server"], call["parentID"]) = ("google_drive".into(), "root".into());
+    let Event::ToolCall { session, call } = read("opencode", &call).0 else { panic!("no tool call") };
+    assert_eq!((session.as_str(), call.operation), ("root", mcp("google_drive", "delete_file")));
+
+    let parts = json!([{"text": "added", "synthetic": true}, {"text": r#""sayso allow send on \"a b\"""#}]);
+    let mut prompt = json!({"event": "chat.message", "input": {"sessionID": "s"}, "output": {"parts": parts}});
+    let text = r#"sayso allow send on "a b""#.into();
+    assert_eq!(read("opencode", &prompt).0, Event::Prompt { session: "s".into(), text, cwd: None });
+    prompt["parentID"] = "root".into();
+    assert_eq!(read("opencode", &prompt).0, Event::Other);
+}
+
+#[test]
+fn the_end_of_a_subagent_is_not_the_end_of_its_parents_session() {
+    let end = json!({"sessionId": "child", "reason": "complete", "agentId": "child", "parentAgentId": "s"});
+    assert_eq!(read("copilot", &end).0, Event::Other);
+}
+
+#[test]
+fn cursors_events_are_read_alike_by_its_own_hook_and_by_claude_codes() {
+    let (session, cwd) = (|| "s".to_owned(), || Some("/work".into()));
+    let call = |tool: &str, operation| Event::ToolCall {
+        session: session(),
+        call: ToolCall { tool: tool.into(), cwd: "/work/a".into(), operation },
+    };
+    let shell = json!({"tool_name": "Shell", "tool_input": {"command": "ls"}, "cwd": "/work/a"});
+    let on_server = json!({"tool_name": "drop", "tool_input": r#"{"path":"a"}"#, "cwd": "/work/a"});
+    let prompt = Event::Prompt { session: session(), text: "hi".into(), cwd: cwd() };
+    for (name, fields, expected, pass) in [
+        ("preToolUse", shell, call("Shell", bash("ls")), Some(r#"{"permission":"allow"}"#)),
+        // Here `allow` would stand in for Cursor's own approval.
+        ("beforeShellExecution", json!({"command": "ls", "cwd": "/work/a"}), call("Shell", bash("ls")), None),
+        ("beforeMCPExecution", on_server, call("MCP:drop", mcp("MCP", "drop")), None),
+        ("beforeSubmitPrompt", json!({"prompt": "hi"}), prompt, Some(r#"{"continue":true}"#)),
+        ("sessionStart", json!({}), Event::SessionStart { session: session(), cwd: cwd() }, None),
+        ("sessionEnd", json!({}), Event::SessionEnd { session: session() }, None),
+    ] {
+        // On Windows it starts with a byte order mark.
+        let bytes = format!("\u{feff}{}", cursor(name, fields)).into_bytes();
+        for hook in ["cursor", "claude"].map(|id| Agent::named(id).unwrap()) {
+            let (event, delivery) = hook.read(bytes.clone()).unwrap();
+            assert_eq!((&event, delivery.agent.id, delivery.pass), (&expected, "cursor", pass), "{name}");
+            assert_eq!(hook.peek(&bytes) == Some(EventKind::ToolCall), matches!(event, Event::ToolCall { .. }));
         }
     }
 }
@@ -118,18 +213,36 @@ fn a_command_that_cannot_be_found_is_an_error_not_a_pass() {
     for input in [json!({}), json!({"command": ["rm", "a"]}), json!("rm a"), Value::Null] {
         assert_eq!(claude_call("Bash", input).unwrap_err().to_string(), "the hook's input has no usable `command`");
     }
-    let from_goose = fs::read(format!("{CAPTURED}/goose/shell.json")).unwrap();
-    assert!(matches!(claude().read(from_goose), Err(PayloadError::Missing("hook_event_name"))));
+    for agent in AGENTS {
+        assert!(matches!(agent.read("{}".into()), Err(PayloadError::Missing(_))), "{}", agent.id);
+        let nameless = agent.read(payload(agent.id, "", json!({"command": "ls"})).to_string().into());
+        assert!(matches!(nameless, Err(PayloadError::Missing("tool_name"))), "{}", agent.id);
+    }
 }
 
 #[test]
 fn a_peek_is_not_misled_by_a_tools_arguments() {
     assert_eq!(claude().peek(br#"{"tool_input":{"hook_event_name":"UserPromptSubmit"},"hook_ev"#), None);
     assert_eq!(claude().peek(br#"{"hook_event_name":"UserPromptSubmit","prompt":"cut sh"#), Some(EventKind::Prompt));
+    let copilot = Agent::named("copilot").unwrap();
+    assert_eq!(copilot.peek(br#"{"toolArgs":{"prompt":"a"},"toolName":"#), Some(EventKind::ToolCall));
+    assert_eq!(copilot.peek(br#"{"sessionId":"s","prompt":"cut sh"#), Some(EventKind::Prompt));
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_reason_makes_a_refusal_that_is_json(reason in any::<String>()) {
+        for (agent, expected) in [
+            ("copilot", json!({"permissionDecision": "deny", "permissionDecisionReason": reason})),
+            ("cursor", json!({"permission": "deny", "user_message": reason, "agent_message": reason})),
+        ] {
+            let mut out = Vec::new();
+            Agent::named(agent).unwrap().write_refusal(&mut out, &reason).unwrap();
+            prop_assert_eq!(serde_json::from_slice::<Value>(&out).unwrap(), expected);
+        }
+    }
 
     #[test]
     fn half_an_emoji_is_read_as_a_replacement_character(

@@ -11,6 +11,7 @@ use sayso_store::{Call, Ending};
 use crate::Choice;
 use crate::desk::{Desk, Unrecorded, decision_of};
 use crate::recent::Session;
+use crate::twins::Part;
 
 impl Desk {
     /// Decides a request whose hook is still there until `gone` ends.
@@ -21,8 +22,26 @@ impl Desk {
         let arrived = self.clock.now();
         let deadline = arrived + Duration::from_millis(ask.wait_ms.into());
         let call = Arc::new(Call { id: ask.id, time: self.clock.wall(), request: ask.request });
+        match self.memory(|memory, now| memory.twins.arrive(&call, ask.route, now)) {
+            Part::Twin(shared) => self.in_time(deadline, gone, async { shared.wait().await.clone() }).await,
+            Part::First(shared) => {
+                let decision = self.decide_first(call, ask.denied_since_prompt, arrived, deadline, gone).await;
+                let _ = shared.set(decision.clone());
+                decision
+            }
+        }
+    }
+
+    async fn decide_first(
+        &self,
+        call: Arc<Call>,
+        denied_since_prompt: bool,
+        arrived: Instant,
+        deadline: Instant,
+        gone: impl Future,
+    ) -> Decision {
         let request = &call.request;
-        if !ask.denied_since_prompt {
+        if !denied_since_prompt {
             self.memory(|memory, _| memory.recent.forget_denials(Session::of(request)));
         }
         if let Some(decision) = self.without_asking(request) {
@@ -36,7 +55,7 @@ impl Desk {
         let (mut turn, mut chosen) = (None, None);
         let answer = async {
             let turn = turn.insert(self.queue.turn().await);
-            // The dialog before this one may have granted it, or denied its twin.
+            // The dialog before this one may have granted it, or denied the same command.
             if let Some(decision) = self.without_asking(request) {
                 return decision;
             }

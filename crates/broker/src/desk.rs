@@ -13,6 +13,7 @@ use crate::clock::Moment;
 use crate::ledger::Ledger;
 use crate::queue::Queue;
 use crate::recent::Recent;
+use crate::twins::Twins;
 use crate::{Choice, Clock, Presenter, Standing};
 
 pub(crate) struct Desk {
@@ -34,6 +35,7 @@ pub(crate) struct Desk {
 pub(crate) struct Memory {
     pub(crate) ledger: Ledger,
     pub(crate) recent: Recent,
+    pub(crate) twins: Twins,
     /// What the presenter was last told.
     shown: Standing,
 }

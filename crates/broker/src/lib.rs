@@ -16,6 +16,7 @@ mod queue;
 mod recent;
 mod rules;
 mod server;
+mod twins;
 
 pub use clock::{Clock, SystemClock};
 pub use presenter::{Answer, Choice, Dialog, Presenter, Prompt, Standing};

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Effect};
@@ -38,4 +40,7 @@ impl Request {
         let held = self.actions.iter().rposition(|action| action.effect != Effect::Record).map_or(0, |last| last + 1);
         self.actions.get(..held).unwrap_or_default()
     }
+
+    /// How long after one hook had a call a second hook that is given the same call still shares its answer.
+    pub const TWINS_WITHIN: Duration = Duration::from_secs(5 * 60);
 }

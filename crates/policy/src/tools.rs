@@ -20,6 +20,7 @@ pub fn walk(walk: &mut Walk, call: &ToolCall) {
             walk.unseen(&findings::TOO_COMPLEX, &shell, "a command of more than 1 MiB");
         }
         Operation::Shell { dialect, command } | Operation::Terminal { dialect, command } => {
+            walk.has_keyboard = matches!(call.operation, Operation::Terminal { .. });
             let language = match dialect {
                 Dialect::Bash => Language::Bash,
                 Dialect::PowerShell => Language::PowerShell,

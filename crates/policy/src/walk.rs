@@ -90,6 +90,8 @@ pub struct Walk<'a> {
     pub files: Files<'a>,
     /// Whether a program has run that may have made files.
     pub ran_opaque_program: bool,
+    /// Whether the agent can type into the call while it runs, unseen.
+    pub has_keyboard: bool,
     /// Pieces of the call that it writes to a file or sends.
     pub private_texts: Vec<String>,
     pub flow: Flow,
@@ -121,6 +123,7 @@ impl<'a> Walk<'a> {
             surroundings,
             files: Files::new(surroundings, cwd, deadline),
             ran_opaque_program: false,
+            has_keyboard: false,
             private_texts: Vec::new(),
             flow: Flow::default(),
             open_scripts: Vec::new(),

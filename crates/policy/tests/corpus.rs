@@ -39,7 +39,7 @@ fn every_case_gets_its_label_but_for_the_known_gaps() {
                 "hook_event_name": "PreToolUse", "session_id": "s", "cwd": project.root,
                 "tool_name": case.tool, "tool_input": case.input,
             });
-            let event = Agent::named("claude").unwrap().read(payload.to_string().into_bytes()).unwrap();
+            let event = Agent::named("claude").unwrap().read(payload.to_string().into_bytes()).unwrap().0;
             let Event::ToolCall { call, .. } = event else { panic!("no tool call: {line}") };
             let asks = !sayso_policy::judge(&call, &project.surroundings).actions.is_empty();
             count += 1;

@@ -92,6 +92,9 @@ pub struct Ask {
     /// Whether the human has denied this session a call since their last prompt. If not, no denial stands.
     #[serde(default)]
     pub denied_since_prompt: bool,
+    /// Which of the agent's hooks has the call. Another of them that brings the same `id` shares the answer.
+    #[serde(default)]
+    pub route: Option<String>,
 }
 
 /// A call that has ended on a host.

@@ -8,7 +8,7 @@ use sayso_protocol::{Ask, Error, MAX_MESSAGE_BYTES, Message, Reply, VERSION, dec
 use uuid::Uuid;
 
 fn ask(request: Request) -> Message {
-    Message::Ask(Box::new(Ask { id: Uuid::nil(), request, wait_ms: 60_000, denied_since_prompt: false }))
+    Message::Ask(Box::new(Ask { id: Uuid::nil(), request, wait_ms: 60_000, denied_since_prompt: false, route: None }))
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::record;
 pub fn run() -> Result<()> {
     writeln!(io::stdout(), "Answer Sayso's dialog. This is a demo: nothing runs, whichever button you press.")?;
     let call = record::new_call(Request::demo(&env::current_dir().unwrap_or_default()));
-    let asked = asking::ask(&call, false, Deadline { start: Instant::now(), wait: LONGEST_WAIT });
+    let asked = asking::ask(&call, false, None, Deadline { start: Instant::now(), wait: LONGEST_WAIT });
     if let Err(error) = asked.record(&call) {
         super::report(&error);
     }

@@ -60,7 +60,8 @@ pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -
         let text = || refusal::forbidden(&held.request);
         return Ok(refuse(caller, text, deadline, || record::end(&held, Outcome::Forbidden, None)));
     }
-    let asked = asking::ask(&held, sessions::has_denial(agent, session), deadline);
+    caller.stop_when_abandoned();
+    let asked = asking::ask(&held, sessions::has_denial(agent, session), caller.route(), deadline);
     if matches!(asked.decision, Decision::Denied | Decision::Dismissed) {
         sessions::mark_denial(agent, session);
     }

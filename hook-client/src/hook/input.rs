@@ -3,13 +3,13 @@
 use std::io::{self, BufRead, Read};
 
 use anyhow::{Result, anyhow, ensure};
-use sayso_agents::{Agent, Event, EventKind};
+use sayso_agents::{Agent, Delivery, Event, EventKind};
 
 const MAX_BYTES: u64 = 64 << 20;
 
 /// Reads one event. `on_kind` hears what kind it is as early as that is known, even if the rest never comes or
 /// cannot be read.
-pub fn read(agent: &Agent, on_kind: impl Fn(EventKind)) -> Result<Event> {
+pub fn read(agent: &'static Agent, on_kind: impl Fn(EventKind)) -> Result<(Event, Delivery)> {
     let unreadable = |cause| anyhow!("the hook's input cannot be read: {cause}");
     let mut stdin = io::stdin().lock();
     let start = stdin.fill_buf().map_err(unreadable)?;

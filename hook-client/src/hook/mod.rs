@@ -11,15 +11,16 @@ mod prompt;
 mod refusal;
 mod sessions;
 mod start;
+mod twins;
 
 use std::time::Instant;
 
 use anyhow::Result;
-use sayso_agents::{Agent, Event, EventKind};
+use sayso_agents::{Agent, Delivery, Event, EventKind};
 use sayso_doctor::Kept;
 use sayso_protocol::{Home, Message};
 
-use self::caller::Caller;
+use self::caller::{Caller, Leave};
 pub use self::options::Options;
 use crate::asking::Deadline;
 use crate::os::guard::{self, OnFault};
@@ -31,41 +32,15 @@ pub const REFUSED: u8 = 2;
 /// Answers the event on standard input.
 pub fn run(options: Options) -> ExitCode {
     let start = Instant::now();
-    let deadline = |kind| Deadline { start, wait: options.wait(kind) };
-    guard::arm(deadline(EventKind::ToolCall).end());
-
-    let event = input::read(options.agent, |kind| {
+    guard::arm(options.agent, start + options.wait(EventKind::ToolCall));
+    let read = input::read(options.agent, |kind| {
         if kind != EventKind::ToolCall {
             guard::on_fault(OnFault::Pass);
-            guard::move_deadline(deadline(kind).end());
+            guard::move_deadline(start + options.wait(kind));
         }
     });
-    let caller = |session| Caller { agent: options.agent, session };
-    let may_upgrade = matches!(event, Ok(Event::Prompt { .. } | Event::SessionStart { .. }));
-    let answer = event.and_then(|event| match event {
-        Event::ToolCall { session, call } => {
-            guard::on_fault(OnFault::Refuse);
-            let _ = Home::locate().map(|home| sayso_doctor::mark_call(&home, options.agent));
-            call::answer(&caller(session), call, |wait| Deadline {
-                start,
-                wait: options.cap(wait, EventKind::ToolCall),
-            })
-        }
-        Event::Prompt { session, text, cwd } => {
-            prompt::answer(&caller(session), &text, cwd, deadline(EventKind::Prompt)).map(|()| SUCCESS)
-        }
-        Event::SessionStart { session, cwd } => {
-            let caller = caller(session);
-            Ok(caller.brief(start::briefing(&caller, cwd)?))
-        }
-        Event::ConfigChange { session, cwd, source, file } => {
-            config_change::answer(&caller(session), cwd, &source, file)
-        }
-        Event::SessionEnd { session } => {
-            end_session(options.agent, session, deadline(EventKind::SessionEnd)).map(|()| SUCCESS)
-        }
-        Event::Other => Ok(SUCCESS),
-    });
+    let may_upgrade = matches!(read, Ok((Event::Prompt { .. } | Event::SessionStart { .. }, _)));
+    let answer = read.and_then(|(event, delivery)| answer(event, delivery, options, start));
     if may_upgrade {
         // The copy that works stays, and `sayso doctor` says that it is behind.
         let _ = Home::locate().map(|home| Kept::within(&home).refresh());
@@ -73,8 +48,41 @@ pub fn run(options: Options) -> ExitCode {
     answer.unwrap_or_else(|fault| guard::fail(&sayso_model::visible(&fault.to_string())))
 }
 
+fn answer(event: Event, delivery: Delivery, mut options: Options, start: Instant) -> Result<ExitCode> {
+    let is_guest = delivery.agent.id != options.agent.id;
+    options.agent = delivery.agent;
+    let deadline = |kind| Deadline { start, wait: options.wait(kind) };
+    if is_guest {
+        guard::answer_to(options.agent);
+        guard::move_deadline(deadline(EventKind::ToolCall).end());
+    }
+    match event {
+        Event::ToolCall { session, call } => {
+            guard::on_fault(OnFault::Refuse);
+            let _ = Home::locate().map(|home| sayso_doctor::mark_call(&home, options.agent));
+            let deadline = |wait| Deadline { start, wait: options.cap(wait, EventKind::ToolCall) };
+            call::answer(&Caller::new(delivery, session), call, deadline)
+        }
+        Event::Prompt { session, text, cwd } => {
+            prompt::answer(&Caller::new(delivery, session), &text, cwd, deadline(EventKind::Prompt))
+        }
+        Event::SessionStart { session, cwd } => {
+            let caller = Caller::new(delivery, session);
+            Ok(caller.brief(start::briefing(&caller, cwd)?))
+        }
+        Event::ConfigChange { session, cwd, source, file } => {
+            config_change::answer(&Caller::new(delivery, session), cwd, &source, file)
+        }
+        Event::SessionEnd { session } => {
+            end_session(options.agent, session, deadline(EventKind::SessionEnd)).map(|()| SUCCESS)
+        }
+        Event::Other => Ok(Caller::new(delivery, String::new()).let_through(Leave::Unasked)),
+    }
+}
+
 fn end_session(agent: &Agent, session: String, deadline: Deadline) -> Result<()> {
     sessions::clear_denial(agent, &session);
+    sessions::abandon_calls(agent, &session);
     for mut app in granting::running_apps(deadline.for_client())? {
         app.tell(&Message::SessionEnded { agent: agent.id.into(), session: session.clone() })?;
     }

@@ -1,7 +1,6 @@
 //! The granter: reads the directives at the start of a prompt, and asks the app for what they name.
 
 use std::env;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,22 +10,28 @@ use sayso_consent::{Grant, Holder, Terms};
 use sayso_model::{clip, mask_secrets, visible};
 use sayso_protocol::{Chosen, Granting, Message};
 
-use super::caller::Caller;
+use super::caller::{Caller, Leave};
 use super::sessions;
 use crate::asking::{self, Deadline};
-use crate::granting;
+use crate::{ExitCode, granting};
 
 const STILL_ASKS: &str = "That needs no further click. Anything else that is irreversible still asks.";
 
 /// Answers a prompt. Whatever happens, the prompt goes on to the agent.
-pub fn answer(caller: &Caller, text: &str, cwd: Option<PathBuf>, deadline: Deadline) -> Result<()> {
+pub fn answer(caller: &Caller, text: &str, cwd: Option<PathBuf>, deadline: Deadline) -> Result<ExitCode> {
     let (agent, session) = (caller.agent, caller.session.clone());
     sessions::clear_denial(agent, &session);
+    sessions::abandon_calls(agent, &session);
     if !directive::may_start(text) {
-        return Ok(());
+        return Ok(caller.let_through(Leave::Unasked));
     }
     let project = caller.project().or(cwd).map_or_else(env::current_dir, Ok)?;
     let directives = directive::read(text, &granting::place(project)?);
+    let is_mere_prose = !directives.revoke && directives.allow.as_ref().is_ok_and(Vec::is_empty);
+    if is_mere_prose || caller.is_second_to_hear(text) {
+        return Ok(caller.let_through(Leave::Unasked));
+    }
+    caller.stop_when_abandoned();
     let holder = Holder { agent: agent.id.into(), agent_name: agent.name.into(), session };
 
     let mut news = Vec::new();
@@ -38,14 +43,8 @@ pub fn answer(caller: &Caller, text: &str, cwd: Option<PathBuf>, deadline: Deadl
         Ok(all) => news.push(propose(all, &holder, deadline)),
         Err(misread) => news.push(correct(agent, misread, deadline)),
     }
-    if !news.is_empty() {
-        let news = news.iter().map(|line| visible(&mask_secrets(&clip(line, 4000)))).collect::<Vec<_>>().join("\n");
-        match agent.prompt_reply(&news) {
-            Some(reply) => writeln!(io::stdout(), "{reply}")?,
-            None => writeln!(io::stderr(), "{news}")?,
-        }
-    }
-    Ok(())
+    let news: Vec<String> = news.iter().map(|line| visible(&mask_secrets(&clip(line, 4000)))).collect();
+    Ok(caller.tell(&news.join("\n")))
 }
 
 fn revoke(Holder { agent, session, .. }: &Holder, deadline: Deadline) -> String {
@@ -75,7 +74,7 @@ fn propose(all: Vec<Terms>, holder: &Holder, deadline: Deadline) -> String {
 /// An agent that shows nothing of a hook's answer leaves it to the app.
 fn correct(agent: &Agent, misread: Misread, deadline: Deadline) -> String {
     let line = format!("Sayso: {misread}");
-    if !agent.answers_prompts {
+    if !agent.shows_prompt_reply() {
         let _ = asking::reach_app(deadline.for_client()).map(|mut app| app.tell(&Message::Correct(misread)));
     }
     line

@@ -1,4 +1,4 @@
-//! Each session's files: its journal, and the mark of a denial.
+//! Each session's files: its journal, and the marks of a denial and of a call that waits.
 
 use std::fs;
 use std::path::PathBuf;
@@ -25,9 +25,11 @@ fn denial(agent: &Agent, session: &str) -> Option<PathBuf> {
 
 /// Marks a denial. Without the mark, the same call merely asks again.
 pub fn mark_denial(agent: &Agent, session: &str) {
-    if let Some(mark) = denial(agent, session) {
-        let _ = mark.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&mark, ""));
-    }
+    denial(agent, session).and_then(make);
+}
+
+fn make(mark: PathBuf) -> Option<PathBuf> {
+    fs::create_dir_all(mark.parent()?).and_then(|()| fs::write(&mark, "")).ok().map(|()| mark)
 }
 
 pub fn has_denial(agent: &Agent, session: &str) -> bool {
@@ -37,6 +39,22 @@ pub fn has_denial(agent: &Agent, session: &str) -> bool {
 /// Takes the mark away, for the price of one system call.
 pub fn clear_denial(agent: &Agent, session: &str) {
     let _ = denial(agent, session).map(fs::remove_file);
+}
+
+/// The empty file whose removal tells the session's waiting hooks that the agent has moved on without them.
+fn waiting(agent: &Agent, session: &str) -> Option<PathBuf> {
+    Some(journal(agent, session)?.with_extension("waiting"))
+}
+
+pub fn mark_waiting(agent: &Agent, session: &str) -> Option<PathBuf> {
+    waiting(agent, session).and_then(make)
+}
+
+/// Ends the hooks that the agent has left waiting.
+pub fn abandon_calls(agent: &Agent, session: &str) {
+    if agent.abandons_hooks {
+        let _ = waiting(agent, session).map(fs::remove_file);
+    }
 }
 
 /// Removes the journals that nothing has written to for a long time. One that stays is tried again next time.

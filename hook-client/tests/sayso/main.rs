@@ -2,6 +2,7 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod agents;
 mod alone;
 mod consent;
 mod doctor;

@@ -237,7 +237,7 @@ fn a_linked_file_keeps_its_link_and_its_mode() {
 fn each_agent_reads_its_made_up_call_as_a_command() {
     let folder = std::env::temp_dir();
     for agent in AGENTS {
-        let Ok(Event::ToolCall { call, .. }) = agent.read(agent.shell_call("true", &folder).into_bytes()) else {
+        let Ok((Event::ToolCall { call, .. }, _)) = agent.read(agent.shell_call("true", &folder).into_bytes()) else {
             panic!("{}", agent.id)
         };
         assert!(matches!(call.operation, Operation::Shell { .. } | Operation::Terminal { .. }), "{}", agent.id);

@@ -92,7 +92,13 @@ pub fn runtime() -> Runtime {
 }
 
 pub fn ask(command: &str, wait_s: u32) -> Ask {
-    Ask { id: Uuid::new_v4(), request: Request::sample(command), wait_ms: wait_s * 1000, denied_since_prompt: false }
+    Ask {
+        id: Uuid::new_v4(),
+        request: Request::sample(command),
+        wait_ms: wait_s * 1000,
+        denied_since_prompt: false,
+        route: None,
+    }
 }
 
 impl App {

@@ -8,6 +8,7 @@ mod hosts;
 #[cfg(unix)]
 mod rules;
 mod socket;
+mod twins;
 
 use app::{App, Event, ask};
 use sayso_broker::Choice;

@@ -42,6 +42,9 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         |tool: &&str| super::is_known(tool) && command.first().is_some_and(|first| !super::is_known(first));
     let program = args.value("--entrypoint").or(tool.filter(is_implied));
     let words: Vec<String> = program.map(str::to_owned).into_iter().chain(command.iter().cloned()).collect();
+    if words.is_empty() && args.has("-i --interactive") {
+        crate::unhooked::reads_commands(walk, call, &shell);
+    }
     super::run_across(walk, &words, call, &shell);
     Some(call.opaque(walk))
 }

@@ -117,6 +117,7 @@ fn inline(walk: &mut Walk, call: &Call, language: Language, text: &str, argument
 }
 
 fn piped(walk: &mut Walk, call: &Call, language: Language, arguments: &[String]) -> Ran {
+    crate::unhooked::reads_commands(walk, call, call.shell);
     let text = walk.text_of(call.stdin, call.shell);
     inline(walk, &Call { stdin: &Stream::Nothing, ..*call }, language, &text, &[&["-".to_owned()], arguments].concat())
 }

@@ -127,6 +127,7 @@ fn run_call(walk: &mut Walk, call: &Call) -> Ran {
     if !word::is_known(walk.files.note_unknown(name.rsplit('/').next().unwrap_or(name))) {
         return run_unknown(walk, call);
     }
+    crate::unhooked::program(walk, call);
     // A project's own script is read, even one named like a known program.
     let is_installed = ["/bin/", "/sbin/", "/usr/", "/opt/"].iter().any(|root| name.starts_with(root));
     let may_be_script =

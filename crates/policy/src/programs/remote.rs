@@ -29,6 +29,9 @@ pub fn ssh(walk: &mut Walk, call: &Call) -> Option<Ran> {
         Stream::File(_) => Stream::Text(walk.text_of(call.stdin, call.shell)),
         other => other.clone(),
     };
+    if command.is_empty() {
+        crate::unhooked::reads_commands(walk, call, &shell);
+    }
     match command.as_str() {
         "" => code::judge(walk, &Source::new(Language::Bash, &walk.text_of(&stdin, &shell), &shell)),
         _ => code::judge(walk, &Source { stdin: &stdin, ..Source::new(Language::Bash, &command, &shell) }),

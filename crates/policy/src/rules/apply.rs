@@ -154,6 +154,9 @@ fn read_code(walk: &mut Walk, Match { tool, rule, scope }: &Match, language: Lan
     let is_piped =
         scripts.iter().any(|path| path == "-") || texts.is_empty() && scripts.is_empty() && rule.code.contains("stdin");
     scripts.retain(|path| path != "-");
+    if is_piped && !is_disposable {
+        crate::unhooked::reads_commands(walk, scope.call, shell);
+    }
     texts.extend(is_piped.then(|| walk.text_of(scope.call.stdin, scope.call.shell)));
     let crosses = matches!(source.stdin, Stream::File(_)) && shell.host != scope.call.shell.host;
     let carried = Stream::Text(if crosses { walk.text_of(source.stdin, scope.call.shell) } else { String::new() });

@@ -1,10 +1,12 @@
 //! Turns a crash, a hang or a signal into a refusal, because an agent runs the call when its hook merely fails.
 
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicPtr, AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 use std::{mem, panic, ptr};
 
 use libc::c_int;
+use sayso_agents::Agent;
 
 use crate::hook::REFUSED;
 
@@ -28,6 +30,8 @@ const STACK_BYTES: usize = 128 << 10;
 /// Where the handler runs, since the stack itself may be what ran out.
 static mut STACK: [u8; STACK_BYTES] = [0; STACK_BYTES];
 static ON_FAULT: AtomicU8 = AtomicU8::new(OnFault::Refuse as u8);
+/// Null, or from a `&'static Agent`.
+static AGENT: AtomicPtr<Agent> = AtomicPtr::new(ptr::null_mut());
 
 /// How a fault ends the hook.
 #[derive(Clone, Copy)]
@@ -41,7 +45,8 @@ pub enum OnFault {
 }
 
 /// From now on the process ends through [`fail`] on a panic, on a fatal signal, and at `deadline`.
-pub fn arm(deadline: Instant) {
+pub fn arm(agent: &'static Agent, deadline: Instant) {
+    answer_to(agent);
     // A panic's message may quote the call, secrets and all.
     panic::set_hook(Box::new(|panic| {
         fail(&panic.location().map_or_else(|| "of a bug in it".into(), |place| format!("of a bug at {place}")));
@@ -61,6 +66,11 @@ pub fn arm(deadline: Instant) {
         libc::sigprocmask(libc::SIG_SETMASK, &action.sa_mask, ptr::null_mut());
     }
     move_deadline(deadline);
+}
+
+/// Sets the agent whose form a refusal takes.
+pub fn answer_to(agent: &'static Agent) {
+    AGENT.store(ptr::from_ref(agent).cast_mut(), Ordering::SeqCst);
 }
 
 /// Replaces the deadline.
@@ -84,15 +94,34 @@ pub fn on_fault(ending: OnFault) {
 pub fn fail(cause: &str) -> ! {
     let ending = ON_FAULT.load(Ordering::SeqCst);
     if ending == OnFault::Refuse as u8 {
-        let advice = ". None of it ran.\nIf the call is very large or intricate, split it into simpler ones, which \
-                      Sayso will check. Otherwise tell the user. Do not reach the same end another way.\n";
-        for text in ["Sayso refused this call: it could not be checked, because ", cause, advice] {
-            // SAFETY: the pointer and the length are those of a live string.
-            unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
+        let reason = format_args!(
+            "Sayso refused this call: it could not be checked, because {cause}. None of it ran.\n\
+             If the call is very large or intricate, split it into simpler ones, which Sayso will check. \
+             Otherwise tell the user. Do not reach the same end another way."
+        );
+        let _ = writeln!(Unbuffered(libc::STDERR_FILENO), "{reason}");
+        // SAFETY: the pointer is null, or to a value that lives for ever and is never changed.
+        if let Some(agent) = unsafe { AGENT.load(Ordering::SeqCst).as_ref() } {
+            let _ = agent.write_refusal(&mut Unbuffered(libc::STDOUT_FILENO), &reason);
         }
     }
     // SAFETY: it takes no pointer, and runs no destructor or exit handler.
     unsafe { libc::_exit(if ending == OnFault::Pass as u8 { 0 } else { REFUSED.into() }) }
+}
+
+/// A standard stream, without the lock and the buffer that the interrupted code may be using.
+struct Unbuffered(c_int);
+
+impl Write for Unbuffered {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // SAFETY: the pointer and the length are those of a live slice.
+        let written = unsafe { libc::write(self.0, bytes.as_ptr().cast(), bytes.len()) };
+        written.try_into().map_err(|_| io::Error::last_os_error())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 extern "C" fn on_signal(signal: c_int) {
@@ -118,7 +147,7 @@ mod tests {
     /// Runs the calling test again in a process of its own, where it arms the guard and meets the fault.
     fn assert_ends(wait_ms: u64, fault: fn(), code: i32, said: &str) {
         if env::var_os("IN_GUARD_TEST").is_some() {
-            arm(Instant::now() + Duration::from_millis(wait_ms));
+            arm(Agent::named("copilot").unwrap(), Instant::now() + Duration::from_millis(wait_ms));
             return fault();
         }
         let mut test = Command::new(env::current_exe().unwrap());
@@ -127,6 +156,10 @@ mod tests {
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(code), "{stderr}");
         assert!(stderr.contains(said) && !stderr.contains("hunter2"), "{stderr}");
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        let json = stdout.find('{').map(|at| serde_json::from_str::<serde_json::Value>(stdout.split_at(at).1).unwrap());
+        let refusal = serde_json::json!({"permissionDecision": "deny", "permissionDecisionReason": stderr.trim()});
+        assert_eq!(json, (code == 2).then_some(refusal));
     }
 
     #[test]

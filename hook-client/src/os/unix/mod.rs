@@ -4,7 +4,9 @@
 mod desktop;
 pub mod guard;
 mod machine;
+mod reader;
 mod start;
 
 pub use desktop::{has_desktop, is_desktop_variable, spawn_detached};
 pub use machine::host_name;
+pub use reader::loses_reader_within;

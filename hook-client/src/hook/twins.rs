@@ -1,0 +1,88 @@
+//! Tells one call that reaches Sayso twice from the same command run twice.
+//!
+//! An agent may have Sayso's hook in two files. Each is a *route*, and every run of a command takes every route. So
+//! an arrival by a route that the last such call has not taken is that call's twin, and one by a route that it has
+//! taken is a new call. The agent's own id for a call cannot settle it: some agents give none, and some models give
+//! every call the same.
+//!
+//! These files only name a call. The app alone knows what was approved, and it answers each route once.
+
+use std::env;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use sayso_agents::Delivery;
+use sayso_model::Request;
+use sayso_protocol::Home;
+use uuid::Uuid;
+
+/// Goose says here which plugin a hook belongs to.
+const PLUGIN_VARIABLE: &str = "PLUGIN_ROOT";
+
+/// One hook's part in a call or a prompt.
+pub struct Arrival {
+    pub name: Uuid,
+    /// Whether another hook had it first.
+    pub is_twin: bool,
+    /// Different for each hook that has the call.
+    pub route: String,
+    /// The call's file: its name, then each route, one a line. A shared lock on it shows that this hook still runs.
+    _file: File,
+}
+
+impl Arrival {
+    /// Notes that `content` has reached this hook.
+    pub fn note(delivery: &Delivery, session: &str, content: &[&str]) -> Result<Self> {
+        let home = Home::locate()?;
+        home.create()?;
+        let folder = home.sessions().join("calls");
+        fs::create_dir_all(&folder)?;
+        let one_at_a_time = File::create(folder.with_extension("lock"))?;
+        one_at_a_time.lock()?;
+        remove_old(&folder)?;
+
+        let path = folder.join(digest((delivery.agent.id, session, &delivery.id, content)));
+        let route = digest((env::args_os().collect::<Vec<_>>(), &delivery.spelling, env::var_os(PLUGIN_VARIABLE)));
+        let twin = twin_of(&path, &route, !delivery.id.is_empty());
+        let (name, earlier) = twin.unwrap_or_else(|| (Uuid::new_v4(), 0));
+        if twin.is_none() {
+            // A new file, so that the hooks of the last call do not count as this one's.
+            let _ = fs::remove_file(&path);
+            writeln!(File::create_new(&path)?, "{name}")?;
+        }
+        writeln!(File::options().append(true).open(&path)?, "{route}")?;
+        let file = File::open(&path)?;
+        file.lock_shared()?;
+        Ok(Self { name, is_twin: twin.is_some(), route: format!("{route}-{earlier}"), _file: file })
+    }
+}
+
+/// If an arrival by `route` belongs to the call in this file: its name, and how often it has come that way before.
+fn twin_of(path: &Path, route: &str, has_id: bool) -> Option<(Uuid, usize)> {
+    let text = fs::read_to_string(path).ok()?;
+    let mut lines = text.lines();
+    let (name, earlier) = (lines.next()?.parse().ok()?, lines.filter(|taken| *taken == route).count());
+    // Two entries that are spelled alike are one route. But a call has not run while its hook does, so an arrival
+    // with its id in that time is no second run of it.
+    let is_held = || File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
+    (earlier == 0 || has_id && is_held()).then_some((name, earlier))
+}
+
+fn remove_old(folder: &Path) -> Result<()> {
+    for file in fs::read_dir(folder)?.flatten() {
+        if !file.metadata()?.modified()?.elapsed().is_ok_and(|age| age < Request::TWINS_WITHIN) {
+            fs::remove_file(file.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// The same in every process of one build.
+fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
