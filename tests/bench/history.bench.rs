@@ -29,13 +29,12 @@ fn main() {
     let megabytes = fs::metadata(path).unwrap().len() / 1_000_000;
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     println!("\nThe history: {CALLS} calls, {megabytes} MB, load {}", load.split(' ').next().unwrap_or_default());
-    let parts: [(&str, fn(&Path)); 4] =
-        [("filters", filters), ("views", views), ("export", export), ("writer", writer)];
     let only = env::var("PART").ok();
-    parts
-        .into_iter()
-        .filter(|(name, _)| only.as_deref().is_none_or(|only| only == *name))
-        .for_each(|(_, run)| run(path));
+    for (name, run) in [("filters", filters as fn(&Path)), ("views", views), ("export", export), ("writer", writer)] {
+        if only.as_deref().is_none_or(|only| only == name) {
+            run(path);
+        }
+    }
 }
 
 fn history_file() -> PathBuf {
