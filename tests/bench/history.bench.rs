@@ -9,12 +9,13 @@ mod fill;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, fmt, fs, thread};
 
 use fastrand::Rng;
 use fill::{DAY_MS, DAYS, START_MS};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use rustix::time::{ClockId, clock_gettime};
 use sayso_model::{Outcome, Request};
 use sayso_store::{Call, Ending, Filter, Format, History, Store};
 use serde_json::{Value, json};
@@ -62,12 +63,37 @@ fn at(share: f64, mut times: Vec<f64>) -> f64 {
     times[((share * times.len() as f64).ceil() as usize).max(1) - 1]
 }
 
-fn median<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
-    at(0.5, (0..runs).map(|_| timed(&mut work)).collect())
+/// Milliseconds by the clock, and of the processor's time, which other programs disturb far less.
+#[derive(Clone, Copy)]
+struct Cost {
+    clock: f64,
+    cpu: f64,
 }
 
-fn verdict(milliseconds: f64) -> String {
-    format!("{TARGET_MS} ms, {}", if milliseconds <= TARGET_MS { "met" } else { "missed" })
+impl Cost {
+    fn max(self, other: Self) -> Self {
+        Self { clock: self.clock.max(other.clock), cpu: self.cpu.max(other.cpu) }
+    }
+
+    fn verdict(self) -> String {
+        format!("{TARGET_MS} ms, {}", if self.clock <= TARGET_MS { "met" } else { "missed" })
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:.1} ms (CPU {:.1})", self.clock, self.cpu)
+    }
+}
+
+fn median<T>(runs: usize, mut work: impl FnMut() -> T) -> Cost {
+    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap().as_secs_f64() * 1000.0;
+    let run = |_| {
+        let before = used();
+        (timed(&mut work), used() - before)
+    };
+    let (clock, cpu) = (0..runs).map(run).unzip();
+    Cost { clock: at(0.5, clock), cpu: at(0.5, cpu) }
 }
 
 fn day(number: i64) -> Timestamp {
@@ -123,7 +149,7 @@ fn filters(path: &Path) {
     });
     for fields in [&json!({})].into_iter().chain(&singles).chain([&everything]) {
         let (calls, (page, chart)) = (history.chart(&filter(fields), &zone).unwrap().total, time(fields, 5));
-        println!("| `{fields}` | {calls} | {page:.1} ms | {chart:.1} ms | {} |", verdict(page.max(chart)));
+        println!("| `{fields}` | {calls} | {page} | {chart} | {} |", page.max(chart).verdict());
     }
 
     let mut rng = Rng::with_seed(6);
@@ -131,9 +157,9 @@ fn filters(path: &Path) {
         let parts = (0..rng.usize(2..6)).map(|_| singles[rng.usize(..singles.len())].as_object().unwrap().clone());
         Value::Object(parts.flatten().collect())
     };
-    let (pages, charts) = (0..100).map(|_| time(&combination(), 3)).unzip();
-    let (page, chart) = (at(1.0, pages), at(1.0, charts));
-    println!("| The slowest of 100 combinations | | {page:.1} ms | {chart:.1} ms | {} |", verdict(page.max(chart)));
+    let costs = (0..100).map(|_| time(&combination(), 3));
+    let (page, chart) = costs.reduce(|worst, next| (worst.0.max(next.0), worst.1.max(next.1))).unwrap();
+    println!("| The slowest of 100 combinations | | {page} | {chart} | {} |", page.max(chart).verdict());
 }
 
 fn views(path: &Path) {
@@ -142,7 +168,7 @@ fn views(path: &Path) {
     let cursor = history.cursor().unwrap();
     let row = |name: &str, work: &dyn Fn()| {
         let time = median(5, work);
-        println!("| {name} | {time:.2} ms | {} |", verdict(time));
+        println!("| {name} | {time} | {} |", time.verdict());
     };
     println!("\n| Measure | Median | Target |\n|---|---|---|");
     row("Opening, and the first page", &|| drop(History::open(path).unwrap().page(&all, None, PAGE).unwrap()));
@@ -245,6 +271,6 @@ fn writer(original: &Path) {
     let (request, ending) = (Request::sample(&long), ending(Outcome::Recorded));
     let masking = median(5, || request.redacted());
     let alone = median(21, || Store::open(path).unwrap().end(&call("rm notes"), &ending).unwrap());
-    println!("\nOf the last, masking takes {masking:.1} ms. With no app running, a recorded call takes {alone:.1} ms.");
+    println!("\nOf the last, masking takes {masking}. With no app running, a recorded call takes {alone}.");
     println!("Pruning that quarter took {pruning:.0} s.");
 }
