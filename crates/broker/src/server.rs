@@ -87,8 +87,6 @@ impl Server {
             let desk = desk.clone();
             async move { desk.watch_grants().await }
         });
-        // Compiles the patterns for secrets now, so that the first dialog does not wait for them.
-        tokio::task::spawn_blocking(|| sayso_model::mask_secrets(""));
         tokio::pin!(stop);
         loop {
             tokio::select! {

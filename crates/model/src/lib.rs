@@ -12,6 +12,7 @@ mod file;
 mod os;
 mod outcome;
 mod redact;
+mod replace;
 mod request;
 #[cfg(any(test, feature = "sample"))]
 mod sample;
@@ -27,5 +28,5 @@ pub use file::{behind_links, replace_file};
 pub use outcome::Outcome;
 pub use redact::letters;
 pub use request::Request;
-pub use secrets::mask_secrets;
+pub use secrets::{holds_secret, mask_secrets, split_login};
 pub use visible::{clip, is_hidden, visible, visible_json, with_tilde};

@@ -1,70 +1,50 @@
 //! What is left of a request once everything private is taken out.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use crate::replace::{MASK, NOT_KEPT, Needles, counts, replace_ranges};
+use crate::secrets::{find_secrets, needles};
+use crate::{Extent, Request};
 
-use crate::secrets::{MASK, find_secrets, replace_ranges};
-use crate::{Extent, Request, mask_secrets};
-
-const NOT_KEPT: &str = "[text not kept]";
-
-/// A private text shorter than this is taken out only where it stands alone, so that `m` leaves `rm` whole.
-const SHORT_TEXT: usize = 8;
-
-/// Fewer letters than this could be anything, so they are not looked for away from their own place or spelling.
+/// Fewer letters than this could be anything, so they are not looked for in another spelling.
 const FEW_LETTERS: usize = 4;
 
 impl Request {
     /// The request as it may be stored, notified or told to the agent: secrets masked, and without previews or
-    /// the text that the call writes or sends.
+    /// the text that the call writes or sends. A secret that is found in one place is masked in all of them.
     #[must_use]
     pub fn redacted(&self) -> Self {
-        let mut request = self.clone();
-        let private = std::mem::take(&mut request.private_texts);
-        let private = private.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
-        let spelled = private.clone().map(letters).filter(|letters| letters.len() >= FEW_LETTERS);
-        let finders = finder(private).zip(finder(spelled));
+        let private = self.private_texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
+        let exact = Needles::new(private.clone());
+        let spelled = Needles::new(private.clone().map(letters).filter(|letters| letters.len() >= FEW_LETTERS));
+        let written_in = |command: &str| [exact.find(command), find_spelled(&spelled, command)].concat();
+        let steps = self.actions.iter().flat_map(|action| &action.steps).chain([&self.command]).map(String::as_str);
+        let sources: HashSet<&str> = steps.chain(private.clone().filter(|text| !text.contains(' '))).collect();
+        let found =
+            sources.into_iter().flat_map(|text| find_secrets(text).into_iter().filter_map(|range| text.get(range)));
+        // In a message, what follows `Password:` may be an ordinary word, which the rest of the call is free to use.
+        let prose: HashSet<&str> = private.filter(|text| text.contains(' ')).flat_map(str::split_whitespace).collect();
+        let known = needles(found.filter(|secret| !(prose.contains(secret) && secret.chars().all(char::is_lowercase))));
+        let secrets_in = |text: &str| find_secrets(text).into_iter().chain(known.find(text)).map(|range| (range, MASK));
         let redact_command = |command: &mut String| {
-            *command = finders.as_ref().map_or(NOT_KEPT.into(), |(exact, spelled)| {
-                let found = exact.find_iter(command.as_str()).map(|found| found.range());
-                let found = found.chain(find_spelled(spelled, command)).filter(|found| counts(command, found));
-                let secrets = find_secrets(command).into_iter().map(|range| (range, MASK));
-                replace_ranges(command, found.map(|range| (range, NOT_KEPT)).chain(secrets))
-            });
+            let written = written_in(command).into_iter().map(|range| (range, NOT_KEPT));
+            *command = replace_ranges(command, written.chain(secrets_in(command)));
         };
 
+        let mut request = Self { private_texts: Vec::new(), ..self.clone() };
         redact_command(&mut request.command);
         for action in &mut request.actions {
             action.preview = None;
             action.extent = Extent::Unknown;
-            mask_secrets_of(&action.steps, [&mut action.target, &mut action.object]);
             action.steps.iter_mut().for_each(redact_command);
             let texts =
                 [&mut action.summary, &mut action.target, &mut action.object, &mut action.reason, &mut action.safer];
             for text in texts.into_iter().chain(action.loss.as_mut().map(|loss| &mut loss.text)) {
-                *text = mask_secrets(text);
+                *text = replace_ranges(text, secrets_in(text));
             }
         }
         request
-    }
-}
-
-fn finder(texts: impl Iterator<Item = impl AsRef<[u8]>>) -> Option<AhoCorasick> {
-    // The default kind for a few texts is slow to build when they are long.
-    let kind = Some(AhoCorasickKind::NoncontiguousNFA);
-    AhoCorasick::builder().kind(kind).match_kind(MatchKind::LeftmostLongest).build(texts).ok()
-}
-
-/// A word taken from a command has lost the flag that shows it to be a secret, so it is looked for by its value.
-fn mask_secrets_of(steps: &[String], texts: [&mut String; 2]) {
-    let secrets = steps.iter().flat_map(|step| find_secrets(step).into_iter().filter_map(|range| step.get(range)));
-    let secrets = finder(secrets.filter(|secret| secret.len() >= FEW_LETTERS && !secret.starts_with('$')));
-    for text in texts {
-        *text = secrets.as_ref().map_or(MASK.into(), |secrets| {
-            let found = secrets.find_iter(text.as_str()).map(|found| found.range());
-            replace_ranges(text, found.filter(|found| counts(text, found)).map(|range| (range, MASK)))
-        });
     }
 }
 
@@ -81,18 +61,19 @@ fn letter_indices(text: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// Where `command` spells one of the texts whose [`letters`] are looked for.
-fn find_spelled(texts: &AhoCorasick, command: &str) -> Vec<Range<usize>> {
+fn find_spelled(texts: &Needles, command: &str) -> Vec<Range<usize>> {
+    if matches!(texts, Needles::Nothing) {
+        return Vec::new();
+    }
     let origins: Vec<usize> =
         letter_indices(command).flat_map(|(index, letter)| index..index + letter.len_utf8()).collect();
     let origin = |found: Range<usize>| Some(*origins.get(found.start)?..origins.get(found.end.checked_sub(1)?)? + 1);
-    texts.find_iter(&letters(command)).filter_map(|found| origin(found.range())).collect()
-}
-
-/// Whether what was found is long, or stands alone.
-fn counts(command: &str, found: &Range<usize>) -> bool {
-    let in_word = |index: usize| command.as_bytes().get(index).is_some_and(u8::is_ascii_alphanumeric);
-    let splits_word = |index: usize| index.checked_sub(1).is_some_and(in_word) && in_word(index);
-    found.len() >= SHORT_TEXT || !(splits_word(found.start) || splits_word(found.end))
+    texts
+        .find_anywhere(&letters(command))
+        .into_iter()
+        .filter_map(origin)
+        .filter(|found| counts(command, found))
+        .collect()
 }
 
 #[cfg(test)]

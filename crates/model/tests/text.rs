@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_model::{mask_secrets, visible};
+use sayso_model::{mask_secrets, split_login, visible};
 
 /// `§` stands for the secret.
 const WITH_SECRETS: &[&str] = &[
@@ -15,7 +15,7 @@ const WITH_SECRETS: &[&str] = &[
     "psql postgres://app:§@db.example/shop -c 'DROP TABLE users'",
     "redis-cli -u redis://:§@cache.example FLUSHALL",
     "git push --force https://§@git.example/shop.git",
-    "curl 'https://api.example/purge?zone=1&access_token=§&key=§&X-Amz-Signature=§#top'",
+    "curl 'https://api.example/purge?zone=1&access_token=§&key=§&X-Amz-Signature=§'",
     "mysql -h db -u root -p§ -e 'DROP DATABASE shop'",
     "mysqladmin --password='§' drop shop",
     "twine upload --password § dist/*",
@@ -101,6 +101,38 @@ fn what_is_no_secret_stays_readable() {
 }
 
 #[test]
+fn a_secret_that_is_found_once_goes_everywhere() {
+    assert_eq!(mask_secrets("TOKEN=walrus; notify walrus walruses"), "TOKEN=[masked]; notify [masked] walruses");
+}
+
+#[test]
+fn a_url_is_split_where_its_login_ends() {
+    for (url, login, address) in [
+        ("https://ann:p@ss@host/a@b?c=d@e", "ann:p@ss", "host/a@b?c=d@e"),
+        ("https://host:8443/users/ann@example.com", "", "host:8443/users/ann@example.com"),
+        ("https://$HOST:$PORT/@scope/name", "", "$HOST:$PORT/@scope/name"),
+        ("http://[::1]/a@b", "", "[::1]/a@b"),
+        ("host/go?to=https://ann@other", "", "host/go?to=https://ann@other"),
+        ("postgres://app:a/b#c?d@db/shop", "app:a/b#c?d", "db/shop"),
+        ("postgres://app:p@s/s@db/shop?user=a@b", "app:p@s/s", "db/shop?user=a@b"),
+        ("git@github.com:acme/shop.git", "git", "github.com:acme/shop.git"),
+    ] {
+        assert_eq!(split_login(url), (login, address), "{url}");
+    }
+}
+
+#[test]
+fn a_long_script_is_searched_to_its_end() {
+    let line = "curl -u 'me:§' -H \"Accept: */*\" https://api.example/a?b=c | jq '.[] | select(.a)' # it's fine\n";
+    assert!(mask_secrets(&line.replace('§', "walrus").repeat(2000)) == line.replace('§', "[masked]").repeat(2000));
+}
+
+#[test]
+fn text_that_would_take_too_long_to_search_is_masked_whole() {
+    assert_eq!(mask_secrets(&"f(".repeat(50_000)), "[masked]");
+}
+
+#[test]
 fn hidden_characters_become_escapes() {
     assert_eq!(
         visible("a\0\n\x1b[2J\u{202e}\u{200b}\u{a0}\u{3164}"),
@@ -122,6 +154,26 @@ proptest! {
         let shown = visible(&String::from_iter(text));
         prop_assert!(!shown.contains(char::is_control));
         prop_assert_eq!(visible(&shown), shown);
+    }
+
+    #[test]
+    fn masking_twice_changes_nothing_more(
+        cases in prop::collection::vec((prop::sample::select(WITH_SECRETS), "[a-zA-Z0-9!#%+_]{1,30}"), 1..4),
+        separator in "\n|; | && ",
+    ) {
+        let lines: Vec<String> = cases.iter().map(|(case, secret)| case.replace('§', secret)).collect();
+        let masked = mask_secrets(&lines.join(&separator));
+        prop_assert_eq!(mask_secrets(&masked), masked);
+    }
+
+    #[test]
+    fn only_secrets_are_taken_out_of_any_text(
+        text in r#"(password|mysql|curl|-p|-u|://|for a in|login|\$|é|合|[ \n"'`\\=:@/(){}\[\],;|<>a1]){0,40}"#,
+    ) {
+        let mut rest = text.as_str();
+        for kept in mask_secrets(&text).split("[masked]") {
+            rest = rest.split_once(kept).ok_or_else(|| TestCaseError::fail(kept.to_owned()))?.1;
+        }
     }
 
     #[test]

@@ -1,0 +1,108 @@
+//! Secrets in code: functions' arguments, a variable's default, SQL's clauses and XML's elements.
+
+use std::ops::Range;
+
+use super::commands::{Command, Habit};
+use super::names::{Hint, hint};
+use super::text::is_word;
+use super::{Scan, Word, among, ends_with, shapes};
+
+/// How the names of functions end that take a password, alone or after a user.
+const TAKES_PASSWORD: &str = "login auth authenticate credential credentials password token apikey";
+/// Those that take a host, a user and then a password.
+const TAKES_LOGIN: &str = "connect connection pdo mysqli ftp ftp_tls sequelize";
+/// Those that hash or encode a password, which is their first argument.
+const HASHES: &str = "crypt hashpw hashsync password_hash btoa b64encode";
+
+/// Looks through the strings that the function `word` is called with.
+pub fn arguments(scan: &mut Scan, word: &Word) {
+    let text = scan.text;
+    let is = |endings: &str| endings.split(' ').any(|ending| ends_with(word.text, ending));
+    let arguments = text.bracketed(word.end);
+    let is_positional = |string: &Range<usize>| {
+        let lead = text.slice(string.start.saturating_sub(6).max(word.end)..string.start);
+        !lead.trim_end_matches(['"', '\'', '\\', ' ']).ends_with(['=', ':'])
+    };
+    let strings: Vec<_> = text.strings_in(arguments).into_iter().filter(is_positional).collect();
+    let content = |position: usize| strings.get(position).map_or("", |string| text.slice(string.clone()));
+    let secret = match () {
+        () if is(HASHES) => strings.first(),
+        () if is(TAKES_LOGIN) => strings.get(2),
+        () if is(".sign") || word.text == "sign" => strings.last(),
+        // The columns of an `INSERT` say which of its values are secrets.
+        () if among("values", word.text) => return inserted(scan, word),
+        () if is(TAKES_PASSWORD) => strings.get(1).or(strings.first()),
+        // A name, then its value or its default.
+        () if is("header set append setdefault putenv getenv get fetch variable") => {
+            strings.get(1).filter(|_| content(0).bytes().all(is_word) && hint(content(0)) == Hint::Secret)
+        }
+        () => None,
+    };
+    // A class that is made with a key is a service's client.
+    let is_class = word.text.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase));
+    let is_client = is_class && !ends_with(word.text, "id");
+    let keys = strings.iter().filter(|string| is_client && shapes::is_opaque(text.slice((*string).clone())));
+    keys.chain(secret).for_each(|string| scan.mask(string.clone()));
+}
+
+fn inserted(scan: &mut Scan, values: &Word) {
+    if values.after.iter().any(|column| hint(column) == Hint::Secret) {
+        scan.text
+            .strings_in(scan.text.bracketed(scan.text.skip_blanks(values.end)))
+            .into_iter()
+            .for_each(|string| scan.mask(string));
+    }
+}
+
+/// Looks after a word that is neither given a value nor called.
+pub fn keyword(scan: &mut Scan, word: &Word, command: &Command) {
+    let text = scan.text;
+    let next = text.skip_blanks(word.end);
+    if text.before(word.start) == b'<' && text.at(word.end) == b'>' && hint(word.text) == Hint::Secret {
+        let end = text.skip(word.end, |byte| byte != b'<' && byte != b'\n');
+        return scan.mask(word.end + 1..if text.has(end, "</") { end } else { word.end + 1 });
+    }
+    if (text.has(next, "|| ") || text.has(next, "?? ")) && word.text.contains('.') && hint(word.text) == Hint::Secret {
+        return text
+            .argument_after(next + 2)
+            .into_iter()
+            .filter(|value| value.is_quoted)
+            .for_each(|value| scan.mask_value(value));
+    }
+    if next == word.end {
+        return;
+    }
+    if matches!(word.text, "VALUES" | "values") && text.at(next) == b'(' {
+        return inserted(scan, word);
+    }
+    let [before, earlier, _] = word.after;
+    let takes_any_word = match word.text {
+        "AUTH" | "requirepass" | "masterauth" => true,
+        "by" | "BY" | "as" | "AS" => word.after.iter().any(|word| among("identified", word)),
+        "password" | "pass" | "using" => {
+            among("login user username connect", earlier) && word.depth == 0 || command.has(Habit::Words)
+        }
+        _ => false,
+    };
+    let takes_string = matches!(word.text, "password" | "PASSWORD" | "SECRET" | "SECRET_ACCESS_KEY")
+        || word.text == "send" && command.has(Habit::Words);
+    let is_bearer = word.text == "Bearer";
+    if !(takes_any_word || takes_string || is_bearer) || among("column drop", before) {
+        return;
+    }
+    let mut value = text.value_at(next);
+    let content = text.slice(value.inner.clone());
+    if among("for", content) {
+        value = text.value_at(text.skip_blanks(text.skip(value.end, |byte| !b"=;\n".contains(&byte)) + 1));
+    } else if word.text == "AUTH" {
+        let ends = |index| text.at(index) == b'\n' || text.has_escaped_space(index) || text.quote_at(index).is_some();
+        value.inner.end = text.seek(value.inner.start, ends);
+    } else if among("password", content) {
+        return;
+    }
+    let is_token = is_bearer
+        && (content.len() >= 8 && !content.chars().all(char::is_lowercase) || content.starts_with(['$', '{']));
+    if value.is_quoted || content.starts_with("$$") || takes_any_word || is_token {
+        scan.mask_value(value);
+    }
+}
