@@ -87,8 +87,9 @@ pub fn among(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
-pub fn without_scheme(url: &str) -> &str {
-    url.split_once("://").map_or(url, |(_, rest)| rest)
+/// A URL from its host on, without the scheme, user and password.
+pub fn without_login(url: &str) -> &str {
+    sayso_model::split_login(url).1
 }
 
 /// `1 file`, `14 files`.

@@ -100,8 +100,7 @@ impl Repository {
 
 /// A remote's URL as `host/owner/name`, without scheme, user, password or `.git`.
 pub fn address(url: &str) -> String {
-    let rest = crate::word::without_scheme(url);
-    let rest = rest.rsplit_once('@').map_or(rest, |(_, rest)| rest).trim_end_matches('/');
+    let rest = crate::word::without_login(url).trim_end_matches('/');
     rest.trim_end_matches(".git").replacen(':', "/", usize::from(!url.contains("://")))
 }
 

@@ -188,14 +188,12 @@ fn texts(value: &Value) -> Vec<String> {
 
 /// A URL without its scheme, user, password and query.
 pub fn host_and_path(url: &str) -> String {
-    let rest = word::without_scheme(url);
-    rest.rsplit_once('@').map_or(rest, |(_, rest)| rest).split('?').next().unwrap_or_default().to_owned()
+    word::without_login(url).split('?').next().unwrap_or_default().to_owned()
 }
 
 /// Whether a host, with or without a port, or a URL, is this computer.
 pub fn is_loopback(address: &str) -> bool {
-    let rest = word::without_scheme(address);
-    let authority = rest.split(['/', '?']).next().unwrap_or_default().rsplit('@').next().unwrap_or_default();
+    let authority = word::without_login(address).split(['/', '?']).next().unwrap_or_default();
     let host = match authority.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next(),
         None if authority == "::1" => Some(authority),

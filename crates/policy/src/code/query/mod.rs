@@ -72,9 +72,13 @@ pub fn database_target(walk: &Walk, shell: &Shell, name: &str) -> String {
 /// A database's name without the user, password and options that a connection string may hold.
 fn without_password(target: &str) -> String {
     let words = target.split(' ').map(|text| {
-        let (scheme, rest) = text.split_at_checked(text.find("://").map_or(0, |at| at + 3)).unwrap_or(("", text));
-        let login = rest.rsplit_once('@').filter(|(login, _)| !scheme.is_empty() || login.contains([':', '/']));
-        let address = login.map_or(rest, |(_, address)| address);
+        let scheme = text.split_inclusive("://").next().filter(|scheme| scheme.ends_with("://")).unwrap_or_default();
+        let address = match text.rsplit_once('@') {
+            // Oracle's `user/password@database` is no URL.
+            Some((login, address)) if scheme.is_empty() && login.contains([':', '/']) => address,
+            _ if scheme.is_empty() => text,
+            _ => word::without_login(text),
+        };
         format!("{scheme}{}", address.split('?').next().unwrap_or_default())
     });
     mask_secrets(&word::shown(&words.collect::<Vec<_>>().join(" ")))

@@ -18,11 +18,10 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(url: &str) -> Self {
-        let url = url.split('#').next().unwrap_or_default();
+        let url = word::without_login(url).split('#').next().unwrap_or_default();
         let (address, query) = url.split_once('?').unwrap_or((url, ""));
-        let address = word::without_scheme(address);
         let (authority, path) = address.split_once('/').unwrap_or((address, ""));
-        let host = authority.rsplit('@').next().unwrap_or_default().trim_end_matches(":443").trim_end_matches(":80");
+        let host = authority.trim_end_matches(":443").trim_end_matches(":80");
         let mut is_hook = host.contains("hook");
         let segments = path.split('/').map(|segment| {
             let is_plain = segment.len() < 10 || segment.bytes().all(|b| b.is_ascii_lowercase() || b"-_".contains(&b));
