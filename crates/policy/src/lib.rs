@@ -145,6 +145,7 @@ fn judge_counting(call: &ToolCall, surroundings: &Surroundings, to_the_end: bool
     let mut judgement = walk.finish();
     if !judgement.actions.is_empty() || !judgement.conditional.is_empty() {
         judgement.command = tools::describe(call);
+        judgement.private_texts.extend(privacy::inherited_secrets(&judgement, surroundings));
         judgement.branch = Repository::around(&call.cwd).and_then(|repository| repository.branch());
     }
     judgement

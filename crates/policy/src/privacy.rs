@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sayso_model::{Action, letters};
+use sayso_model::{Action, holds_secret, letters};
 
-use crate::{Surroundings, word};
+use crate::{Judgement, Surroundings, word};
 
 /// How many values of variables are followed.
 const MAX_VALUES: usize = 1000;
@@ -17,6 +17,8 @@ const MIN_LETTERS: usize = 6;
 #[derive(Debug, Default)]
 pub struct Flow {
     values: BTreeSet<String>,
+    /// What `cmd` variables are set to, each after the hole that stands for it until the line ends.
+    assigned: Vec<(String, String)>,
     /// Texts that go to a file or a pipe, with their variables filled in.
     printed: String,
 }
@@ -26,6 +28,36 @@ impl Flow {
     pub fn note_values(&mut self, values: impl IntoIterator<Item = impl Into<String>>) {
         let room = MAX_VALUES.saturating_sub(self.values.len());
         self.values.extend(values.into_iter().take(room).map(Into::into));
+    }
+
+    /// Notes a value that `cmd` gives a variable. The rest of that line still sees the variable as it was.
+    pub fn note_assigned(&mut self, name: &str, value: &str) {
+        self.note_values([value]);
+        if self.assigned.len() < MAX_VALUES {
+            self.assigned.push((word::hole(name), value.to_owned()));
+        }
+    }
+
+    /// Notes the text that a filter such as `awk` or `jq` adds to what goes to a file or a pipe: the strings in its
+    /// program, the values of its variables, and what `sed` puts in.
+    pub fn note_filter(&mut self, words: &[String], is_redirected: bool) {
+        let Some((program, arguments)) = words.split_first() else { return };
+        let edits = || arguments.iter().any(|flag| word::among("-i -pi -pie -i.bak -pi.bak --inplace", flag));
+        if !matches!(program.as_str(), "awk" | "gawk" | "mawk" | "jq" | "yq" | "perl" | "sed")
+            || !(is_redirected || edits())
+        {
+            return;
+        }
+        for (position, argument) in arguments.iter().enumerate() {
+            let flag = |back: usize| position.checked_sub(back).and_then(|at| arguments.get(at)).map(String::as_str);
+            let added: Vec<&str> = match argument.split_once('=') {
+                _ if matches!(flag(2), Some("--arg" | "--argjson")) => vec![argument],
+                Some((_, value)) if flag(1) == Some("-v") => vec![value],
+                _ => replacement(argument).into_iter().chain(strings(argument)).collect(),
+            };
+            added.iter().for_each(|text| self.note_printed(text));
+            self.note_values(added);
+        }
     }
 
     pub fn note_printed(&mut self, text: &str) {
@@ -40,6 +72,9 @@ impl Flow {
         if actions.is_empty() {
             return Vec::new();
         }
+        let is_written = |hole: &str| texts.iter().any(|text| text.contains(hole));
+        let assigned: Vec<_> = self.assigned.into_iter().filter(|(hole, _)| is_written(hole)).collect();
+        texts.extend(assigned.into_iter().map(|(_, value)| value));
         // The label of a hole is a command or a variable's name, which the record should show.
         texts.retain(|text| word::is_known(text) || word::known_parts(text).any(|part| !letters(part).is_empty()));
         texts.sort_unstable();
@@ -60,6 +95,31 @@ impl Flow {
         private.dedup();
         private
     }
+}
+
+/// The secrets of the agent's environment that a call spells out, each as an assignment, which shows it to be one.
+pub fn inherited_secrets(judgement: &Judgement, surroundings: &Surroundings) -> Vec<String> {
+    let said = judgement.actions.iter().flat_map(|action| action.steps.iter().chain([&action.target, &action.object]));
+    let is_spelled = |value: &str| said.clone().chain([&judgement.command]).any(|text| text.contains(value));
+    let variables = surroundings.variables.iter();
+    let secrets = variables.filter(|(name, value)| is_telling(value) && holds_secret(name, value) && is_spelled(value));
+    secrets.map(|(_, value)| format!("SECRET='{value}'")).collect()
+}
+
+/// The strings in double quotes in a filter's program, but for those that it only compares with.
+fn strings(program: &str) -> impl Iterator<Item = &str> {
+    let mut is_escaped = false;
+    let mut pieces = program.split(move |c| !std::mem::replace(&mut is_escaped, c == '\\') && c == '"');
+    let pairs = std::iter::from_fn(move || pieces.next().zip(pieces.next()));
+    let is_compared =
+        |before: &str| ["==", "!=", "~", "test(", "contains(", "with("].iter().any(|test| before.ends_with(test));
+    pairs.filter(move |(before, _)| !is_compared(before.trim_end())).map(|(_, string)| string)
+}
+
+/// What `s/old/new/` puts in.
+fn replacement(script: &str) -> Option<&str> {
+    let delimiter = script.strip_prefix('s')?.chars().next().filter(|c| "/|#@,:".contains(*c))?;
+    script.rsplit_once(delimiter)?.0.splitn(3, delimiter).nth(2)
 }
 
 fn is_telling(text: &str) -> bool {

@@ -175,9 +175,8 @@ pub fn has_drive(path: &str) -> bool {
 
 /// A secret's value is never needed to judge a call, so it is dropped before it can reach a dialog or the record.
 pub fn conceal(name: &str, value: String) -> String {
-    let last = name.rsplit('_').next().unwrap_or_default();
-    let secret = word::among("TOKEN SECRET PASSWORD PASSWD PASS PW PASSPHRASE PGPASSWORD APIKEY KEY PAT", last);
-    if secret && !value.is_empty() && !value.starts_with('/') { word::hole(name) } else { value }
+    let is_secret = !name.contains(char::is_lowercase) && sayso_model::holds_secret(name, &value);
+    if is_secret { word::hole(name) } else { value }
 }
 
 impl PartialEq for Shell<'_> {

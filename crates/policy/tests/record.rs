@@ -93,6 +93,22 @@ fn a_secret_from_the_environment_goes_by_its_name() {
 }
 
 #[test]
+fn a_secret_of_the_environment_is_masked_where_a_call_spells_it_out() {
+    let mut project = Project::in_use();
+    project.surroundings.variables.insert("SHOP_TOKEN".into(), "marmalade".into());
+    let kept = recorded(&project, "curl -X DELETE https://api.example.com/marmalade/3");
+    assert_eq!(kept.actions[0].object, "/[masked]/3");
+    assert!(!format!("{kept:?}").contains("marmalade"), "{kept:?}");
+    assert_eq!(project.judge("rm .env").private_texts, [""; 0]);
+}
+
+#[test]
+fn a_word_in_a_message_is_not_masked_elsewhere() {
+    let kept = recorded(&Project::in_use(), "echo 'Password: reset it' >> log; git reset --hard");
+    assert_eq!(kept.command, "echo [text not kept] >> log; git reset --hard");
+}
+
+#[test]
 fn targets_and_objects_read_as_a_person_would_say_them() {
     let project = Project::in_use();
     for (command, target, object) in [

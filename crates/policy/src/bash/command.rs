@@ -28,6 +28,7 @@ impl Bash<'_, '_, '_> {
                 if prints {
                     self.walk.flow.note_printed(&expanded.join(" "));
                 }
+                self.walk.flow.note_filter(&expanded, self.in_pipe || !redirects.is_empty());
                 self.redirected(redirects, stdin, |bash, stdin| bash.with_assignments(assignments, &expanded, stdin))
             }
         };

@@ -194,7 +194,7 @@ impl Cmd<'_, '_, '_> {
             text.strip_prefix('"').map_or(text, |inside| inside.rsplit_once('"').map_or(inside, |(inside, _)| inside));
         if let Some((name, value)) = text.split_once('=') {
             let name = if is_computed { name.trim_end_matches([' ', '+', '-', '*', '/']) } else { name };
-            self.walk.flow.note_values([value]);
+            self.walk.flow.note_assigned(name, value);
             windows::set_variable(&mut self.shell, name, if is_computed { word::hole(name) } else { value.to_owned() });
         }
     }
