@@ -177,7 +177,6 @@ fn views(path: &Path) {
     row("Changes, when there are none", &|| drop(history.changes(&all, &cursor).unwrap()));
     row("All missed calls", &|| drop(history.missed(day(0), PAGE).unwrap()));
     row("The menus", &|| drop(history.menus().unwrap()));
-    row("Each agent's last call", &|| drop(history.agents().unwrap()));
     row("Past grants", &|| drop(history.past_grants(None, PAGE).unwrap()));
     row("Counting all that pruning would delete", &|| assert!(history.prunable(None).unwrap().calls > 0));
 }

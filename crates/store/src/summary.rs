@@ -94,8 +94,10 @@ impl History {
     /// What the filters' menus offer.
     pub fn menus(&self) -> Result<Menus, Error> {
         self.snapshot(|| {
-            let [agents, projects, sessions, hosts, rules] =
-                self.tallies([Field::Agent, Field::Project, Field::Session, Field::Host, Field::Rule])?;
+            let mut all = [Field::Agent, Field::Project, Field::Session, Field::Host, Field::Rule].map(Tallies::new);
+            Query::new(&self.connection, &Filter::default())?
+                .each_block(|block, selection| all.iter_mut().try_for_each(|tallies| tallies.add(block, selection)))?;
+            let [agents, projects, sessions, hosts, rules] = all;
             Ok(Menus {
                 agents: agents.newest(self, usize::MAX)?,
                 projects: projects.newest(self, usize::MAX)?,
@@ -104,21 +106,6 @@ impl History {
                 rules: rules.newest(self, usize::MAX)?,
             })
         })
-    }
-
-    /// Each agent that has had a call recorded, with when it last did.
-    pub fn agents(&self) -> Result<Vec<Tally>, Error> {
-        self.snapshot(|| {
-            let [tallies] = self.tallies([Field::Agent])?;
-            tallies.newest(self, usize::MAX)
-        })
-    }
-
-    fn tallies<const N: usize>(&self, fields: [Field; N]) -> rusqlite::Result<[Tallies; N]> {
-        let mut all = fields.map(Tallies::new);
-        Query::new(&self.connection, &Filter::default())?
-            .each_block(|block, selection| all.iter_mut().try_for_each(|tallies| tallies.add(block, selection)))?;
-        Ok(all)
     }
 }
 

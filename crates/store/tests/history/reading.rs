@@ -140,7 +140,6 @@ fn missed_calls_and_menus_count_what_is_there() {
     assert_eq!((missed.count, missed.rows.len(), missed.rows[0].command.as_str()), (2, 1, "rm 3"));
     let agents = Vec::from_iter(menus.agents.iter().map(|agent| (agent.label.as_str(), agent.calls, agent.last)));
     assert_eq!(agents, [("Goose", 1, at(9)), ("Claude Code", 4, at(3))]);
-    assert_eq!(history.agents().unwrap(), menus.agents);
     assert_eq!(Vec::from_iter(menus.projects.iter().map(|project| &project.value)), ["/srv", "/home/dev/shop"]);
 }
 
