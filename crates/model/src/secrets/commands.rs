@@ -69,7 +69,7 @@ fn habits(word: &Word) -> &'static [Habit] {
         (_, "sendemail" | "sendEmail" | "swaks") => &[Flags("-xp -ap")],
         (_, "signtool") => &[Flags("/p")],
         (_, "ssh-keygen") => &[Flags("-N -P")],
-        (_, "openssl") => &[Flags("-k -K -passin -passout")],
+        (_, "openssl") => &[Flags("-k -K")],
         (_, "plink" | "pscp" | "psftp") => &[Flags("-pw")],
         (_, "snmpset" | "snmpwalk" | "snmpget") => &[Flags("-c -A -X")],
         (_, "7z" | "7za" | "7zz" | "rar" | "unrar") => &[Joined("-p")],
