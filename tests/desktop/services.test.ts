@@ -1,37 +1,16 @@
 /** The desktop's services: its tray, its notifications and its dark style. */
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { answer, dialogId, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
-import { type Process, until } from "../support/process.ts";
+import { startDaemon, useBareBus } from "../support/notifications.ts";
+import { until } from "../support/process.ts";
 import { action, request } from "../support/requests.ts";
 import { Screen } from "../support/screen.ts";
 import { chooseInMenu, iconShows, startTray } from "../support/tray.ts";
 import { assertApproved, assertRefused, REASON, type User } from "../support/user.ts";
-
-/** Gives the user a session bus that starts nothing by itself, so that it has no notification daemon. */
-async function useBareBus(user: User): Promise<void> {
-  // The screen reader's bus is then found through the display, so it must have been started.
-  await desktop.windows();
-  const configuration = join(user.home, "bus.conf");
-  const policy = `<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>`;
-  user.write(
-    configuration,
-    `<busconfig><type>session</type><listen>unix:dir=${user.home}</listen>${policy}</busconfig>`,
-  );
-  user.env.DBUS_SESSION_BUS_ADDRESS = await desktop.startBus(`--config-file=${configuration}`);
-}
-
-/** Starts a notification daemon that prints what it is sent. */
-async function startDaemon(user: User): Promise<Process> {
-  await useBareBus(user);
-  const daemon = user.launch("dunst", ["-print"]);
-  await until("the daemon", async () => (await user.launch("dunstctl", ["count"]).exit).code === 0);
-  return daemon;
-}
 
 async function displayed(user: User): Promise<number> {
   return Number((await user.launch("dunstctl", ["count", "displayed"]).exit).stdout);
