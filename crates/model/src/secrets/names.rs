@@ -66,9 +66,8 @@ pub fn hint(name: &str) -> Hint {
         Hint::Secret
     } else if ends_with(last, "key")
         || among("keys code sig signature session salt seed sas appid k t tokens secrets", last)
+        || words_of(name).any(|word| is_secret(word) || word.eq_ignore_ascii_case("key"))
     {
-        Hint::Perhaps
-    } else if words_of(name).any(|word| is_secret(word) || word.eq_ignore_ascii_case("key")) {
         Hint::Perhaps
     } else {
         Hint::Nothing
