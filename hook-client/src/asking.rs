@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use sayso_config::Config;
 use sayso_consent::Terms;
 use sayso_protocol::{Ask, Client, Decision, Error, Granting, Home};
 use sayso_store::Call;
 
-use crate::{granting, os, record};
+use crate::{granting, os, record, setting};
 
 /// The longest that anything but a tool call waits for the human.
 pub const LONGEST_WAIT: Duration = sayso_config::DEFAULT_WAIT;
@@ -53,7 +54,7 @@ impl Deadline {
 pub struct Asked {
     pub decision: Decision,
     /// Held until the call is recorded, or an app that wakes up would record it as cancelled.
-    _client: Option<Client>,
+    client: Option<Client>,
 }
 
 impl Asked {
@@ -62,6 +63,8 @@ impl Asked {
         match &self.decision {
             Decision::Approved | Decision::Consented(_) => Ok(()),
             Decision::Denied | Decision::DeniedBefore | Decision::Dismissed => Ok(()),
+            // No link was up a moment ago, and a silent one would only be waited for again.
+            decision if self.client.is_none() => record::end_here(call, decision.outcome(), decision.detail()),
             decision => record::end(call, decision.outcome(), decision.detail()),
         }
     }
@@ -71,11 +74,11 @@ impl Asked {
 pub fn ask(call: &Call, denied_since_prompt: bool, route: Option<String>, deadline: Deadline) -> Asked {
     let mut client = match reach_app(deadline.for_client()) {
         Ok(client) => client,
-        Err(why) => return Asked { decision: Decision::Unavailable(why.to_string()), _client: None },
+        Err(why) => return Asked { decision: Decision::Unavailable(why.to_string()), client: None },
     };
     let ask =
         Ask { id: call.id, request: call.request.clone(), wait_ms: deadline.for_app(), denied_since_prompt, route };
-    Asked { decision: client.ask(ask).unwrap_or_else(failure), _client: Some(client) }
+    Asked { decision: client.ask(ask).unwrap_or_else(failure), client: Some(client) }
 }
 
 /// Asks the human for grants.
@@ -100,7 +103,7 @@ fn failure(error: Error) -> Decision {
 pub fn reach_app(deadline: Instant) -> Result<Client> {
     let home = Home::locate()?;
     if let Some(desktop) = Client::through_links(&home, deadline).next() {
-        return Ok(desktop);
+        return Ok(desktop.limited_by(Config::load(&setting::sources()?, &[]).grants));
     }
     ensure!(!home.relies_on_link(), Error::LinkDown);
     own_app(deadline)

@@ -20,25 +20,28 @@ pub fn new_call(request: Request) -> Call {
 /// Records that a call ends now, unless the app has already recorded its end. On a host it goes into the desktop's
 /// history too, if the link is up. One of the two is enough.
 pub fn end(call: &Call, outcome: Outcome, detail: Option<&str>) -> Result<()> {
-    let waited = Timestamp::now().duration_since(call.time).try_into().ok();
-    let ending = Ending { outcome, detail: detail.map(str::to_owned), waited, grants: Vec::new() };
-    let home = Home::locate()?;
     // Here first, as a link that has gone silent may take all the time that the hook has left.
-    let here = store(&home, call, &ending);
-    if report(&home, call, ending) { Ok(()) } else { here }
+    let here = end_here(call, outcome, detail);
+    if report(call, outcome, detail).is_some() { Ok(()) } else { here }
 }
 
-fn store(home: &Home, call: &Call, ending: &Ending) -> Result<()> {
+/// The same, in this machine's history alone.
+pub fn end_here(call: &Call, outcome: Outcome, detail: Option<&str>) -> Result<()> {
+    let ending = Ending { outcome, detail: detail.map(str::to_owned), waited: waited(call), grants: Vec::new() };
+    let home = Home::locate()?;
     home.create()?;
-    Store::open(&home.history())?.end(call, ending)?;
+    Store::open(&home.history())?.end(call, &ending)?;
     Ok(())
 }
 
-/// Whether a desktop has taken the call.
-fn report(home: &Home, call: &Call, Ending { outcome, detail, waited, .. }: Ending) -> bool {
-    Client::through_links(home, Instant::now() + REPORTING).next().is_some_and(|mut desktop| {
-        let waited_ms = waited.unwrap_or_default().as_millis().try_into().unwrap_or(u32::MAX);
-        let record = Record { id: call.id, request: call.request.clone(), outcome, detail, waited_ms };
-        desktop.tell(&Message::Record(Box::new(record))).is_ok()
-    })
+/// `None` unless a desktop has taken the call.
+fn report(call: &Call, outcome: Outcome, detail: Option<&str>) -> Option<()> {
+    let mut desktop = Client::through_links(&Home::locate().ok()?, Instant::now() + REPORTING).next()?;
+    let waited_ms = waited(call).unwrap_or_default().as_millis().try_into().unwrap_or(u32::MAX);
+    let (request, detail) = (call.request.clone(), detail.map(str::to_owned));
+    desktop.tell(&Message::Record(Box::new(Record { id: call.id, request, outcome, detail, waited_ms }))).ok()
+}
+
+fn waited(call: &Call) -> Option<Duration> {
+    Timestamp::now().duration_since(call.time).try_into().ok()
 }

@@ -136,6 +136,9 @@ withApp("a grant names its host and covers only that one, whichever end asks for
     await granted(user.launch(SAYSO, ["allow", "--host", "devbox", "delete", "in", remote.project]), "on devbox");
     assert.equal((await remote.hookDeleting("b.csv").exit).code, 0);
 
+    remote.write(join(remote.home, ".sayso/config.toml"), '[grants]\nnever = ["overwrite"]\n');
+    assert.match((await remote.launch(SAYSO, ["allow", "overwrite"]).exit).stderr, /forbids grants for `overwrite`/);
+
     await assertFails(host.connect(user), /already running for devbox/);
     await link.stop();
     assert.match((await remote.launch(SAYSO, ["revoke"]).exit).stderr, /the link to the desktop is down/);

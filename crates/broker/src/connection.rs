@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use sayso_consent::{End, Grant};
-use sayso_protocol::{Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode, encode};
+use sayso_protocol::{Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode_with_limits, encode};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 
 use crate::Clock;
@@ -57,7 +57,12 @@ async fn reply(desk: &Desk, hosts: &Hosts, stream: &Stream, origin: &Origin) -> 
             () = desk.clock.sleep_until(desk.clock.now() + patience) => return Err(Error::TimedOut),
             _ = desk.stopping.wait() => return Err(Error::Closed),
         };
-        decode(&line).map_err(|error| error.to_string()).and_then(|message| origin.admit(message))
+        decode_with_limits(&line).map_err(|error| error.to_string()).and_then(|(message, limits)| {
+            if let Some((host, limits)) = host.zip(limits) {
+                desk.memory(|memory, _| memory.host_limits.insert(host.to_owned(), limits));
+            }
+            origin.admit(message)
+        })
     };
     // A client says nothing more, so whatever ends this read withdraws its message.
     let mut rest = reader.into_inner();

@@ -1,10 +1,11 @@
 //! What every connection shares: the queue, the history, and the memory of grants and recent answers.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sayso_config::Sources;
+use sayso_config::{GrantLimits, Sources};
 use sayso_protocol::{Decision, Record};
 use sayso_store::{Call, Ending, Store};
 use tokio::sync::{Notify, SetOnce};
@@ -36,6 +37,8 @@ pub(crate) struct Memory {
     pub(crate) ledger: Ledger,
     pub(crate) recent: Recent,
     pub(crate) twins: Twins,
+    /// What each host last said of its rule files.
+    pub(crate) host_limits: HashMap<String, GrantLimits>,
     /// What the presenter was last told.
     shown: Standing,
 }

@@ -1,5 +1,6 @@
 //! The broker's dealings with the rule files: their limits on grants, and adding a rule after a click.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -23,7 +24,8 @@ impl Desk {
 
     /// Terms that last no longer than the files allow, or why they cannot be granted.
     pub(crate) fn within_limits(&self, terms: Terms) -> Result<Terms, String> {
-        let limits = self.limits();
+        let own = self.limits();
+        let limits = self.memory(|memory, _| limits_for(&terms, &own, &memory.host_limits));
         match barred_class(&limits, &terms) {
             Some(class) => Err(format!("a rule file forbids grants for `{class}`; see `sayso rules`")),
             None => Ok(Terms { duration: limits.shorten(terms.duration), ..terms }),
@@ -33,8 +35,9 @@ impl Desk {
     /// Ends the grants that the files have ruled out since they were made. A retry is the approval of one call.
     pub(crate) fn end_barred_grants(&self) {
         if self.memory(|memory, _| memory.ledger.grants().next().is_some()) {
-            let limits = self.limits();
+            let (own, of_hosts) = (self.limits(), self.memory(|memory, _| memory.host_limits.clone()));
             let is_barred = |terms: &Terms| {
+                let limits = limits_for(terms, &own, &of_hosts);
                 !terms.scopes.is_empty()
                     && (barred_class(&limits, terms).is_some() || limits.shorten(terms.duration) < terms.duration)
             };
@@ -69,6 +72,11 @@ impl Desk {
             refusal => refusal,
         }
     }
+}
+
+/// A grant for a host meets that host's limits too.
+fn limits_for(terms: &Terms, own: &GrantLimits, of_hosts: &HashMap<String, GrantLimits>) -> GrantLimits {
+    own.clone().and(terms.host.as_ref().and_then(|host| of_hosts.get(host)).cloned().unwrap_or_default())
 }
 
 fn barred_class(limits: &GrantLimits, terms: &Terms) -> Option<Class> {

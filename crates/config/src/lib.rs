@@ -7,7 +7,6 @@ mod check;
 mod config;
 mod edit;
 mod fault;
-mod limits;
 mod narrow;
 #[cfg_attr(unix, path = "os/unix.rs")]
 mod os;
@@ -20,11 +19,11 @@ pub use check::Check;
 pub use config::{Config, DEFAULT_WAIT, Origin, PROJECT_FILE, RuleFile, Sources, WAITS};
 pub use edit::EditError;
 pub use fault::Fault;
-pub use limits::GrantLimits;
 pub use narrow::NoRule;
 pub use pattern::PathPattern;
 pub use read::suggestion;
 pub use rule::{Example, Rule};
+pub use sayso_model::GrantLimits;
 
 /// The JSON Schema of a rule file, for editors.
 pub const SCHEMA: &str = include_str!("../../../docs/config.schema.json");

@@ -7,6 +7,7 @@ mod demo;
 mod extent;
 #[cfg(feature = "file")]
 mod file;
+mod limits;
 #[cfg(feature = "file")]
 #[cfg_attr(unix, path = "os/unix.rs")]
 mod os;
@@ -25,6 +26,7 @@ pub use class::Class;
 pub use extent::Extent;
 #[cfg(feature = "file")]
 pub use file::{behind_links, replace_file};
+pub use limits::GrantLimits;
 pub use outcome::Outcome;
 pub use redact::letters;
 pub use request::Request;

@@ -6,15 +6,20 @@ use std::time::{Duration, Instant};
 use interprocess::ConnectWaitMode;
 use interprocess::local_socket::{ConnectOptions, Stream, prelude::*};
 use sayso_consent::{Grant, Terms};
+use sayso_model::GrantLimits;
 
 use crate::link::{FIRST_PULSE, SILENCE};
+use crate::wire::encode_with_limits;
 use crate::{
-    Address, Ask, Decision, Error, Granting, Home, MAX_MESSAGE_BYTES, Message, PULSE, Reply, check_peer, decode, encode,
+    Address, Ask, Decision, Error, Granting, Home, MAX_MESSAGE_BYTES, Message, PULSE, Reply, check_peer, decode,
 };
 
 /// A connection to this user's app, good for one message. Dropping it withdraws that message.
 #[derive(Debug)]
-pub struct Client(Timed);
+pub struct Client {
+    app: Timed,
+    limits: Option<GrantLimits>,
+}
 
 impl Client {
     /// Connects to the app. This and the exchange give up on a silent app at `deadline`.
@@ -30,15 +35,21 @@ impl Client {
         let wait = ConnectWaitMode::Timeout(time_left(deadline)?);
         let stream = ConnectOptions::new().name(address.name()?).wait_mode(wait).connect_sync()?;
         check(&stream)?;
-        Ok(Self(Timed { stream, deadline, silence: None }))
+        Ok(Self { app: Timed { stream, deadline, silence: None }, limits: None })
     }
 
     /// Takes the connection for a link, and waits until the app at its other end shows that it is there.
     pub(crate) fn await_pulse(mut self) -> Result<Self, Error> {
-        self.0.silence = Some(FIRST_PULSE);
-        self.0.read_exact(&mut [0; PULSE.len()]).map_err(|_| Error::LinkDown)?;
-        self.0.silence = Some(SILENCE);
+        self.app.silence = Some(FIRST_PULSE);
+        self.app.read_exact(&mut [0; PULSE.len()]).map_err(|_| Error::LinkDown)?;
+        self.app.silence = Some(SILENCE);
         Ok(self)
+    }
+
+    /// Has a desktop hold this machine's grants to these limits, as well as to its own.
+    #[must_use]
+    pub fn limited_by(self, limits: GrantLimits) -> Self {
+        Self { limits: Some(limits), ..self }
     }
 
     /// Puts a call to the human, and waits for how it ends.
@@ -93,15 +104,15 @@ impl Client {
 
     fn exchange(&mut self, message: &Message) -> Result<Reply, Error> {
         match self.send_and_receive(message) {
-            Err(Error::Closed) if self.0.silence.is_some() => Err(Error::LinkDown),
+            Err(Error::Closed) if self.app.silence.is_some() => Err(Error::LinkDown),
             reply => reply,
         }
     }
 
     fn send_and_receive(&mut self, message: &Message) -> Result<Reply, Error> {
-        self.0.write_all(&encode(message)?)?;
+        self.app.write_all(&encode_with_limits(message, self.limits.clone())?)?;
         let mut reply = Vec::new();
-        BufReader::new(&mut self.0).take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut reply)?;
+        BufReader::new(&mut self.app).take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut reply)?;
         match decode(&reply)? {
             Reply::Rejected(why) => Err(Error::Rejected(why)),
             reply => Ok(reply),

@@ -20,4 +20,4 @@ pub use host::{BadName, Host, HostKind, HostName};
 pub use link::{PULSE, PULSE_INTERVAL};
 pub use message::{Ask, Chosen, Decision, Granting, Message, Record, Reply};
 pub use os::{Address, MOUNT, check_peer, is_plain_socket_path};
-pub use wire::{Error, MAX_MESSAGE_BYTES, VERSION, decode, encode};
+pub use wire::{Error, MAX_MESSAGE_BYTES, VERSION, decode, decode_with_limits, encode};

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::io;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use sayso_model::GrantLimits;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// The protocol's version. Every version keeps the line, and `version` and `body` in it.
@@ -68,27 +69,45 @@ impl From<io::Error> for Error {
     }
 }
 
+/// What can be read of any version's line.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
     version: u32,
     body: T,
+    /// What a host's rule files say about its grants, which the desktop keeps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    limits: Option<GrantLimits>,
 }
 
 /// Writes a message or a reply as a line, with its line break.
 pub fn encode(body: &impl Serialize) -> Result<Vec<u8>, Error> {
-    let mut line = serde_json::to_vec(&Envelope { version: VERSION, body })?;
+    encode_with_limits(body, None)
+}
+
+pub(crate) fn encode_with_limits(body: &impl Serialize, limits: Option<GrantLimits>) -> Result<Vec<u8>, Error> {
+    let mut line = serde_json::to_vec(&Envelope { version: VERSION, body, limits })?;
     line.push(b'\n');
     if line.len() as u64 > MAX_MESSAGE_BYTES { Err(Error::TooLarge) } else { Ok(line) }
 }
 
 /// Reads what came up to a line break, the end of the connection or [`MAX_MESSAGE_BYTES`].
 pub fn decode<T: DeserializeOwned>(line: &[u8]) -> Result<T, Error> {
+    decode_with_limits(line).map(|(body, _)| body)
+}
+
+/// The same, with the limits that came along by [`Client::limited_by`](crate::Client::limited_by).
+pub fn decode_with_limits<T: DeserializeOwned>(line: &[u8]) -> Result<(T, Option<GrantLimits>), Error> {
     if !line.ends_with(b"\n") {
         return Err(if line.len() as u64 >= MAX_MESSAGE_BYTES { Error::TooLarge } else { Error::Closed });
     }
-    match serde_json::from_slice::<Envelope<IgnoredAny>>(line)?.version.cmp(&VERSION) {
+    match serde_json::from_slice::<Versioned>(line)?.version.cmp(&VERSION) {
         Ordering::Less => Err(Error::PeerOlder),
         Ordering::Greater => Err(Error::PeerNewer),
-        Ordering::Equal => Ok(serde_json::from_slice::<Envelope<T>>(line)?.body),
+        Ordering::Equal => Ok(serde_json::from_slice(line).map(|Envelope { body, limits, .. }| (body, limits))?),
     }
 }

@@ -9,7 +9,7 @@ use std::{fs, thread};
 use sayso_broker::Choice;
 use sayso_consent::directive::Misread;
 use sayso_consent::{Grant, Question, Source, Terms};
-use sayso_model::{Outcome, Request};
+use sayso_model::{Class, GrantLimits, Outcome, Request};
 use sayso_protocol::{
     Ask, Chosen, Client, Decision, Error, Granting, Home, Host, HostKind, Message, PULSE, Record, encode,
 };
@@ -171,11 +171,39 @@ fn a_host_can_send_nothing_else() {
     let misread = Misread { problem: "it is so".into(), corrected: "sayso allow delete".into() };
     let listen = Message::Listen(host(HostKind::Ssh, "gpu"));
     let answers = [Outcome::Approved, Outcome::Consented, Outcome::Denied].map(|said| record(Uuid::new_v4(), said));
-    let others = [Message::OpenWindow, Message::OfferRetry(Uuid::nil()), Message::Correct(misread), listen];
+    let others = [
+        Message::OpenWindow,
+        Message::About,
+        Message::ProposeRule(Uuid::nil()),
+        Message::OfferRetry(Uuid::nil()),
+        Message::Correct(misread),
+        listen,
+    ];
     for message in others.into_iter().chain(answers) {
         assert!(matches!(devbox.client().tell(&message), Err(Error::Rejected(_))), "{message:?}");
     }
     assert!(app.is_quiet() && app.outcomes().is_empty());
+}
+
+#[test]
+fn a_hosts_limits_hold_for_its_grants_and_for_no_others() {
+    let (app, _folder) = start();
+    let machines = Machine::all(&app);
+    let [desktop, devbox, gpu, _] = &machines;
+    let brief = GrantLimits { longest: Some(Duration::from_secs(60)), never: Vec::new() };
+    devbox.client().limited_by(brief).grants(&Message::ListGrants).unwrap();
+    let lengths = machines
+        .each_ref()
+        .map(|machine| desktop.grant(&app, Terms { host: machine.name(), ..exports() }).terms.duration.as_secs());
+    assert_eq!(lengths, [600, 60, 600, 600]);
+
+    let never = || devbox.client().limited_by(GrantLimits { longest: None, never: vec![Class::Delete] });
+    let mut client = never();
+    let hook = thread::spawn(move || client.ask(inside()).unwrap());
+    assert!(matches!(app.click(Choice::Deny), Question::Call(_, None)));
+    assert_eq!(hook.join().unwrap(), Decision::Denied);
+    assert!(matches!(never().propose(vec![exports()], 60_000).unwrap(), Granting::Refused(Decision::Unavailable(_))));
+    assert!(desktop.is_covered(inside()) && gpu.is_covered(inside()));
 }
 
 #[test]
