@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::Child;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -94,7 +94,7 @@ impl Link {
     fn start(ssh: &Ssh, control: &str, near: Address) -> Result<Self, Failure> {
         let mut ssh =
             ssh.session(control).spawn().map_err(|why| Failure::Lasting(anyhow!("cannot run `ssh`: {why}")))?;
-        let (sender, events) = mpsc::channel();
+        let (sender, events) = mpsc::sync_channel(0);
         let (said, complained) = ssh.stdout.take().zip(ssh.stderr.take()).context("`ssh` has no output")?;
         thread::spawn({
             let sender = sender.clone();
@@ -174,7 +174,7 @@ fn mismatch(host: &Host, age: &str) -> Failure {
     Failure::Lasting(anyhow!("the `sayso` on {host} speaks {age} protocol: install the same version on both machines"))
 }
 
-fn relay(output: impl Read, event: fn(Vec<u8>) -> Event, events: &Sender<Event>) {
+fn relay(output: impl Read, event: fn(Vec<u8>) -> Event, events: &SyncSender<Event>) {
     let mut output = BufReader::new(output);
     loop {
         let mut line = Vec::new();

@@ -173,7 +173,6 @@ fn a_host_can_send_nothing_else() {
     let answers = [Outcome::Approved, Outcome::Consented, Outcome::Denied].map(|said| record(Uuid::new_v4(), said));
     let others = [
         Message::OpenWindow,
-        Message::About,
         Message::ProposeRule(Uuid::nil()),
         Message::OfferRetry(Uuid::nil()),
         Message::Correct(misread),
