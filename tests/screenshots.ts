@@ -74,7 +74,8 @@ async function photograph(theme: "light" | "dark"): Promise<void> {
 
   const host = await SshHost.start(desktop);
   await host.link(user);
-  for (const month of ["march", "april", "may"]) host.user.write(`data/exports/${month}.csv`, "figures\n".repeat(90_000));
+  for (const month of ["march", "april", "may"])
+    host.user.write(`data/exports/${month}.csv`, "figures\n".repeat(90_000));
   host.user.hook("rm -rf data/exports");
   await shootDialog("remote", "Deny");
   user.launch(SAYSO, "allow --host devbox delete in /srv/shop/exports".split(" "));

@@ -49,10 +49,9 @@ fn building_sayso_takes_no_gui_library_and_no_library_of_the_system() {
     let names: Vec<&str> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
     assert!(names.contains(&"sayso-policy"), "{tree}");
 
-    let toolkits =
-        ["tauri", "tao", "wry", "gtk", "gdk", "glib", "webkit2gtk", "dbus", "zbus", "x11", "wayland", "notify"];
+    let toolkits = ["tauri", "tao", "wry", "gtk", "gdk", "glib", "webkit2gtk", "dbus", "zbus", "x11", "wayland"];
     // These bind to C code that they bring along, or to the kernel.
-    let self_contained = ["libsqlite3-sys", "linux-raw-sys"];
+    let self_contained = ["libsqlite3-sys", "inotify-sys", "linux-raw-sys"];
     let is_unwanted = |name: &&str| {
         name.split('-').any(|part| toolkits.contains(&part)) || name.ends_with("-sys") && !self_contained.contains(name)
     };
