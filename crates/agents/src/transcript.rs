@@ -1,6 +1,5 @@
 //! The tool calls in Claude Code's transcripts: a file of JSON lines for each session, and one for each subagent.
 
-use std::ffi::OsString;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::claude::CLAUDE;
-use crate::{Agent, surrogates};
+use crate::{Agent, User, surrogates};
 
 /// No model writes a call this long, so a longer line is a result or an image, and is passed over.
 const MAX_LINE_BYTES: usize = 16 << 20;
@@ -86,10 +85,9 @@ impl Transcript {
     /// How a transcript's name ends.
     pub const EXTENSION: &str = "jsonl";
 
-    /// The folder of all transcripts, for the user at `home` whose environment `variable` reads.
-    pub fn folder(home: &Path, variable: impl Fn(&'static str) -> Option<OsString>) -> PathBuf {
-        let moved = variable("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-        moved.map_or_else(|| home.join(".claude"), PathBuf::from).join("projects")
+    /// The folder of all of a user's transcripts.
+    pub fn folder(user: &User) -> PathBuf {
+        Self::AGENT.folder(user).join("projects")
     }
 
     /// Where the transcripts of a session's subagents are, if it had any.

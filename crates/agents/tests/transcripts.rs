@@ -97,15 +97,6 @@ fn a_huge_line_is_passed_over() {
     assert_eq!((transcript.calls, transcript.broken_lines), (read(SESSION).calls, 0));
 }
 
-#[test]
-fn the_configuration_folder_can_be_moved() {
-    let folder = |moved: Option<&str>| {
-        Transcript::folder(Path::new("/home/dev"), |name| moved.filter(|_| name == "CLAUDE_CONFIG_DIR").map(Into::into))
-    };
-    assert_eq!(folder(Some("/work")), Path::new("/work/projects"));
-    assert_eq!([folder(None), folder(Some(""))], [Path::new("/home/dev/.claude/projects"); 2]);
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), ..ProptestConfig::with_cases(64) })]
 

@@ -176,9 +176,12 @@ fn folders_that_are_gone_and_broken_lines_are_owned_up_to() {
     write(&user, ".claude/projects/worktree/b.jsonl", &format!("not JSON\n{}", &text[..text.len() - 9]));
     assert_eq!(figures(&user, "", ["ask", "gone/folders", "gone/calls", "gone/ask", "broken_lines"]), [2, 1, 3, 1, 2]);
     let said = said(&user, "");
-    for part in
-        ["3 calls ran in 1 folder that no longer exists", "other calls, 50.0% would", "(gone)", "Skipped 2 lines"]
-    {
+    for part in [
+        "3 calls ran in 1 folder that no longer exists",
+        "33.3% would have asked, and of the others 50.0%",
+        "(gone)",
+        "Skipped 2 lines",
+    ] {
         assert!(said.contains(part), "{part}: {said}");
     }
 }
@@ -213,6 +216,23 @@ fn with_no_transcripts_it_says_where_it_looked() {
     write(&user, "work/projects/shop/a.jsonl", &shell(&user, "a", "shop", "01T09", "ls"));
     let moved = run(user.sayso("replay").env("CLAUDE_CONFIG_DIR", user.path("work")), "");
     assert!(moved.stdout.starts_with("Replayed 1 call "), "{moved:?}");
+}
+
+#[test]
+fn a_long_session_is_judged_whole_and_in_order() {
+    let user = user();
+    let line = |minute: usize| {
+        let command = if minute % 100 == 7 { "rm notes.txt" } else { "ls" };
+        let time = format!("T{:02}:{:02}:", minute / 60, minute % 60);
+        shell(&user, "a", "shop", "01T00", command).replace("T00:00:", &time)
+    };
+    write(&user, ".claude/projects/shop/a.jsonl", &(0..1000).map(line).collect::<String>());
+    let report: Value = serde_json::from_str(&replay(&user, "--json")).unwrap();
+    assert_eq!((&report["pass"], &report["ask"]), (&json!(990), &json!(10)));
+    assert_eq!(
+        [&report["stops"][0]["time"], &report["stops"][9]["time"]],
+        ["2020-03-01T15:07:00Z", "2020-03-01T00:07:00Z"]
+    );
 }
 
 #[test]

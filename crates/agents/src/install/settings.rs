@@ -254,6 +254,13 @@ const CURSOR: Settings = settings(
     }),
 );
 
+impl Agent {
+    /// The folder of its own files.
+    pub(crate) fn folder(&self, user: &User) -> PathBuf {
+        Settings::of(self).folder.of(user)
+    }
+}
+
 impl Settings {
     pub(super) fn of(agent: &Agent) -> &'static Self {
         match agent.id {

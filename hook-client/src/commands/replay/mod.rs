@@ -15,7 +15,7 @@ use clap::ValueHint;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use sayso_agents::Transcript;
+use sayso_agents::{Transcript, User};
 
 use self::gather::Filter;
 use self::page::Page;
@@ -47,7 +47,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let sources = setting::sources()?;
-    let usual = Transcript::folder(&sources.home, env::var_os);
+    let usual = Transcript::folder(&User::new(&sources.home, &|name| env::var_os(name)));
     let paths =
         if options.paths.is_empty() && usual.try_exists()? { std::slice::from_ref(&usual) } else { &options.paths };
     let filter = Filter::new(options.since, options.project.as_deref())?;

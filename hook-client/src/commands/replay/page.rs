@@ -70,3 +70,23 @@ impl<'a> Page<'a> {
         with_tilde(path.as_ref(), Some(self.home))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_line_is_wider_than_the_terminal() {
+        for text in ["rm notes ", "rm 議事録 ", "a\n \u{1b}[2J "].map(|text| text.repeat(50)) {
+            for width in 16..120 {
+                let mut out = Vec::new();
+                let mut page = Page { width, ..Page::new(&mut out, Path::new("/home/dev"), TimeZone::UTC) };
+                page.row(&text, &Style::new()).unwrap();
+                page.wrapped("  12  ", &text, &Style::new()).unwrap();
+                for line in String::from_utf8(out).unwrap().lines() {
+                    assert!(console::measure_text_width(line) <= width && !line.contains('\u{1b}'), "{width}: {line}");
+                }
+            }
+        }
+    }
+}

@@ -175,12 +175,12 @@ fn caveats(page: &mut Page, summary: &Summary) -> io::Result<()> {
     if gone.calls > 0 {
         let (calls, folders) = (counted(gone.calls, "call"), counted(gone.folders, "folder"));
         let exist = if gone.folders == 1 { "exists" } else { "exist" };
-        let others = (rest > 0)
-            .then(|| format!(" Of the other calls, {} would have asked.", share(summary.ask - gone.ask, rest)));
-        page.prose(&format!(
-            "{calls} ran in {folders} that no longer {exist}, where no loss of files can be measured.{}",
-            others.unwrap_or_default()
-        ))?;
+        let mut text = format!("{calls} ran in {folders} that no longer {exist}, where no loss can be measured.");
+        if rest > 0 {
+            let (theirs, others) = (share(gone.ask, gone.calls), share(summary.ask - gone.ask, rest));
+            text += &format!(" Of those calls {theirs} would have asked, and of the others {others}.");
+        }
+        page.prose(&text)?;
     }
     if summary.unchecked > 0 {
         let calls = counted(summary.unchecked, "call");
