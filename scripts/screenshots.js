@@ -1,7 +1,7 @@
-/** `npm run screenshots`: pictures of the dialog and the window, light and dark, in `target/screenshots`. */
+/** `npm run screenshots [-- dialog|window]`: pictures of the dialog and the window, light and dark, in `target/screenshots`. */
 
 import { build, runTool } from "./lib/steps.js";
 import { TO_PHOTOGRAPH, TO_TEST } from "./lib/system-packages.js";
 
 build([...TO_TEST, ...TO_PHOTOGRAPH]);
-runTool("tsx", ["tests/screenshots.ts"]);
+runTool("tsx", ["tests/screenshots.ts", ...process.argv.slice(2)]);

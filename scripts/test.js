@@ -7,3 +7,4 @@ import { TO_TEST } from "./lib/system-packages.js";
 build(TO_TEST);
 run("cargo", ["test", "--locked", "--workspace", "--exclude", "sayso-app"]);
 runTests("tests/desktop");
+runTests("tests/window");

@@ -5,22 +5,25 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
+import { photographWindow } from "./screenshots-window.ts";
 import { Desktop } from "./support/desktop.ts";
 import { answer, button, dialogGone, dialogId, findAwakeDialog, findDialog } from "./support/dialog.ts";
-import { until } from "./support/process.ts";
 import { examples } from "./support/requests.ts";
 import { SshHost } from "./support/ssh.ts";
 import { chooseInMenu, findInMenu, iconShows, startTray } from "./support/tray.ts";
-import { SAYSO, SAYSO_APP, User } from "./support/user.ts";
+import { SAYSO, User } from "./support/user.ts";
 
 const FOLDER = fileURLToPath(new URL("../target/screenshots", import.meta.url));
 /** The theme fades a button in, and a page paints some time after it has loaded. */
 const SETTLE_MS = 600;
 
-async function photograph(theme: "light" | "dark"): Promise<void> {
+type Shoot = (id: string, name: string, ...crop: string[]) => Promise<void>;
+type Subject = (desktop: Desktop, user: User, shoot: Shoot) => Promise<void>;
+
+async function photograph(theme: "light" | "dark", subject: Subject): Promise<void> {
   const desktop = await Desktop.start();
   const user = await User.at(desktop);
-  const shoot = async (id: string, name: string, ...crop: string[]): Promise<void> => {
+  const shoot: Shoot = async (id, name, ...crop) => {
     await sleep(SETTLE_MS);
     await desktop.run("import", "-window", id, ...crop, join(FOLDER, `${name}-${theme}.png`));
   };
@@ -28,6 +31,12 @@ async function photograph(theme: "light" | "dark"): Promise<void> {
   const hinting = ["gtk-xft-antialias=1", "gtk-xft-hintstyle=hintslight", "gtk-xft-rgba=none", "gtk-xft-dpi=98304"];
   user.write(join(user.home, ".config/gtk-3.0/settings.ini"), ["[Settings]", ...settings, ...hinting].join("\n"));
   await desktop.xdotool("mousemove", 0, 0);
+  await subject(desktop, user, shoot);
+  await user.leave();
+  await desktop.stop();
+}
+
+async function photographDialog(desktop: Desktop, user: User, shoot: Shoot): Promise<void> {
   await user.startApp();
 
   for (const [name, request] of Object.entries(examples(user.project))) {
@@ -81,14 +90,12 @@ async function photograph(theme: "light" | "dark"): Promise<void> {
   user.launch(SAYSO, "allow --host devbox delete in /srv/shop/exports".split(" "));
   await shootDialog("remote-grant", "Deny");
   await host.stop();
-
-  await user.launch(SAYSO_APP, []).exit;
-  await until("the page", async () => JSON.stringify(await desktop.windows()).includes("Connect an agent"));
-  await shoot((await until("the window", async () => (await desktop.titles())[0])).id, "window");
-  await user.leave();
-  await desktop.stop();
 }
 
 mkdirSync(FOLDER, { recursive: true });
-await Promise.all([photograph("light"), photograph("dark")]);
+const names = process.argv.slice(2);
+for (const [name, subject] of Object.entries({ dialog: photographDialog, window: photographWindow })) {
+  if (names.length > 0 && !names.includes(name)) continue;
+  await Promise.all([photograph("light", subject), photograph("dark", subject)]);
+}
 console.log(`The screenshots are in ${FOLDER}`);

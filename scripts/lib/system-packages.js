@@ -42,6 +42,7 @@ export const TO_TEST = [
   { name: "openssh-client", why: "connects to another machine", probe: "command -v ssh && command -v ssh-keygen" },
   { name: "openssh-server", why: "is that machine, on loopback", probe: "test -x /usr/sbin/sshd" },
   { name: "bubblewrap", why: "makes a container", probe: "command -v bwrap" },
+  { name: "webkit2gtk-driver", why: "drives the window's page", probe: "command -v WebKitWebDriver" },
   { name: "fonts-dejavu-core", why: "gives it a font", probe: "fc-list | grep -q DejaVuSansMono" },
 ];
 

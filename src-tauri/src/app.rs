@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use sayso_broker::{BindError, Server, SystemClock};
 use sayso_protocol::{Client, Error, Home, Message};
-use tauri::{AppHandle, RunEvent, async_runtime};
+use sayso_window::{Backend, Places};
+use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 
@@ -31,12 +32,14 @@ pub fn run(hidden: bool) -> Result<()> {
         bound => bound?,
     };
 
-    let app = tauri::Builder::default().manage(home).build(tauri::generate_context!())?;
+    let places = Places::here(home.clone())?;
+    let builder = tauri::Builder::default().manage(home).invoke_handler(tauri::generate_handler![window::bridge::call]);
+    let app = builder.build(tauri::generate_context!())?;
     let mut server = Some(server);
     app.run(move |app, event| match event {
         RunEvent::Ready => {
             if let Some(server) = server.take() {
-                start(app, server, Arc::clone(&quit), hidden);
+                start(app, server, places.clone(), Arc::clone(&quit), hidden);
             }
         }
         // Closing the last window leaves the tray.
@@ -46,16 +49,18 @@ pub fn run(hidden: bool) -> Result<()> {
     Ok(())
 }
 
-fn start(app: &AppHandle, server: Server, quit: Arc<Notify>, hidden: bool) {
+fn start(app: &AppHandle, server: Server, places: Places, quit: Arc<Notify>, hidden: bool) {
     dialog::prepare();
     // Dialogs work without the icon.
     let _ = tray::create(app, Arc::clone(&quit)).context("cannot show the tray icon").inspect_err(report);
+    let desktop = Desktop::new(app.clone(), places.sources.clone());
+    app.manage(Backend::new(places, desktop.for_window()));
     if !hidden {
         window::open(app);
     }
     let app = app.clone();
     async_runtime::spawn(async move {
-        server.serve(Arc::new(Desktop::new(app.clone())), Arc::new(SystemClock), quit.notified()).await;
+        server.serve(Arc::new(desktop), Arc::new(SystemClock), quit.notified()).await;
         app.exit(0);
     });
 }

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use jiff::ZonedDateTime;
 use sayso_broker::{Answer, Dialog, Presenter, Prompt, Standing};
+use sayso_config::Sources;
 use sayso_dialog::Description;
 use sayso_model::Request;
 use tauri::AppHandle;
 use tokio::sync::watch;
 
 use crate::notifier::Notifier;
+use crate::window::bridge::Running;
 use crate::{dialog, tray, window};
 
 /// How long the tray and the notification hold back, so that they never compete with the dialog being drawn.
@@ -25,11 +27,18 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    pub fn new(app: AppHandle) -> Self {
+    pub fn new(app: AppHandle, sources: Sources) -> Self {
         let (waiting, count) = watch::channel(0);
         let (standing, listed) = watch::channel(Standing::default());
         tauri::async_runtime::spawn(tray::follow(app.clone(), count, listed, HEAD_START));
-        Self { app, notifier: Notifier::start(HEAD_START), waiting, standing }
+        let notifier = Notifier::start(sources, HEAD_START);
+        notifier.watch_agents();
+        Self { app, notifier, waiting, standing }
+    }
+
+    /// What the window may know of the broker's memory.
+    pub fn for_window(&self) -> Running {
+        Running { app: self.app.clone(), waiting: self.waiting.subscribe(), standing: self.standing.subscribe() }
     }
 }
 

@@ -5,9 +5,13 @@ use std::time::Duration;
 use std::{iter, thread};
 
 use notify_rust::{Notification, NotificationHandle};
+use sayso_config::{Config, Sources};
 use sayso_consent::Question;
 use sayso_dialog::Notice;
+use sayso_doctor::{Doctor, Lapse};
 use sayso_model::Request;
+
+use crate::report;
 
 /// Posts notifications without waiting for them.
 #[derive(Clone)]
@@ -16,13 +20,14 @@ pub struct Notifier(mpsc::Sender<News>);
 enum News {
     Asking(Option<Question>),
     Missed(Request),
+    Lapse(Lapse),
 }
 
 impl Notifier {
-    /// Each piece of news is posted `delay` after it comes.
-    pub fn start(delay: Duration) -> Self {
+    /// Each piece of news is posted `delay` after it comes, unless the rule files have switched notifications off.
+    pub fn start(sources: Sources, delay: Duration) -> Self {
         let (sender, news) = mpsc::channel();
-        thread::spawn(move || announce(&news, delay));
+        thread::spawn(move || announce(&news, &sources, delay));
         Self(sender)
     }
 
@@ -35,20 +40,34 @@ impl Notifier {
     pub fn missed(&self, request: Request) {
         let _ = self.0.send(News::Missed(request));
     }
+
+    /// From now on, tells when another program drops Sayso's entry from an agent's settings.
+    pub fn watch_agents(&self) {
+        let sender = self.0.clone();
+        thread::spawn(move || {
+            let Err(error) =
+                Doctor::here().and_then(|doctor| doctor.watch(|lapse| drop(sender.send(News::Lapse(lapse)))));
+            report(&error.into());
+        });
+    }
 }
 
-fn announce(news: &mpsc::Receiver<News>, delay: Duration) {
+fn announce(news: &mpsc::Receiver<News>, sources: &Sources, delay: Duration) {
     let mut posted: Option<NotificationHandle> = None;
     while let Ok(first) = news.recv() {
         thread::sleep(delay);
+        let are_on = Config::load(sources, &[]).notifications;
         let mut on_screen = None;
         for item in iter::once(first).chain(news.try_iter()) {
             match item {
                 News::Asking(question) => {
                     posted.take().into_iter().for_each(NotificationHandle::close);
-                    on_screen = question;
+                    on_screen = question.filter(|_| are_on);
                 }
-                News::Missed(request) => drop(post(&Notice::missed(&request))),
+                News::Missed(request) if are_on => drop(post(&Notice::missed(&request))),
+                News::Missed(_) => {}
+                // Nothing else would show that the gate is off, so the setting does not silence this.
+                News::Lapse(Lapse { title, body }) => drop(post(&Notice { title, body })),
             }
         }
         if let Some(question) = on_screen {

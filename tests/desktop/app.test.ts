@@ -8,7 +8,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { answer, dialogGone, dialogId, findAwakeDialog, focusDialog } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { type Process, until } from "../support/process.ts";
+import { iconShows, startTray } from "../support/tray.ts";
 import { assertApproved, assertRefused, REASON, SAYSO, SAYSO_APP } from "../support/user.ts";
+import { windowId } from "../support/window.ts";
 
 /** Reads a file of each of the app's threads. */
 function ofEachThread(app: Process, file: string): string[] {
@@ -21,9 +23,9 @@ function hasWebview(app: Process): boolean {
   return children.some((child) => /WebKitWebProcess|bwrap/.test(readFileSync(`/proc/${child}/cmdline`, "utf8")));
 }
 
-async function windowId(): Promise<string> {
-  await until("the page", async () => JSON.stringify(await desktop.windows()).includes("Copy sayso install claude"));
-  return (await until("the window", async () => (await desktop.titles()).find(({ title }) => title === "Sayso"))).id;
+async function drawnWindow(): Promise<string> {
+  await until("the page", async () => JSON.stringify(await desktop.windows()).includes("Try a demo request"));
+  return windowId(desktop);
 }
 
 withoutApp("with no app, an ordinary call passes and starts nothing", async (user) => {
@@ -80,7 +82,7 @@ withApp(
     assert.deepEqual([await desktop.titles(), hasWebview(app)], [[], false]);
 
     assert.equal((await user.launch(SAYSO_APP, []).exit).code, 0);
-    const id = await windowId();
+    const id = await drawnWindow();
     assert.ok(hasWebview(app));
     await desktop.run("wmctrl", "-ic", id);
     await until("the webview to end", () => !hasWebview(app));
@@ -94,7 +96,14 @@ withApp(
 
 withoutApp("a launch without --hidden opens the window", async (user) => {
   const app = await user.startApp([]);
-  assert.equal(Number(await desktop.xdotool("getwindowpid", await windowId())), app.pid);
+  assert.equal(Number(await desktop.xdotool("getwindowpid", await drawnWindow())), app.pid);
+});
+
+withoutApp("`sayso open` starts the app, and opens its window", async (user) => {
+  await user.sayso("open");
+  const app = Number(await desktop.xdotool("getwindowpid", await drawnWindow()));
+  process.kill(app);
+  await until("the window to go", async () => (await desktop.titles()).length === 0);
 });
 
 withApp("stopping the app answers every request that waits", async (user, app) => {
@@ -115,10 +124,15 @@ withApp("a killed app's socket is reclaimed by the next", async (user, app) => {
   await assertApproved(hook);
 });
 
-withApp("once a request is answered, the app sleeps without waking", async (user, app) => {
+withApp("once a request is answered and the window is closed, the app sleeps without waking", async (user, app) => {
   const hook = user.hookDeleting("notes.txt");
   await answer(desktop, "Deny");
   await hook.exit;
+  startTray(user);
+  await user.sayso("open");
+  await desktop.xdotool("windowactivate", "--sync", await drawnWindow(), "key", "ctrl+w");
+  await until("the webview to end", () => !hasWebview(app));
+  await iconShows(desktop, "idle");
   const switches = (): string =>
     ofEachThread(app, "status")
       .join()

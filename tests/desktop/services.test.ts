@@ -39,6 +39,17 @@ withoutApp("a missed request is announced", async (user) => {
   assert.match(daemon.stdout, /summary: 'Claude Code wanted to delete 14 files'/);
 });
 
+withoutApp("with notifications off, only a dropped hook is announced", async (user) => {
+  const daemon = await startDaemon(user);
+  await user.sayso("install", "claude");
+  user.write(join(user.home, ".sayso/config.toml"), "notifications = false\n");
+  await user.startApp();
+  await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
+  user.write(join(user.home, ".claude/settings.json"), "{}\n");
+  await until("the notification", () => daemon.stdout.includes("Sayso may no longer guard Claude Code"));
+  assert.doesNotMatch(daemon.stdout, /notes\.txt/);
+});
+
 for (const daemon of ["no", "a frozen"]) {
   withoutApp(`with ${daemon} notification daemon, dialogs still work`, async (user) => {
     if (daemon === "no") await useBareBus(user);

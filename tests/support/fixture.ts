@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 
 import { Desktop } from "./desktop.ts";
 import { dialogGone } from "./dialog.ts";
+import { Page } from "./page.ts";
 import type { Process } from "./process.ts";
 import { User } from "./user.ts";
 
@@ -27,4 +28,9 @@ export function withoutApp(promise: string, body: (user: User) => Promise<void>)
 /** A test whose user has the app running. */
 export function withApp(promise: string, body: (user: User, app: Process) => Promise<void>): void {
   withoutApp(promise, async (user) => body(user, await user.startApp()));
+}
+
+/** A test whose user has the window open, on the history. */
+export function withWindow(promise: string, body: (user: User, page: Page) => Promise<void>): void {
+  withoutApp(promise, async (user) => body(user, await Page.open(user)));
 }

@@ -39,7 +39,7 @@ const SEND = action({
   reason: "Sent mail cannot be recalled.",
 });
 
-function loss(text: string) {
+export function loss(text: string) {
   return { files: 0, bytes: 0, commits: 0, text };
 }
 

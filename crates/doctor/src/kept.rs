@@ -81,7 +81,8 @@ impl Kept {
         self.update(&old, &new)
     }
 
-    pub(crate) fn app(&self) -> PathBuf {
+    /// The app that the hook starts.
+    pub fn app(&self) -> PathBuf {
         self.0.join(file_name(APP))
     }
 

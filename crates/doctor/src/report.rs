@@ -8,6 +8,7 @@ use serde::Serialize;
 
 /// Every finding.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Report {
     /// The worst of them.
     pub status: Status,
@@ -19,6 +20,7 @@ pub struct Report {
 
 /// One agent's findings.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct AgentReport {
     /// Its name on the command line.
     pub id: &'static str,
@@ -32,8 +34,10 @@ pub struct AgentReport {
     pub status: Status,
     /// The file that holds its hooks.
     #[serde(serialize_with = "lossy")]
+    #[cfg_attr(feature = "ts", ts(type = "string"))]
     pub file: PathBuf,
     /// When it last put a tool call to Sayso, whatever the verdict.
+    #[cfg_attr(feature = "ts", ts(type = "string | null"))]
     pub last_call: Option<Timestamp>,
     /// Empty for an agent that is neither present nor connected.
     pub checks: Vec<Check>,
@@ -41,6 +45,7 @@ pub struct AgentReport {
 
 /// One finding. Its texts are plain sentences, with commands in backticks and hidden characters escaped.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Check {
     /// What was checked.
     pub topic: Topic,
@@ -56,6 +61,7 @@ pub struct Check {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Topic {
     /// Sayso's entry is whole.
     Installed,
@@ -86,6 +92,7 @@ pub enum Topic {
 /// How a check went, best first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Status {
     /// Nothing to do.
     #[default]

@@ -1,0 +1,121 @@
+//! What the window's page can ask of the app. It names no toolkit.
+//!
+//! The page has one entry, [`Backend::call`]. Every text that goes back has its hidden characters escaped. Whatever
+//! would let a call through goes to the broker as any client's message does, so only the native dialog can say yes.
+
+mod agents;
+mod broker;
+mod commands;
+mod consent;
+mod escape;
+mod history;
+mod memo;
+#[cfg_attr(target_os = "linux", path = "os/linux.rs")]
+mod os;
+mod rules;
+mod settings;
+mod state;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use sayso_config::Sources;
+use sayso_consent::Grant;
+use sayso_model::with_tilde;
+use sayso_protocol::Home;
+use sayso_store::History;
+use uuid::Uuid;
+
+/// What only the running app can do. Each method may block.
+pub trait App: Send + Sync {
+    /// What the broker holds now.
+    fn live(&self) -> Live;
+    /// Lets the user choose a folder, unless they cancel.
+    fn pick_folder(&self) -> Option<PathBuf>;
+    /// Lets the user choose where to save a file, unless they cancel.
+    fn pick_new_file(&self, name: &str) -> Option<PathBuf>;
+    /// Closes the window.
+    fn close(&self);
+}
+
+/// What is in the broker's memory.
+#[derive(Debug, Clone, Default)]
+pub struct Live {
+    /// How many requests wait for an answer.
+    pub waiting: usize,
+    /// The live grants, oldest first.
+    pub grants: Vec<Grant>,
+    /// The missed calls that can still be allowed.
+    pub retries: Vec<Uuid>,
+}
+
+/// Where one user's files are.
+#[derive(Debug, Clone)]
+pub struct Places {
+    /// Sayso's own folder.
+    pub home: Home,
+    /// The rule files, and the user's home folder.
+    pub sources: Sources,
+    /// The app's program. `sayso` is beside it.
+    pub program: PathBuf,
+    /// The file that starts the app at login.
+    pub login_item: PathBuf,
+}
+
+impl Places {
+    /// Those of this process. Ask early: the program's path is lost once an upgrade has replaced it.
+    pub fn here(home: Home) -> Result<Self> {
+        let user_home = env::home_dir().context("the home folder is unknown, as `HOME` is not set")?;
+        let program = env::current_exe().context("cannot find this program's own file")?;
+        let (sources, login_item) = (Sources::new(home.path(), &user_home), os::login_item(&user_home));
+        Ok(Self { home, sources, program, login_item })
+    }
+
+    /// A path as the page shows it.
+    fn show(&self, path: &Path) -> String {
+        with_tilde(path, Some(&self.sources.home))
+    }
+
+    /// The real path of a folder that was typed or pasted, perhaps in quotes.
+    fn folder(&self, typed: &str) -> Result<PathBuf> {
+        let typed = typed.trim();
+        let unquoted = ['"', '\''].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
+        let path = Path::new(unquoted.unwrap_or(typed));
+        ensure!(!typed.is_empty(), "choose a folder");
+        let path = path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.sources.home.join(rest));
+        ensure!(path.is_absolute(), "give the folder's whole path, as in `~/code/shop`");
+        let real = fs::canonicalize(&path).ok().filter(|real| real.is_dir());
+        real.with_context(|| format!("there is no folder `{}`", self.show(&path)))
+    }
+}
+
+/// Answers the page. It runs no thread and no timer.
+pub struct Backend {
+    places: Places,
+    app: Box<dyn App>,
+    history: Mutex<Option<History>>,
+}
+
+impl Backend {
+    /// Opens no file yet.
+    pub fn new(places: Places, app: impl App + 'static) -> Self {
+        Self { places, app: Box::new(app), history: Mutex::default() }
+    }
+
+    /// Frees what the window needed, once it has closed.
+    pub fn rest(&self) {
+        *self.history.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
+    /// Runs a quick query on the connection that all of them share.
+    fn read<T>(&self, query: impl FnOnce(&History) -> Result<T, sayso_store::Error>) -> Result<T> {
+        let mut shared = self.history.lock().unwrap_or_else(PoisonError::into_inner);
+        let history = shared.take().map_or_else(|| History::open(&self.places.home.history()), Ok)?;
+        Ok(query(shared.insert(history))?)
+    }
+}

@@ -1,0 +1,97 @@
+use std::fs;
+
+use jiff::Timestamp;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sayso_model::{Outcome, Request, is_hidden};
+use sayso_store::{Call, Ending, Store};
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::User;
+
+impl User {
+    /// Writes a call as a hook does, on a connection of its own.
+    fn record(&self, second: i64, outcome: Outcome, request: Request) -> Uuid {
+        let call = Call { id: Uuid::new_v4(), time: Timestamp::from_second(second).unwrap(), request };
+        let ending = Ending { outcome, detail: None, waited: None, grants: Vec::new() };
+        Store::open(&self.backend.places.home.history()).unwrap().end(&call, &ending).unwrap();
+        call.id
+    }
+
+    fn commands(&self, filter: Value) -> Vec<Value> {
+        let listing = self.call("calls", json!({ "filter": filter, "after": null }));
+        listing["rows"].as_array().unwrap().iter().map(|row| row["command"].clone()).collect()
+    }
+}
+
+#[test]
+fn the_pulse_changes_when_a_hook_writes_and_only_then() {
+    let user = User::new();
+    let before = user.call("pulse", Value::Null);
+    assert_eq!(user.call("pulse", Value::Null), before);
+    user.record(1, Outcome::Forbidden, Request::sample("rm a"));
+    assert_ne!(user.call("pulse", Value::Null)["revision"], before["revision"]);
+}
+
+#[test]
+fn a_broken_history_is_named_and_leaves_the_pulse() {
+    let user = User::new();
+    fs::write(user.backend.places.home.history(), "not a database, but long enough to be read as one").unwrap();
+    assert!(user.backend.call("menus", Value::Null).unwrap_err().contains("history.db"));
+    assert_eq!(user.call("pulse", Value::Null)["grants"], json!([]));
+}
+
+#[test]
+fn only_a_command_keeps_its_line_breaks() {
+    let user = User::new();
+    let mut request = Request::sample("cd x\nrm 'a\u{202e}txt.exe' \u{1b}[2J");
+    request.actions[0].object = "a\nTarget /tmp".into();
+    let detail = user.call("detail", json!(user.record(1, Outcome::Denied, request)));
+    assert_eq!(detail["command"], "cd x\nrm 'a\\u{202e}txt.exe' \\u{1b}[2J");
+    assert_eq!(detail["actions"][0]["object"], "a\\nTarget /tmp");
+}
+
+#[test]
+fn a_project_with_a_hidden_character_can_be_chosen_by_its_escaped_name() {
+    let user = User::new();
+    user.record(1, Outcome::Denied, Request::sample("rm a"));
+    user.record(2, Outcome::Denied, Request { project: Some("/srv/a\u{200b}b".into()), ..Request::sample("rm b") });
+    let project = user.call("menus", Value::Null)["projects"][0]["value"].clone();
+    assert_eq!(project, "/srv/a\\u{200b}b");
+    assert_eq!(user.commands(json!({ "project": project })), ["rm b"]);
+}
+
+#[test]
+fn a_call_that_was_missed_after_the_page_was_drawn_is_still_news() {
+    let user = User::new();
+    user.record(1, Outcome::TimedOut, Request::sample("rm a"));
+    let shown = user.call("missed", Value::Null);
+    user.record(2, Outcome::Unavailable, Request::sample("rm b"));
+    user.call("seen", shown["rows"][0]["time"].clone());
+    user.call("welcomed", Value::Null);
+    let missed = user.call("missed", Value::Null);
+    assert_eq!((&missed["count"], &missed["rows"][0]["command"]), (&json!(1), &json!("rm b")));
+}
+
+#[test]
+fn an_export_that_fails_names_the_file_and_leaves_nothing_behind() {
+    let user = User::new();
+    fs::create_dir(user.home.join("picked")).unwrap();
+    let files = || fs::read_dir(&user.home).unwrap().count();
+    let before = files();
+    let error = user.backend.call("export", json!({ "filter": {}, "format": "csv" })).unwrap_err();
+    assert!(error.starts_with("cannot save `~/picked`"), "{error}");
+    assert_eq!(files(), before);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn no_hidden_character_reaches_the_page(text in any::<Vec<char>>().prop_map(String::from_iter)) {
+        let answer = crate::escape::texts(json!({ "new": [{ "field": text }], "command": text }));
+        prop_assert!(!answer["new"][0]["field"].as_str().unwrap().contains(is_hidden));
+        prop_assert!(!answer["command"].as_str().unwrap().replace('\n', "").contains(is_hidden));
+    }
+}

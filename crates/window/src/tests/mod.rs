@@ -1,0 +1,61 @@
+//! The commands that need no broker, called as the page calls them. `tests/window` has the rest.
+
+mod consent;
+mod history;
+mod settings;
+mod types;
+
+use std::fs;
+use std::path::PathBuf;
+
+use sayso_config::Sources;
+use sayso_protocol::Home;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) use self::types::Types;
+use crate::{App, Backend, Live, Places};
+
+/// A user who saves every file as `picked` in their home folder.
+struct User {
+    backend: Backend,
+    home: PathBuf,
+    _folder: TempDir,
+}
+
+struct Picks(PathBuf);
+
+impl App for Picks {
+    fn live(&self) -> Live {
+        Live::default()
+    }
+
+    fn pick_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    fn pick_new_file(&self, _: &str) -> Option<PathBuf> {
+        Some(self.0.clone())
+    }
+
+    fn close(&self) {}
+}
+
+impl User {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let home = folder.path().canonicalize().unwrap();
+        let sayso = Home::at(home.join(".sayso"));
+        sayso.create().unwrap();
+        fs::create_dir_all(home.join("code/my shop")).unwrap();
+        let sources = Sources { organisation: home.join("organisation.toml"), ..Sources::new(sayso.path(), &home) };
+        let (program, login_item) = (home.join("bin/sayso-app"), home.join("autostart/sayso.desktop"));
+        let backend = Backend::new(Places { home: sayso, sources, program, login_item }, Picks(home.join("picked")));
+        Self { backend, home, _folder: folder }
+    }
+
+    #[track_caller]
+    fn call(&self, name: &str, argument: Value) -> Value {
+        self.backend.call(name, argument).unwrap()
+    }
+}

@@ -1,0 +1,91 @@
+//! What the policy knows. It is asked of `sayso`, in a process of its own: no command that is typed into the window
+//! can then take down the app and the requests that wait in it.
+
+use std::env::consts::EXE_SUFFIX;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, anyhow, ensure};
+use sayso_model::{Action, Class, Effect, Verdict};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Backend;
+
+/// A command to judge. Nothing runs it.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Attempt {
+    command: String,
+    folder: String,
+    shell: Shell,
+}
+
+#[derive(Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) enum Shell {
+    Bash,
+    PowerShell,
+    Cmd,
+}
+
+/// What `sayso explain` says.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Trial {
+    verdict: Verdict,
+    actions: Vec<Action>,
+    #[serde(default)]
+    unless: Vec<Unless>,
+}
+
+/// An action that counts only if a rule's script fails. Only the hook runs that.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Unless {
+    check: String,
+    action: Action,
+}
+
+/// A line of `sayso rules --built-in`.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct BuiltInRule {
+    id: String,
+    class: Class,
+    effect: Effect,
+    /// What it finds, if that is always the same.
+    does: Option<String>,
+    reason: String,
+}
+
+impl Backend {
+    pub(crate) fn try_command(&self, Attempt { command, folder, shell }: Attempt) -> Result<Trial> {
+        let arguments = ["explain", "--json", "--shell", &shell.to_string()];
+        let mut trials = self.ask_sayso(&arguments, &self.places.folder(&folder)?, &command)?;
+        trials.pop().ok_or_else(|| anyhow!("`sayso` gave no verdict"))
+    }
+
+    pub(crate) fn built_in_rules(&self) -> Result<Vec<BuiltInRule>> {
+        self.ask_sayso(&["rules", "--built-in", "--json"], self.places.home.path(), "")
+    }
+
+    /// Runs `sayso`, and reads the JSON objects that it prints.
+    fn ask_sayso<T: DeserializeOwned>(&self, arguments: &[&str], folder: &Path, input: &str) -> Result<Vec<T>> {
+        let program = self.places.program.with_file_name(format!("sayso{EXE_SUFFIX}"));
+        let mut command = Command::new(&program);
+        command.args(arguments).current_dir(folder).env("PWD", folder);
+        let mut child = (command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn())
+            .map_err(|why| anyhow!("cannot run `{}`: {why}", self.places.show(&program)))?;
+        // It stops reading a command that is too long, and says so itself.
+        let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+        let output = child.wait_with_output()?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let complaint = complaint.trim().trim_start_matches("sayso: ");
+        ensure!(output.status.success(), "`sayso` could not answer: {complaint} ({})", output.status);
+        Ok(serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?)
+    }
+}

@@ -1,0 +1,54 @@
+/** Calls from long ago. Nothing in Sayso can backdate one, so they are written straight into the database. */
+
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+
+import { run } from "./process.ts";
+import { action } from "./requests.ts";
+import type { User } from "./user.ts";
+
+export const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
+
+export interface PastCall extends Partial<ReturnType<typeof action>> {
+  command: string;
+  /** How many milliseconds ago it arrived. */
+  ago: number;
+  outcome?: string;
+  agent?: keyof typeof AGENTS;
+  session?: string;
+  project?: string;
+  host?: string;
+  waited?: number;
+}
+
+const AGENTS = { claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI", goose: "Goose" };
+
+const INSERT = `
+import json, sqlite3, sys
+database = sqlite3.connect(sys.argv[1], timeout=30)
+def insert(table, row):
+    marks = ", ".join("?" * len(row))
+    return database.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", list(row.values())).lastrowid
+with database:
+    for call, action in json.load(sys.stdin):
+        insert("actions", {"call_id": insert("calls", call), **action})`;
+
+/** Adds calls to a history that exists. */
+export async function addPast(user: User, calls: PastCall[]): Promise<void> {
+  const now = Date.now();
+  const rows = calls
+    .toSorted((a, b) => b.ago - a.ago)
+    .map(({ command, ago, outcome = "approved", agent = "claude", session = "past", host, waited, ...rest }) => {
+      const { project = user.project, ...fields } = rest;
+      const { loss, steps, preview: _preview, extent: _extent, ...texts } = action({ steps: [command], ...fields });
+      const who = { agent, agent_name: AGENTS[agent], session, host, tool: "Bash", cwd: project, project };
+      const call = { uuid: randomUUID(), time_ms: now - ago, branch: "main", demo: 0, waited_ms: waited ?? 4200 };
+      const losses = Object.entries(loss ?? {}).map(([name, value]) => [`loss_${name}`, value]);
+      return [
+        { ...call, ...who, outcome, command },
+        { position: 0, ...texts, ...Object.fromEntries(losses), steps: JSON.stringify(steps) },
+      ];
+    });
+  const database = join(user.home, ".sayso/history.db");
+  await run("/usr/bin/python3", ["-c", INSERT, database], { env: user.env, input: JSON.stringify(rows) });
+}

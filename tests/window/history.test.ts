@@ -1,0 +1,184 @@
+/** The history in the window. */
+
+import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+import { answer, dialogGone } from "../support/dialog.ts";
+import { desktop, withWindow } from "../support/fixture.ts";
+import { addPast, DAY, MINUTE, type PastCall } from "../support/past.ts";
+import { pick, pickerId } from "../support/picker.ts";
+import { until } from "../support/process.ts";
+import { assertApproved, assertRefused, REASON } from "../support/user.ts";
+
+const [NOTES, JAPANESE, PUSH, DROP] = ["rm -rf notes", "rm 資料/決算報告.md", "git push -f", "dropdb shop_test"];
+const PAST: PastCall[] = [
+  { command: NOTES, ago: 0, outcome: "denied", session: "first" },
+  { command: JAPANESE, ago: 2 * DAY, agent: "codex", project: "/srv/books" },
+  { command: PUSH, ago: 10 * DAY, class: "force-push", rule: "git-force-push", host: "devbox", object: "main" },
+  { command: DROP, ago: 100 * DAY, class: "database", outcome: "timed-out", object: "shop_test" },
+];
+
+withWindow("a search finds any part of a command, in Japanese too", async (user, page) => {
+  await page.shows("main", "Nothing has needed your say-so");
+  await addPast(user, PAST);
+  await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
+  await page.type("Search", "op_te");
+  await page.listsCalls(DROP);
+  await page.type("Search", "決算");
+  await page.listsCalls(JAPANESE);
+  await page.type("Search", "%' OR 1=1");
+  await page.shows("main", "No call matches");
+  await page.press("Show every call");
+  await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
+});
+
+withWindow("each filter narrows the list and the counts", async (user, page) => {
+  await addPast(user, PAST);
+  for (const [filter, option, ...commands] of [
+    ["Outcome", "Denied", NOTES],
+    ["Outcome", "Missed", DROP],
+    ["Class", "Force-push", PUSH],
+    ["Agent", "Codex", JAPANESE],
+    ["Computer", "devbox", PUSH],
+    ["Computer", "This computer", NOTES, JAPANESE, DROP],
+    ["Project", "/srv/books", JAPANESE],
+    ["Session", "first", NOTES],
+    ["Date", "Last 7 days", NOTES, JAPANESE],
+  ]) {
+    await page.choose(filter, option);
+    await page.listsCalls(...commands);
+    await page.shows(".overview h2", new RegExp(`^${commands.length} call`));
+    await page.press("Clear");
+  }
+  await page.lists(".legend li", ["Approved 2", "Denied 1", "Timed out 1"]);
+  await page.lists(".askers li", ["example 3", "git-force-push 1"]);
+  await page.press("git-force-push", ".askers");
+  await page.listsCalls(PUSH);
+});
+
+withWindow("a bar of the chart chooses its day", async (user, page) => {
+  await addPast(user, PAST.slice(0, 3));
+  await page.shows(".overview h2", "3 calls");
+  await page.run(`document.querySelectorAll(".plot > :has(*)")[1].click()`);
+  await page.listsCalls(JAPANESE);
+});
+
+withWindow("a request appears while it waits, and its detail says how it ended", async (user, page) => {
+  user.write("package.json", `{"scripts": {"reset": "rm notes.txt"}}`);
+  user.write("notes.txt");
+  const hook = user.hook("npm run reset");
+  await page.shows("[role=option]", "Delete 1 file", "Waiting", "npm run reset", "Claude Code · shop");
+  await page.shows("nav", "1 request waiting");
+  await answer(desktop, "Approve");
+  await assertApproved(hook);
+  await page.shows("[role=option]", "Approved");
+  await page.openCall("npm run reset");
+  await page.shows(
+    ".detail",
+    /Approved after [\d.]+ s/,
+    "Target ~/code/shop",
+    "Object notes.txt",
+    "└ rm notes.txt",
+    "Loses 14 B",
+    /Rule [a-z-]+ · delete/,
+    "Branch main",
+    user.session,
+  );
+});
+
+withWindow("calls that the hook records by itself appear too", async (user, page) => {
+  user.write(join(user.home, ".sayso/config.toml"), `[[rule]]\nid = "note-make"\nrun = "make"\neffect = "record"\n`);
+  await assertRefused(user.hook("rm -rf ~"), REASON.forbidden);
+  await page.shows("[role=option]", "Forbidden", "rm -rf ~");
+  assert.equal((await user.hook("make").exit).code, 0);
+  await page.shows("[role=option]", "Recorded", "make");
+});
+
+withWindow("scrolling reaches every call once, and a new one does not move what is being read", async (user, page) => {
+  const calls = Array.from({ length: 250 }, (_, n) => ({ command: `rm ${n}.csv`, ago: (n + 1) * MINUTE }));
+  await page.go("Rules");
+  await addPast(user, calls);
+  await page.go("History");
+  await page.listsCalls(...calls.slice(0, 100).map((call) => call.command));
+  await until("the oldest call", async () => {
+    await page.run(`document.querySelector(".calls").scrollTop = 1e6`);
+    return (await page.texts("[role=option]")).length === calls.length;
+  });
+  const top = `return [...document.querySelectorAll("[role=option]")].at(-1).getBoundingClientRect().top`;
+  const before = await page.run(top);
+  await addPast(user, [{ command: "rm new.csv", ago: 0 }]);
+  await page.listsCalls("rm new.csv", ...calls.map((call) => call.command));
+  assert.ok(Math.abs((await page.run(top)) - before) <= 1);
+});
+
+withWindow("a missed call leads the list until it is seen, and the dialog can allow its retry", async (user, page) => {
+  await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
+  await dialogGone(desktop);
+  await page.shows(".missed", "1 call refused while you were away", "notes.txt");
+  await page.press("Allow one retry");
+  await answer(desktop, "Approve", "You missed this call");
+  await page.lists(".missed li .button", []);
+  assert.equal((await user.hook("rm notes.txt").exit).code, 0);
+  await page.shows("[role=option]", "Consented");
+  await page.press("Mark as seen");
+  await page.lists(".missed", []);
+});
+
+withWindow("“Stop asking about this” saves the rule that it shows, once the dialog is approved", async (user, page) => {
+  const hook = user.hookDeleting("notes.txt");
+  await answer(desktop, "Deny");
+  await hook.exit;
+  await page.openCall("rm notes.txt");
+  await page.press("Stop asking about this");
+  await page.shows("dialog pre", `object = "notes.txt"`, `effect = "pass"`);
+  const preview = await page.run(`return document.querySelector("dialog pre").textContent`);
+  const file = join(user.home, ".sayso/config.toml");
+
+  await page.press("Save the rule");
+  await answer(desktop, "Deny", "notes.txt");
+  await page.shows("dialog", "No rule was saved");
+  assert.ok(!user.has(file));
+  await page.press("Save the rule");
+  await answer(desktop, "Approve", "notes.txt");
+  await page.shows("[role=status]", "The rule is saved");
+  assert.equal(readFileSync(file, "utf8").trim(), preview);
+
+  assert.deepEqual(await user.hook("rm notes.txt").exit, { code: 0, stdout: "", stderr: "" });
+  await assertRefused(user.hookDeleting("other.txt", "--limit", "2"), REASON.timedOut);
+});
+
+withWindow("an export saves what the filters pass, and its picker holds up no dialog", async (user, page) => {
+  await addPast(user, [...PAST, { command: "=cmd|'/c calc'!A1", ago: MINUTE, agent: "codex" }]);
+  await page.choose("Agent", "Codex");
+  await page.press("Export");
+  await page.press("Save as");
+  await pickerId(desktop, "Export the history");
+  const hook = user.hookDeleting("notes.txt");
+  await answer(desktop, "Approve");
+  await assertApproved(hook);
+
+  const file = join(user.home, "calls.csv");
+  await pick(desktop, "Export the history", file);
+  await page.shows("[role=status]", "Saved 2 records to ~/calls.csv");
+  const csv = readFileSync(file, "utf8");
+  assert.equal(csv, await user.sayso("log", "--csv", "--agent", "codex"));
+  assert.ok(csv.includes(JAPANESE));
+  assert.doesNotMatch(csv, /(^|,)"?=/m);
+  assert.equal(statSync(file).mode & 0o077, 0);
+});
+
+withWindow("pruning says how much it deletes, and deletes that only once it is confirmed", async (user, page) => {
+  await addPast(user, PAST);
+  await page.go("Settings");
+  await page.choose("What to prune", "Older than 7 days");
+  await page.press("Prune");
+  await page.shows("dialog", "This deletes 2 calls");
+  await page.press("Cancel");
+  assert.equal((await user.log()).length, 4);
+  await page.press("Prune");
+  await page.press("Delete");
+  await page.shows("[role=status]", "Deleted 2 calls");
+  await page.go("History");
+  await page.listsCalls(NOTES, JAPANESE);
+});

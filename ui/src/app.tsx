@@ -1,0 +1,64 @@
+/** The window: a sidebar, and one view beside it. */
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { call } from "./api.ts";
+import { Failure } from "./components/note.tsx";
+import { Toasts } from "./components/toast.tsx";
+import type { Pulse, Start } from "./generated.ts";
+import { useLoaded, useWindowEvent } from "./hooks.ts";
+import { PLACES, Sidebar } from "./sidebar.tsx";
+import { type Shared, SharedContext, usePulse, type ViewName } from "./state.ts";
+import { Agents } from "./views/agents/agents.tsx";
+import { Consent } from "./views/consent/consent.tsx";
+import { NO_CHOICES } from "./views/history/choices.ts";
+import { History } from "./views/history/history.tsx";
+import { Rules } from "./views/rules/rules.tsx";
+import { Settings } from "./views/settings/settings.tsx";
+import { Welcome } from "./views/welcome/welcome.tsx";
+
+export function App(): JSX.Element | null {
+  const { value: start, error, reload } = useLoaded("start", null);
+  const pulse = usePulse();
+  if (error) return <Failure what="the window" error={error} retry={reload} />;
+  return start && pulse ? <Shell start={start} pulse={pulse} /> : null;
+}
+
+function Shell({ start, pulse }: { start: Start; pulse: Pulse }): JSX.Element {
+  const [view, setView] = useState<ViewName>(start.welcomed ? "history" : "welcome");
+  const [choices, setChoices] = useState(NO_CHOICES);
+  const report = useLoaded("agents", null, view === "agents");
+
+  const go = (next: ViewName): void => {
+    // If this cannot be saved, the welcome is merely shown again.
+    if (view === "welcome") call("welcomed").catch(() => {});
+    setView(next);
+  };
+  const showCalls: Shared["showCalls"] = (chosen) => {
+    setChoices({ ...NO_CHOICES, ...chosen });
+    go("history");
+  };
+  useWindowEvent("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
+    const place = PLACES[Number(/^Digit(\d)$/.exec(event.code)?.[1]) - 1];
+    if (place) go(place.view);
+    else if (event.key === "f") document.querySelector<HTMLInputElement>("[type=search]")?.select();
+    else if (event.key === "w") void call("close");
+    else return;
+    event.preventDefault();
+  });
+
+  return (
+    <SharedContext.Provider value={{ start, pulse, go, showCalls }}>
+      <Sidebar view={view} report={report.value} />
+      {view === "welcome" && <Welcome />}
+      {view === "history" && <History choices={choices} setChoices={setChoices} />}
+      {view === "consent" && <Consent />}
+      {view === "rules" && <Rules />}
+      {view === "agents" && <Agents report={report} />}
+      {view === "settings" && <Settings />}
+      <Toasts />
+    </SharedContext.Provider>
+  );
+}

@@ -1,0 +1,68 @@
+/** The way to each view, and whether the gate is on. */
+
+import { Bot, History, KeyRound, type LucideIcon, ScrollText, Settings } from "lucide-preact";
+import type { JSX } from "preact";
+
+import icon from "../../icons/sayso.svg";
+import { Badge } from "./components/layout.tsx";
+import { count } from "./format.ts";
+import type { Report } from "./generated.ts";
+import { useShared, type ViewName } from "./state.ts";
+import { failures } from "./views/agents/agents.tsx";
+import type { Tone } from "./words.ts";
+
+/** Ctrl+1 goes to the first, and so on. */
+export const PLACES: { view: ViewName; label: string; icon: LucideIcon }[] = [
+  { view: "history", label: "History", icon: History },
+  { view: "consent", label: "Consent", icon: KeyRound },
+  { view: "rules", label: "Rules", icon: ScrollText },
+  { view: "agents", label: "Agents", icon: Bot },
+  { view: "settings", label: "Settings", icon: Settings },
+];
+
+export function Sidebar({ view, report }: { view: ViewName; report?: Report }): JSX.Element {
+  const { pulse, go } = useShared();
+  const badges: Partial<Record<ViewName, [Tone, number]>> = {
+    history: ["amber", pulse.retries.length],
+    consent: ["teal", pulse.grants.length],
+    agents: ["red", report?.agents.some((agent) => agent.connected) ? failures(report) : 0],
+  };
+  const status = statusOf(pulse.waiting, report);
+  return (
+    <nav class="sidebar" aria-label="Views">
+      <p class="brand">
+        <img src={icon} alt="" width={22} height={22} />
+        <span class="label">Sayso</span>
+      </p>
+      {PLACES.map((place, index) => {
+        const [tone, amount] = badges[place.view] ?? ["grey", 0];
+        return (
+          <button
+            aria-current={place.view === view && "page"}
+            aria-keyshortcuts={`Control+${index + 1}`}
+            title={`${place.label} (Ctrl+${index + 1})`}
+            onClick={() => go(place.view)}
+          >
+            <place.icon />
+            <span class="label grow">{place.label}</span>
+            {amount > 0 && <Badge tone={tone}>{amount}</Badge>}
+          </button>
+        );
+      })}
+      {status && (
+        <p class="status" title={status[1]}>
+          <span class="dot" data-tone={status[0]} />
+          <span class="label">{status[1]}</span>
+        </p>
+      )}
+    </nav>
+  );
+}
+
+function statusOf(waiting: number, report?: Report): [Tone, string] | undefined {
+  if (waiting > 0) return ["amber", `${count(waiting, "request")} waiting`];
+  if (!report) return undefined;
+  const connected = report.agents.filter((agent) => agent.connected).length;
+  if (connected === 0) return ["amber", "No agent connected"];
+  return failures(report) > 0 ? ["red", "Needs attention"] : ["green", `Guarding ${count(connected, "agent")}`];
+}

@@ -1,0 +1,151 @@
+/** Agents: whether each one really asks Sayso, with the fix for whatever is wrong. */
+
+import { Bot, ChevronRight, RefreshCw } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { call } from "../../api.ts";
+import { ActionButton } from "../../components/controls.tsx";
+import { Badge, Page, Section } from "../../components/layout.tsx";
+import { Empty, Failure, LEVEL_ICONS, Prose } from "../../components/note.tsx";
+import { Sheet } from "../../components/sheet.tsx";
+import { toast } from "../../components/toast.tsx";
+import { capitalized, moment, tilde } from "../../format.ts";
+import type { AgentReport, Check, Report, Topic } from "../../generated.ts";
+import type { Loaded } from "../../hooks.ts";
+import { useShared } from "../../state.ts";
+
+const TONES = { ok: "green", warning: "amber", failed: "red" } as const;
+const MENDED_BY_CONNECTING: Topic[] = ["installed", "limit", "fail-closed", "answers"];
+
+/** How many checks fail, of the connected agents' and of Sayso's own. */
+export function failures({ agents, system }: Report): number {
+  const checks = [...system, ...agents.filter((agent) => agent.connected).flatMap((agent) => agent.checks)];
+  return checks.filter((check) => check.status === "failed").length;
+}
+
+export function Agents({ report: { value: report, error, reload } }: { report: Loaded<Report> }): JSX.Element {
+  const tools = (
+    <button class="button" onClick={reload}>
+      <RefreshCw />
+      Check again
+    </button>
+  );
+  const list = (here: boolean): JSX.Element[] =>
+    (report?.agents ?? [])
+      .filter((agent) => (agent.present || agent.connected) === here)
+      .map((agent) => <Agent key={agent.file} agent={agent} changed={reload} />);
+  const [found, others] = [list(true), list(false)];
+  return (
+    <Page title="Agents" tools={tools}>
+      {error && <Failure what="the checks" error={error} retry={reload} />}
+      {!report && !error && <p class="quiet">Checking…</p>}
+      {report && (
+        <>
+          <Section title="On this computer">
+            {found.length > 0 ? (
+              <ul class="card items">{found}</ul>
+            ) : (
+              <div class="card">
+                <Empty icon={Bot} title="No agent was found">
+                  <p>Run yours once so that it makes its settings, or connect it below.</p>
+                </Empty>
+              </div>
+            )}
+          </Section>
+          <Section title="Sayso itself">
+            <ul class="card checks">{report.system.map(checkLine)}</ul>
+          </Section>
+          {others.length > 0 && (
+            <Section title="Not found here">
+              <ul class="card items">{others}</ul>
+            </Section>
+          )}
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Agent({ agent, changed }: { agent: AgentReport; changed: () => void }): JSX.Element {
+  const { home } = useShared().start;
+  const [open, setOpen] = useState(false);
+  const [leaving, setLeaving] = useState(false);
+  const faults = agent.checks.filter((check) => check.status !== "ok");
+  const shown = !agent.connected ? [] : open ? agent.checks : faults;
+  const connect = async (): Promise<void> => {
+    await call("connect", agent.id).finally(changed);
+    toast("green", `${agent.name} is connected. Restart its open sessions.`);
+  };
+  return (
+    <li aria-label={agent.name}>
+      <div class="item agent">
+        <div class="grow">
+          <p>
+            <strong>{agent.name}</strong> <State agent={agent} />
+          </p>
+          {agent.connected && (
+            <p class="quiet">
+              {agent.last_call ? `Last call ${moment(agent.last_call)}` : "No call yet"} · {tilde(agent.file, home)}
+            </p>
+          )}
+        </div>
+        {agent.connected ? (
+          <div class="buttons">
+            <button class="button flat disclose" aria-expanded={open} onClick={() => setOpen(!open)}>
+              Checks
+              <ChevronRight />
+            </button>
+            {faults.some((check) => MENDED_BY_CONNECTING.includes(check.topic)) && (
+              <ActionButton run={connect}>Reconnect</ActionButton>
+            )}
+            <button class="button" onClick={() => setLeaving(true)}>
+              Disconnect…
+            </button>
+          </div>
+        ) : (
+          <ActionButton class={agent.present ? "primary" : ""} run={connect}>
+            Connect
+          </ActionButton>
+        )}
+      </div>
+      {shown.length > 0 && <ul class="checks">{shown.map(checkLine)}</ul>}
+      {leaving && (
+        <Sheet
+          title={`Disconnect ${agent.name}?`}
+          action="Disconnect"
+          destructive
+          submit={() => call("disconnect", agent.id).finally(changed)}
+          close={() => setLeaving(false)}
+        >
+          <p>Its irreversible calls will run without asking you. The rest of its settings stay as they are.</p>
+        </Sheet>
+      )}
+    </li>
+  );
+}
+
+function State({ agent }: { agent: AgentReport }): JSX.Element | null {
+  if (!agent.connected) return agent.present ? <Badge tone="grey">Not guarded</Badge> : null;
+  const label = { ok: "Guarded", warning: "Guarded, with a warning", failed: "Needs a fix" }[agent.status];
+  return <Badge tone={TONES[agent.status]}>{label}</Badge>;
+}
+
+function checkLine(check: Check): JSX.Element {
+  const Icon = LEVEL_ICONS[TONES[check.status]];
+  return (
+    <li class="check" data-tone={TONES[check.status]}>
+      <Icon role="img" aria-label={check.status} aria-hidden={false} />
+      <div class="selectable">
+        <p>
+          <Prose text={capitalized(check.summary)} />
+        </p>
+        {check.fix && (
+          <p class="quiet">
+            <Prose text={capitalized(check.fix)} />
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,59 @@
+/** What nobody got to answer since the user last looked. */
+
+import type { JSX } from "preact";
+
+import { call } from "../../api.ts";
+import { ActionButton } from "../../components/controls.tsx";
+import { count, moment } from "../../format.ts";
+import { useLoaded } from "../../hooks.ts";
+import { useShared } from "../../state.ts";
+import { originOf, titleOf } from "./list.tsx";
+
+export function MissedCalls({
+  open,
+  showAll,
+}: {
+  open: (id: string) => void;
+  showAll: () => void;
+}): JSX.Element | null {
+  const { pulse } = useShared();
+  const { value: missed, reload } = useLoaded("missed", null, pulse.revision);
+  const newest = missed?.rows[0];
+  if (!missed || !newest) return null;
+  return (
+    <section class="missed" data-tone="amber" aria-label="Missed calls">
+      <header>
+        <h2 class="grow">{count(missed.count, "call")} refused while you were away</h2>
+        {missed.count > missed.rows.length && (
+          <button class="button flat" onClick={showAll}>
+            Show all
+          </button>
+        )}
+        <ActionButton class="flat" run={() => call("seen", newest.time).then(reload)}>
+          Mark as seen
+        </ActionButton>
+      </header>
+      <ul>
+        {missed.rows.map((row) => (
+          <li key={row.id}>
+            <button class="grow" onClick={() => open(row.id)}>
+              <p class="title one-line">
+                {titleOf(row)} {!row.summary.includes(row.object) && <span class="quiet">{row.object}</span>}
+              </p>
+              <p class="origin one-line quiet">
+                {moment(row.time)} · {originOf(row)}
+              </p>
+            </button>
+            <Retry id={row.id} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** Shows a missed call's dialog again, for as long as its session can retry it. */
+export function Retry({ id }: { id: string }): JSX.Element | null {
+  if (!useShared().pulse.retries.includes(id)) return null;
+  return <ActionButton run={() => call("offer_retry", id)}>Allow one retry…</ActionButton>;
+}

@@ -1,0 +1,108 @@
+/** Rules: what is in force, and a box to try a command against it. */
+
+import { ScrollText } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { Search } from "../../components/controls.tsx";
+import { Badge, Page, Section } from "../../components/layout.tsx";
+import { Empty, Failure, Note, Prose } from "../../components/note.tsx";
+import { capitalized } from "../../format.ts";
+import type { FileRule, Mistake, RulesInForce } from "../../generated.ts";
+import { useLoaded, useSettled } from "../../hooks.ts";
+import { VERDICTS } from "../../words.ts";
+import { BuiltInRules } from "./built-in.tsx";
+import { Trial } from "./trial.tsx";
+
+export function Rules(): JSX.Element {
+  const [search, setSearch] = useState("");
+  const [folder, setFolder] = useState("~");
+  const { value: rules, error, reload } = useLoaded("rules", useSettled(folder));
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  const matches = (...texts: (string | null)[]): boolean =>
+    words.every((word) => folded(texts.join(" ")).includes(word));
+  return (
+    <Page title="Rules" tools={<Search label="Search the rules" value={search} onChange={setSearch} />}>
+      {rules && <Mistakes rules={rules} />}
+      <div hidden={words.length > 0}>
+        <Trial folder={folder} setFolder={setFolder} />
+      </div>
+      {error && <Failure what="the rules" error={error} retry={reload} />}
+      {rules && <FileRules all={rules} matches={matches} searching={words.length > 0} />}
+      <BuiltInRules matches={matches} searching={words.length > 0} />
+    </Page>
+  );
+}
+
+export interface Searched {
+  matches: (...texts: (string | null)[]) => boolean;
+  searching: boolean;
+}
+
+function folded(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+function Mistakes({ rules: { faults, ignored } }: { rules: RulesInForce }): JSX.Element {
+  return (
+    <>
+      {faults.length > 0 && (
+        <Note tone="red">
+          <strong>A rule file cannot be read, so every call that could change something asks.</strong>
+          {faults.map(line)}
+        </Note>
+      )}
+      {ignored.length > 0 && <Note tone="amber">{ignored.map(line)}</Note>}
+    </>
+  );
+}
+
+function line({ place, problem, advice }: Mistake): JSX.Element {
+  return (
+    <p>
+      <code>{place}</code>: <Prose text={`${problem}; ${advice}.`} />
+    </p>
+  );
+}
+
+function FileRules({ all, matches, searching }: Searched & { all: RulesInForce }): JSX.Element | null {
+  const rules = all.rules.filter((rule) => matches(rule.id, rule.subject, rule.reason, rule.remedy, rule.place));
+  if (searching && rules.length === 0) return null;
+  return (
+    <Section title="From rule files">
+      {rules.length > 0 ? (
+        <ul class="card items">{rules.map(fileRule)}</ul>
+      ) : (
+        <div class="card">
+          <Empty icon={ScrollText} title="No rule of your own yet">
+            <p>
+              Rules in <code class="selectable">{all.user_file}</code> can pass, record, ask about or deny any call.
+            </p>
+          </Empty>
+        </div>
+      )}
+      {all.longest_grant && <p class="quiet">A grant lasts {all.longest_grant} at most.</p>}
+      {all.never_granted.length > 0 && <p class="quiet">No grant covers {all.never_granted.join(", ")}.</p>}
+    </Section>
+  );
+}
+
+function fileRule(rule: FileRule): JSX.Element {
+  const verdict = rule.effect && VERDICTS[rule.effect];
+  return (
+    <li class="item rule">
+      <span class="effect">
+        <Badge tone={verdict?.tone ?? "grey"}>{verdict?.label ?? "Names"}</Badge>
+      </span>
+      <div class="grow selectable">
+        <p>
+          <Prose text={capitalized(rule.subject)} />
+        </p>
+        {(rule.reason ?? rule.remedy) && <p class="quiet">{[rule.reason, rule.remedy].filter(Boolean).join(" ")}</p>}
+        <p class="quiet">
+          {rule.id} · {rule.place}
+        </p>
+      </div>
+    </li>
+  );
+}
