@@ -25,6 +25,11 @@ async function assertAsksAs(name: string, hook: Process): Promise<void> {
   await assertApproved(hook);
 }
 
+async function assertGranted(allow: Process, words: string): Promise<void> {
+  await answer(desktop, "Approve", words);
+  assert.equal((await allow.exit).code, 0);
+}
+
 async function assertFails(connect: Process, why: RegExp): Promise<void> {
   const { code, stdout, stderr } = await connect.exit;
   assert.deepEqual({ code, stdout }, { code: 1, stdout: "" }, stderr);
@@ -116,12 +121,8 @@ withApp("a grant names its host and covers only that one, whichever end asks for
     const remote = host.user;
     startTray(user);
     const link = await host.link(user);
-    const granted = async (allow: Process, words: string): Promise<void> => {
-      await answer(desktop, "Approve", words);
-      assert.equal((await allow.exit).code, 0);
-    };
-    await granted(remote.launch(SAYSO, ["allow", "delete"]), "Let any agent on devbox delete files");
-    await granted(user.launch(SAYSO, ["allow", "overwrite"]), "Let any agent overwrite files");
+    await assertGranted(remote.launch(SAYSO, ["allow", "delete"]), "Let any agent on devbox delete files");
+    await assertGranted(user.launch(SAYSO, ["allow", "overwrite"]), "Let any agent overwrite files");
     await findInMenu(desktop, /^Any session on devbox: delete in \//);
     await desktop.xdotool("key", "Escape");
     assert.match(await remote.sayso("grants"), /^\w+ .* any session on devbox: delete in [^\n]*\n$/);
@@ -133,7 +134,7 @@ withApp("a grant names its host and covers only that one, whichever end asks for
 
     await remote.sayso("revoke");
     assert.match(await user.sayso("grants"), /^\w+ .* any session: overwrite in [^\n]*\n$/);
-    await granted(user.launch(SAYSO, ["allow", "--host", "devbox", "delete", "in", remote.project]), "on devbox");
+    await assertGranted(user.launch(SAYSO, ["allow", "--host", "devbox", "delete", "in", remote.project]), "on devbox");
     assert.equal((await remote.hookDeleting("b.csv").exit).code, 0);
 
     remote.write(join(remote.home, ".sayso/config.toml"), '[grants]\nnever = ["overwrite"]\n');
