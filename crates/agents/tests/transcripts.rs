@@ -103,7 +103,7 @@ proptest! {
     #[test]
     fn a_call_that_is_cut_short_is_counted_and_costs_no_other(which in 0..9usize, length in 1..1000usize) {
         let line = SESSION.lines().filter(|line| line.contains(r#""type":"tool_use""#)).nth(which).unwrap();
-        let transcript = read(SESSION.replace(line, &line[..length]));
+        let transcript = read(SESSION.replace(line, line.get(..length).unwrap()));
         let ids = |calls: Vec<PastCall>| calls.into_iter().map(|past| past.id).collect::<Vec<_>>();
         let mut expected = ids(read(SESSION).calls);
         expected.remove(which);

@@ -173,7 +173,7 @@ fn folders_that_are_gone_and_broken_lines_are_owned_up_to() {
     session(&user, &["ls", "rm notes.txt"]);
     let lines = [("02T09", "rm notes.txt"), ("02T10", SEND), ("02T11", "ls"), ("02T12", SEND)];
     let text = lines.map(|(time, command)| shell(&user, "b", "worktree", time, command)).concat();
-    write(&user, ".claude/projects/worktree/b.jsonl", &format!("not JSON\n{}", &text[..text.len() - 9]));
+    write(&user, ".claude/projects/worktree/b.jsonl", &format!("not JSON\n{}", text.get(..text.len() - 9).unwrap()));
     assert_eq!(figures(&user, "", ["ask", "gone/folders", "gone/calls", "gone/ask", "broken_lines"]), [2, 1, 3, 1, 2]);
     let said = said(&user, "");
     for part in [
