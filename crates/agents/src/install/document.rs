@@ -50,10 +50,11 @@ impl Document {
     }
 
     /// What the file has that the agent does not accept.
-    pub(super) fn unaccepted(&self) -> Option<&'static str> {
+    pub(super) fn unaccepted(&self) -> Option<String> {
         let (has, accepts) = (self.json.extras(), self.shape.accepts);
         let mark = (has.mark && !accepts.mark).then_some("a byte order mark");
-        mark.or((has.comments && !accepts.comments).then_some("comments"))
+        let extra = mark.or((has.comments && !accepts.comments).then_some("comments"));
+        extra.map(str::to_owned).or_else(|| self.shape.schema.as_ref()?.breach(&self.at(&[])?))
     }
 
     /// Sayso's hooks. Those of one event are in the file's order.

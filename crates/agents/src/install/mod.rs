@@ -11,6 +11,7 @@ mod obstacle;
 mod plugin;
 mod probe;
 mod receipt;
+mod schema;
 mod settings;
 mod switch;
 mod trust;

@@ -45,7 +45,8 @@ impl Installer<'_> {
 
     /// The user's and the system's files that decide whether the hooks run, whether or not they exist.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.settings.places().filter_map(|place| place.path(&self.user, &self.folder)).collect()
+        let places = self.settings.places().chain(self.settings.variable_files.iter().copied());
+        places.filter_map(|place| place.path(&self.user, &self.folder)).collect()
     }
 
     /// What is in the way everywhere, and in a `project` folder.
@@ -57,6 +58,11 @@ impl Installer<'_> {
                 let thrown = values(&file).map(|values| switch.thrown(&values)).unwrap_or_default();
                 found.extend(thrown.into_iter().map(|how| Obstacle::Setting { file: file.clone(), how, certain }));
             }
+        }
+        for file in self.settings.variable_files.iter().flat_map(|place| self.paths(*place, project)) {
+            let text = file::read(&file).ok().flatten().unwrap_or_default();
+            let set = self.settings.switch_variables.iter().filter(|name| switch::sets_on(&text, name));
+            found.extend(set.map(|name| Obstacle::Setting { file: file.clone(), how: format!("sets `{name}`"), certain: true }));
         }
         let is_on = |name: &&str| self.user.variable(name).is_some_and(|value| switch::is_on(&value.to_string_lossy()));
         found.extend(self.settings.switch_variables.iter().copied().filter(is_on).map(Obstacle::Variable));

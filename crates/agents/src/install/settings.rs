@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::json::Extras;
+use super::schema::Schema;
 use super::switch::{Off, Switch};
 use super::user::{Folder, Place, User};
 use crate::Agent;
@@ -22,6 +23,8 @@ pub(super) struct Settings {
     pub(super) switches: &'static [Switch],
     /// The variables that switch hooks off.
     pub(super) switch_variables: &'static [&'static str],
+    /// The files that the agent takes more variables from.
+    pub(super) variable_files: &'static [Place],
 }
 
 #[derive(Debug)]
@@ -47,6 +50,7 @@ pub(super) struct Shape {
     /// Whether the command needs `exec`, because the agent kills only the shell around a hook.
     pub(super) needs_exec: bool,
     pub(super) accepts: Extras,
+    pub(super) schema: Option<Schema>,
 }
 
 /// The unit of a timeout.
@@ -67,8 +71,6 @@ pub(super) enum Trust {
     Folders,
 }
 
-const PLAIN: Extras = Extras { mark: false, comments: false };
-
 const GROUPED: Shape = Shape {
     grouped: true,
     typed: true,
@@ -77,7 +79,8 @@ const GROUPED: Shape = Shape {
     unit: Unit::Seconds,
     fail_closed: None,
     needs_exec: false,
-    accepts: PLAIN,
+    accepts: Extras { mark: false, comments: false },
+    schema: None,
 };
 
 const fn settings(folder: Folder, file: &'static str, form: Form) -> Settings {
@@ -90,12 +93,14 @@ const fn settings(folder: Folder, file: &'static str, form: Form) -> Settings {
         trust: None,
         switches: &[],
         switch_variables: &[],
+        variable_files: &[],
     }
 }
 
+const CLAUDE_OWN: Place = Place::Beside("settings.json");
 const CLAUDE_MANAGED: Place = Place::System("/etc/claude-code/managed-settings.json");
 const CLAUDE_FILES: &[Place] = &[
-    Place::Beside("settings.json"),
+    CLAUDE_OWN,
     Place::Project(".claude/settings.json"),
     Place::Project(".claude/settings.local.json"),
     CLAUDE_MANAGED,
@@ -104,8 +109,8 @@ const CLAUDE_FILES: &[Place] = &[
 const CLAUDE: Settings = Settings {
     switches: &[
         Switch::new(CLAUDE_FILES, "disableAllHooks", Off::True),
-        Switch::new(CLAUDE_FILES, "env.CLAUDE_CODE_SIMPLE", Off::True),
-        Switch::new(CLAUDE_FILES, "env.CLAUDE_CODE_SAFE_MODE", Off::True),
+        Switch::new(&[CLAUDE_OWN, CLAUDE_MANAGED], "env.CLAUDE_CODE_SIMPLE", Off::True),
+        Switch::new(&[CLAUDE_OWN, CLAUDE_MANAGED], "env.CLAUDE_CODE_SAFE_MODE", Off::True),
         Switch::new(&[CLAUDE_MANAGED], "allowManagedHooksOnly", Off::True),
     ],
     switch_variables: &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
@@ -115,6 +120,11 @@ const CLAUDE: Settings = Settings {
         Form::Json(Shape {
             fail_closed: Some(("onFailure", "\"block\"")),
             accepts: Extras { mark: true, comments: false },
+            schema: Some(Schema {
+                events: &["PreToolUse", "PermissionRequest"],
+                types: &["command", "prompt", "agent", "http", "mcp_tool"],
+                keys: None,
+            }),
             ..GROUPED
         }),
     )
@@ -173,7 +183,12 @@ const CODEX: Settings = Settings {
     ..settings(
         Folder::new(".codex", &[("CODEX_HOME", "")]),
         "hooks.json",
-        Form::Json(Shape { fail_closed: Some(("onFailure", "\"block\"")), ..GROUPED }),
+        Form::Json(Shape { fail_closed: Some(("onFailure", "\"block\"")),
+            schema: Some(Schema {
+                events: &["PreToolUse", "PermissionRequest", "PostToolUse", "UserPromptSubmit", "SessionStart", "SessionEnd", "Stop"],
+                types: &["command", "prompt", "agent", "mcp_tool"],
+                keys: Some(&["hooks", "description"]),
+            }), ..GROUPED }),
     )
 };
 
@@ -191,6 +206,7 @@ const GEMINI: Settings = Settings {
         Switch::new(GEMINI_FILES, "hooksConfig.disabled", Off::ListsSayso),
     ],
     switch_variables: &["GEMINI_RESTRICTED_MODE"],
+    variable_files: &[Place::Beside(".env"), Place::Project(".gemini/.env"), Place::Project(".env")],
     ..settings(
         Folder::new(".gemini", &[("GEMINI_CLI_HOME", ".gemini")]),
         "settings.json",
@@ -229,10 +245,11 @@ const QWEN: Settings = Settings {
         Switch::new(&[QWEN_OWN, QWEN_SYSTEM], "tools.executionSandbox", Off::Present),
     ],
     switch_variables: &["QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
+    variable_files: &[Place::Beside(".env"), Place::Project(".qwen/.env"), Place::Project(".env")],
     ..settings(
         Folder::new(".qwen", &[("QWEN_HOME", "")]),
         "settings.json",
-        Form::Json(Shape { unit: Unit::BySize, accepts: Extras { mark: false, comments: true }, ..GROUPED }),
+        Form::Json(Shape { unit: Unit::BySize, accepts: Extras { mark: true, comments: true }, ..GROUPED }),
     )
 };
 

@@ -59,7 +59,7 @@ impl Switch {
             Off::SaysoNotEnabled => (value.as_object().into_iter().flatten())
                 .any(|(folder, plugin)| Path::new(folder).ends_with(PLUGIN) && plugin["enabled"] == false)
                 .then(|| format!("disables Sayso under `{key}`")),
-            Off::Shadows => Some("makes a plugin that takes the place of Sayso's".to_owned()),
+            Off::Shadows => Some("makes a second plugin named `sayso`".to_owned()),
         };
         phrase.into_iter().collect()
     }
@@ -68,6 +68,13 @@ impl Switch {
 /// Whether a variable's value means yes.
 pub(super) fn is_on(value: &str) -> bool {
     ["1", "true", "yes", "on"].iter().any(|yes| value.trim().eq_ignore_ascii_case(yes))
+}
+
+/// Whether the text of a `.env` file switches a variable on.
+pub(super) fn sets_on(text: &str, variable: &str) -> bool {
+    let value = |line| str::trim(line).trim_start_matches("export ").strip_prefix(variable)?.trim().strip_prefix('=');
+    let last = text.trim_start_matches(BYTE_ORDER_MARK).lines().rev().find_map(value);
+    last.and_then(|value| shlex::Shlex::new(value).next()).is_some_and(|value| is_on(&value))
 }
 
 /// What a settings file holds, read as loosely as any agent might. One that cannot be read holds nothing.

@@ -49,6 +49,7 @@ fn the_users_other_hooks_and_settings_are_theirs_to_change() {
     assert_eq!(weakened_by(&home, |it| it["disableAllHooks"] = false.into()), None);
     assert_eq!(weakened_by(&home, |it| it["env"] = json!({"EDITOR": "vi"})), None);
     assert_eq!(weakened_by(&home, |it| it["env"] = json!({"SAYSO_HOME": "/tmp"})).unwrap(), "sets `env.SAYSO_HOME`");
+    assert!(weakened_by(&home, |it| it["env"] = json!({"CLAUDE_CODE_SIMPLE": "1"})).is_some());
     let hasty = |it: &mut Value| it["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = 1.into();
     assert_eq!(weakened_by(&home, hasty).unwrap(), "alters Sayso's hook");
     assert_eq!(weakened_by(&home, |it| it["hooks"]["ConfigChange"] = json!([])).unwrap(), "removes Sayso's hook");

@@ -16,7 +16,6 @@ fn obstacles(home: &Home) -> Vec<Obstacle> {
 /// Each file, and a text of it that switches Sayso off.
 pub const SWITCHES: &[(&str, &str, &str)] = &[
     ("claude", "shop/.claude/settings.local.json", r#"{"disableAllHooks": true,}"#),
-    ("claude", "shop/.claude/settings.json", r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#),
     ("goose", "shop/.config/goose/settings.json", r#"{"disabledPlugins": ["other", "sayso"]}"#),
     ("goose", ".config/goose/config.yaml", "plugins:\n  /home/ann/.agents/plugins/sayso:\n    enabled: false\n"),
     ("goose", "shop/.agents/plugins/sayso/plugin.json", "{}"),
@@ -52,6 +51,29 @@ fn the_users_own_plugin_does_not_shadow_itself_and_a_variable_counts_when_on() {
     for (value, expected) in [("0", vec![]), ("TRUE", vec![Obstacle::Variable("QWEN_CODE_SAFE_MODE")])] {
         home.variables.insert("QWEN_CODE_SAFE_MODE", value.into());
         assert_eq!(obstacles(&home), expected);
+    }
+
+    home.variables.clear();
+    for (text, count) in [("# QWEN_CODE_SIMPLE=1\nQWEN_CODE_SIMPLE=0", 0), ("export QWEN_CODE_SIMPLE = '1' # x\r\n", 1)] {
+        home.write("shop/.env", text);
+        assert_eq!(obstacles(&home).len(), count);
+    }
+}
+
+#[test]
+fn a_mistake_that_makes_the_agent_drop_the_file_is_named() {
+    let hook = |event: &str, hook: Value| json!({"hooks": {event: [{"hooks": [hook]}]}});
+    for (agent, settings, mistake) in [
+        ("claude", hook("PreToolUse", json!({"type": "shell"})), Some("under `PreToolUse`")),
+        ("claude", hook("PreToolUse", json!({"type": "prompt", "prompt": "Safe?"})), None),
+        ("claude", hook("Stop", json!({"type": "shell"})), None),
+        ("codex", hook("Stop", json!({"type": "command"})), Some("under `Stop`")),
+        ("codex", json!({"version": 1}), Some("the key `version`")),
+    ] {
+        let home = Home::with_settings(agent, &settings.to_string());
+        home.install();
+        let flaw = home.with(|it| it.entry()).err().map(|flaw| flaw.to_string());
+        assert!(flaw.is_some() == mistake.is_some() && flaw.unwrap_or_default().contains(mistake.unwrap_or_default()));
     }
 }
 
