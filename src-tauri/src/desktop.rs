@@ -74,4 +74,8 @@ impl Presenter for Desktop {
     fn open_window(&self) {
         window::open(&self.app);
     }
+
+    fn has_tray(&self) -> bool {
+        tray::has_host()
+    }
 }

@@ -53,6 +53,8 @@ impl Bench {
     }
 
     fn race(&self) {
+        // As after an install, so that each call is marked for the doctor.
+        std::fs::create_dir_all(self.project.surroundings.home.join(".sayso/calls")).unwrap();
         let path = std::env::split_paths(&self.project.surroundings.variables["PATH"]);
         let peer = path.map(|folder| folder.join("rippy")).find(|program| program.exists());
         let mut programs = vec![vec!["/bin/true"], vec![self.sayso.as_str(), "hook", "claude"]];

@@ -1,6 +1,8 @@
 /** The desktop's services: its tray, its notifications and its dark style. */
 
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { answer, dialogId, findAwakeDialog } from "../support/dialog.ts";
@@ -91,4 +93,31 @@ withoutApp("the dialog follows the desktop's dark style", async (user) => {
   portal.signal("SIGUSR1");
   await until("a light dialog", async () => !(await isDark()));
   screen.close();
+});
+
+/** The status of one of the checks that all agents share. It fails if any check does. */
+async function status(user: User, topic: string): Promise<string | undefined> {
+  const report: { system: { topic: string; status: string }[] } = JSON.parse(await user.sayso("doctor", "--json"));
+  return report.system.find((check) => check.topic === topic)?.status;
+}
+
+withApp("the doctor finds the app, and the tray once there is one", async (user) => {
+  await user.sayso("install", "claude");
+  assert.deepEqual([await status(user, "app"), await status(user, "tray")], ["ok", "warning"]);
+  startTray(user);
+  await until("the tray", async () => (await status(user, "tray")) === "ok");
+});
+
+withoutApp("a dropped entry is announced, at the start and later, but an uninstall is not", async (user) => {
+  const daemon = await startDaemon(user);
+  for (const agent of ["claude", "gemini", "qwen"]) await user.sayso("install", agent);
+  user.write(join(user.home, ".gemini/settings.json"), "{}\n");
+  await user.startApp();
+  await until("the notification", () => daemon.stdout.includes("Sayso may no longer guard Gemini CLI"));
+
+  await user.sayso("uninstall", "claude");
+  user.write("new.json", "{}\n");
+  renameSync(join(user.project, "new.json"), join(user.home, ".qwen/settings.json"));
+  await until("the notification", () => daemon.stdout.includes("Run `sayso install qwen`."));
+  assert.doesNotMatch(daemon.stdout, /Claude Code/);
 });

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use sayso_consent::{End, Grant};
-use sayso_protocol::{Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode_with_limits, encode};
+use sayso_protocol::{About, Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode_with_limits, encode};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 
 use crate::Clock;
@@ -88,6 +88,11 @@ async fn reply(desk: &Desk, hosts: &Hosts, stream: &Stream, origin: &Origin) -> 
         Ok(Message::Record(record)) => done(desk.record_reported(*record).await),
         Ok(Message::Listen(host)) => {
             done(hosts.listen(&host).map_err(|why| format!("cannot listen for {host}: {why}")))
+        }
+        Ok(Message::About) => {
+            let presenter = Arc::clone(&desk.presenter);
+            let has_tray = tokio::task::spawn_blocking(move || presenter.has_tray()).await.unwrap_or(false);
+            Reply::About(About { version: env!("CARGO_PKG_VERSION").into(), has_tray })
         }
         Ok(Message::OpenWindow) => {
             desk.presenter.open_window();

@@ -18,6 +18,8 @@ pub trait Presenter: Send + Sync {
     fn standing(&self, standing: &Standing);
     /// The app was launched a second time.
     fn open_window(&self);
+    /// Whether the desktop shows tray icons. This one alone is called where it may block.
+    fn has_tray(&self) -> bool;
 }
 
 /// What the tray lists.

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use sayso_config::{Config, Fault};
 use sayso_policy::Surroundings;
-use sayso_protocol::{Client, Error, Message};
+use sayso_protocol::{About, Client, Error};
 use sayso_store::Store;
 
 use crate::kept::{self, APP};
 use crate::{AgentReport, Check, Doctor, Topic};
 
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(5);
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 impl Doctor {
     pub(crate) fn examine_system(
@@ -45,7 +46,7 @@ impl Doctor {
         } else if !kept.hook().exists() {
             Topic::Hook.warning(format!("There is no copy of the hook at {hook}."), fix)
         } else if kept.matches(&self.program) {
-            Topic::Hook.ok(format!("Agents run {hook}, which is this Sayso {}.", env!("CARGO_PKG_VERSION")))
+            Topic::Hook.ok(format!("Agents run {hook}, which is this Sayso {VERSION}."))
         } else if !self.program.exists() {
             Topic::Hook.ok(format!("Agents run {hook}."))
         } else {
@@ -53,12 +54,24 @@ impl Doctor {
         }
     }
 
+    /// A link comes first, as it does for the hook.
     fn check_app(&self, has_desktop: bool) -> Vec<Check> {
-        let restart = format!("Quit `{APP}`, and start it again.");
-        match Client::connect(&self.home, Instant::now() + PATIENCE)
-            .and_then(|mut app| app.grants(&Message::ListGrants))
-        {
-            Ok(_) => vec![Topic::App.ok("It is running.")],
+        let deadline = || Instant::now() + PATIENCE;
+        if Client::through_links(&self.home, deadline()).next().is_some() {
+            return vec![Topic::App.ok("The link to the desktop is up.")];
+        }
+        let restart = format!("Quit `{APP}` from its tray icon, then run `sayso open`.");
+        match Client::connect(&self.home, deadline()).and_then(|mut app| app.about()) {
+            Ok(About { version, has_tray }) if version == VERSION => {
+                vec![Topic::App.ok(format!("Version {version} is running.")), check_tray(has_tray)]
+            }
+            Ok(About { version, .. }) => {
+                vec![Topic::App.failed(format!("Version {version} is running, but this is {VERSION}."), restart)]
+            }
+            Err(Error::NotRunning) if self.home.relies_on_link() => vec![Topic::App.failed(
+                "The link to the desktop is down, so Tier-0 calls are refused unasked.",
+                "On the desktop, start Sayso and run `sayso connect` to this machine.",
+            )],
             Err(Error::NotRunning) => vec![self.check_stopped_app(has_desktop)],
             Err(why) => vec![Topic::App.failed(format!("It cannot be used: {why}."), restart)],
         }
@@ -122,4 +135,14 @@ impl Doctor {
             (true, false) => vec![Topic::Rules.ok(format!("No mistakes in {}.", files.join(", ")))],
         }
     }
+}
+
+fn check_tray(has_tray: bool) -> Check {
+    if has_tray {
+        return Topic::Tray.ok("The desktop shows tray icons.");
+    }
+    Topic::Tray.warning(
+        "The desktop shows no tray icons. Dialogs work without them.",
+        "Add a tray to your panel, or on GNOME an AppIndicator extension. `sayso open` opens the window.",
+    )
 }

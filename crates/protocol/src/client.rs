@@ -11,7 +11,7 @@ use sayso_model::GrantLimits;
 use crate::link::{FIRST_PULSE, SILENCE};
 use crate::wire::encode_with_limits;
 use crate::{
-    Address, Ask, Decision, Error, Granting, Home, MAX_MESSAGE_BYTES, Message, PULSE, Reply, check_peer, decode,
+    About, Address, Ask, Decision, Error, Granting, Home, MAX_MESSAGE_BYTES, Message, PULSE, Reply, check_peer, decode,
 };
 
 /// A connection to this user's app, good for one message. Dropping it withdraws that message.
@@ -90,6 +90,14 @@ impl Client {
     pub fn grants(&mut self, message: &Message) -> Result<Vec<Grant>, Error> {
         match self.exchange(message)? {
             Reply::Grants(grants) => Ok(grants),
+            _ => Err(Error::Unexpected),
+        }
+    }
+
+    /// Asks the app how it is.
+    pub fn about(&mut self) -> Result<About, Error> {
+        match self.exchange(&Message::About)? {
+            Reply::About(about) => Ok(about),
             _ => Err(Error::Unexpected),
         }
     }

@@ -18,6 +18,6 @@ pub use client::Client;
 pub use home::{Home, HomeError};
 pub use host::{BadName, Host, HostKind, HostName};
 pub use link::{PULSE, PULSE_INTERVAL};
-pub use message::{Ask, Chosen, Decision, Granting, Message, Record, Reply};
+pub use message::{About, Ask, Chosen, Decision, Granting, Message, Record, Reply};
 pub use os::{Address, MOUNT, check_peer, is_plain_socket_path};
 pub use wire::{Error, MAX_MESSAGE_BYTES, VERSION, decode, decode_with_limits, encode};

@@ -45,6 +45,8 @@ pub enum Message {
     Record(Box<Record>),
     /// Listen for a host if it has a folder, and stop if it has none.
     Listen(Host),
+    /// Say how the app is, for `sayso doctor`.
+    About,
     /// Show the window.
     OpenWindow,
 }
@@ -122,10 +124,21 @@ pub enum Reply {
     Proposed(Granting),
     /// The grants that were listed or revoked.
     Grants(Vec<Grant>),
+    /// How the app is.
+    About(About),
     /// The message was taken.
     Done,
     /// The message could not be read, and why.
     Rejected(String),
+}
+
+/// What the app says of itself.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct About {
+    /// Its release.
+    pub version: String,
+    /// Whether its desktop shows tray icons.
+    pub has_tray: bool,
 }
 
 /// How asking for grants ended.

@@ -1,12 +1,15 @@
 //! `sayso doctor`.
 
 use std::fs;
+use std::io::Write;
 use std::time::{Duration, SystemTime};
 
 use sayso_agents::AGENTS;
+use sayso_protocol::{About, Message, Reply, encode};
 use serde_json::{Value, json};
 
-use crate::user::{User, run};
+use crate::user::{User, finish, run, start};
+use crate::with_app::{listen, receive};
 
 const CLAUDE: &str = ".claude/settings.json";
 
@@ -140,4 +143,17 @@ fn this_folders_settings_the_rules_and_the_history_are_checked() {
     assert_found(&user, "database", "ok", "can be written");
     fs::write(user.home().history(), "not a database, and long enough to be read as one").unwrap();
     assert_found(&user, "database", "failed", "move it away");
+}
+
+#[test]
+fn the_app_must_be_of_the_same_version() {
+    let user = guarded();
+    let app = listen(&user);
+    for (version, code, words) in [(env!("CARGO_PKG_VERSION"), 0, "warn  tray"), ("0.0.1", 1, "FAIL  app")] {
+        let doctor = start(&mut user.sayso("doctor"), "");
+        let (Message::About, mut stream) = receive(&app) else { panic!("something else was asked") };
+        stream.write_all(&encode(&Reply::About(About { version: version.into(), has_tray: false })).unwrap()).unwrap();
+        let ran = finish(doctor);
+        assert!(ran.code == Some(code) && ran.stdout.contains(words), "{ran:?}");
+    }
 }

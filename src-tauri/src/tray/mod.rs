@@ -1,5 +1,7 @@
 //! The tray icon, and keeping it and its menu up to date.
 
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+mod host;
 mod menu;
 
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use tauri::tray::TrayIconBuilder;
 use tauri::{AppHandle, include_image};
 use tokio::sync::{Notify, watch};
 
+pub use self::host::has_host;
 use self::menu::Menu;
 use crate::report;
 

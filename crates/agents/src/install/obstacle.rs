@@ -62,7 +62,11 @@ impl Installer<'_> {
         for file in self.settings.variable_files.iter().flat_map(|place| self.paths(*place, project)) {
             let text = file::read(&file).ok().flatten().unwrap_or_default();
             let set = self.settings.switch_variables.iter().filter(|name| switch::sets_on(&text, name));
-            found.extend(set.map(|name| Obstacle::Setting { file: file.clone(), how: format!("sets `{name}`"), certain: true }));
+            found.extend(set.map(|name| Obstacle::Setting {
+                file: file.clone(),
+                how: format!("sets `{name}`"),
+                certain: true,
+            }));
         }
         let is_on = |name: &&str| self.user.variable(name).is_some_and(|value| switch::is_on(&value.to_string_lossy()));
         found.extend(self.settings.switch_variables.iter().copied().filter(is_on).map(Obstacle::Variable));

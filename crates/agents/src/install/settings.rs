@@ -183,12 +183,23 @@ const CODEX: Settings = Settings {
     ..settings(
         Folder::new(".codex", &[("CODEX_HOME", "")]),
         "hooks.json",
-        Form::Json(Shape { fail_closed: Some(("onFailure", "\"block\"")),
+        Form::Json(Shape {
+            fail_closed: Some(("onFailure", "\"block\"")),
             schema: Some(Schema {
-                events: &["PreToolUse", "PermissionRequest", "PostToolUse", "UserPromptSubmit", "SessionStart", "SessionEnd", "Stop"],
+                events: &[
+                    "PreToolUse",
+                    "PermissionRequest",
+                    "PostToolUse",
+                    "UserPromptSubmit",
+                    "SessionStart",
+                    "SessionEnd",
+                    "Stop",
+                ],
                 types: &["command", "prompt", "agent", "mcp_tool"],
                 keys: Some(&["hooks", "description"]),
-            }), ..GROUPED }),
+            }),
+            ..GROUPED
+        }),
     )
 };
 

@@ -54,7 +54,8 @@ fn the_users_own_plugin_does_not_shadow_itself_and_a_variable_counts_when_on() {
     }
 
     home.variables.clear();
-    for (text, count) in [("# QWEN_CODE_SIMPLE=1\nQWEN_CODE_SIMPLE=0", 0), ("export QWEN_CODE_SIMPLE = '1' # x\r\n", 1)] {
+    for (text, count) in [("# QWEN_CODE_SIMPLE=1\nQWEN_CODE_SIMPLE=0", 0), ("export QWEN_CODE_SIMPLE = '1' # x\r\n", 1)]
+    {
         home.write("shop/.env", text);
         assert_eq!(obstacles(&home).len(), count);
     }
@@ -84,7 +85,7 @@ fn an_entry_that_would_miss_calls_or_run_something_else_is_altered() {
         |group| group["hooks"] = json!([]),
         |group| group["hooks"][0]["async"] = true.into(),
         |group| group["hooks"][0]["if"] = "Bash(ls)".into(),
-        |group| group["hooks"][0]["timeout"] = "120".into(),
+        |group| group["hooks"][0]["timeout"] = 0.into(),
         |group| group["hooks"][0]["command"] = "/bin/sayso hook claude || true".into(),
         |group| group["hooks"][0]["command"] = "/$(date)/sayso hook claude".into(),
         |group| group["hooks"][0]["command"] = "/bin/sayso hook goose".into(),

@@ -54,6 +54,10 @@ impl Presenter for Screen {
     fn open_window(&self) {
         self.events.send(Event::Window).unwrap();
     }
+
+    fn has_tray(&self) -> bool {
+        false
+    }
 }
 
 /// The time for deadlines, then the wall clock and the uptime.
