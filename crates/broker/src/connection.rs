@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use sayso_consent::{End, Grant};
-use sayso_protocol::{About, Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode_with_limits, encode};
+use sayso_protocol::{
+    About, Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode_with_limits, encode,
+};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 
 use crate::Clock;

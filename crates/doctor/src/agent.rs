@@ -78,7 +78,7 @@ impl Doctor {
                 format!("Take that out of the file, then restart {name}."),
             ),
             Obstacle::Setting { file, how, certain: false } => Topic::Enabled.warning(
-                format!("{} {how}, which may be Sayso's.", self.show(file)),
+                format!("{} {how}, which may switch Sayso off.", self.show(file)),
                 format!("See in {name} that Sayso's hooks are on."),
             ),
             Obstacle::Variable(variable) => Topic::Enabled.failed(

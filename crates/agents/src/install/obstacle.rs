@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::settings::{Form, Trust};
-use super::switch::{self, Off};
+use super::switch;
 use super::trust::{self, Standing};
 use super::user::Place;
 use super::{Installer, file};
@@ -19,7 +19,7 @@ pub enum Obstacle {
         file: PathBuf,
         /// What the file does, as in "sets `disableAllHooks`".
         how: String,
-        /// Whether it is known to be Sayso's hook that it switches off, and not another.
+        /// Whether it is known to stop Sayso's hooks, or only may.
         certain: bool,
     },
     /// A variable of this environment switches them off.
@@ -54,7 +54,7 @@ impl Installer<'_> {
         let mut found = Vec::new();
         for switch in self.settings.switches {
             for file in switch.places.iter().flat_map(|place| self.paths(*place, project)) {
-                let certain = switch.off != Off::ListsHashes;
+                let certain = switch.certain;
                 let thrown = values(&file).map(|values| switch.thrown(&values)).unwrap_or_default();
                 found.extend(thrown.into_iter().map(|how| Obstacle::Setting { file: file.clone(), how, certain }));
             }

@@ -225,10 +225,9 @@ const GEMINI: Settings = Settings {
     )
 };
 
+const COPILOT_OWN: &[Place] = &[Place::Beside("settings.json"), Place::Beside("config.json")];
 const COPILOT_FILES: &[Place] = &[
     Place::Beside("hooks/sayso.json"),
-    Place::Beside("settings.json"),
-    Place::Beside("config.json"),
     Place::Project(".github/copilot/settings.json"),
     Place::Project(".github/copilot/settings.local.json"),
     Place::Project(".claude/settings.json"),
@@ -238,7 +237,9 @@ const COPILOT_FILES: &[Place] = &[
 const COPILOT: Settings = Settings {
     switches: &[
         Switch::new(COPILOT_FILES, "disableAllHooks", Off::True),
-        Switch::new(COPILOT_FILES, "disabledHooks", Off::ListsHashes),
+        // Copilot's help says that this is a switch too, but with it set 1.0.102 runs the hook under `-p`.
+        Switch::doubtful(COPILOT_OWN, "disableAllHooks", Off::True),
+        Switch::doubtful(COPILOT_OWN, "disabledHooks", Off::ListsHashes),
     ],
     ..settings(
         Folder::new(".copilot", &[("COPILOT_HOME", "")]),

@@ -18,6 +18,8 @@ pub(super) struct Switch {
     /// Its keys, with dots between them.
     key: &'static str,
     pub(super) off: Off,
+    /// Whether it is known to stop Sayso's hooks.
+    pub(super) certain: bool,
 }
 
 /// The values that mean off.
@@ -38,7 +40,11 @@ pub(super) enum Off {
 
 impl Switch {
     pub(super) const fn new(places: &'static [Place], key: &'static str, off: Off) -> Self {
-        Self { places, key, off }
+        Self { places, key, off, certain: true }
+    }
+
+    pub(super) const fn doubtful(places: &'static [Place], key: &'static str, off: Off) -> Self {
+        Self { places, key, off, certain: false }
     }
 
     /// How a file's values switch Sayso off, if they do, each as a phrase that the file is the subject of.
