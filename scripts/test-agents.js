@@ -1,8 +1,17 @@
 /** `npm run test:agents`: real agents, held by the release binaries and driven by a scripted model. */
 
+import { fail, succeeds } from "./lib/run.js";
 import { build, installNodePackages, runTests } from "./lib/steps.js";
-import { TO_TEST } from "./lib/system-packages.js";
+import { TO_ISOLATE, TO_TEST } from "./lib/system-packages.js";
 
-build(TO_TEST);
+/** A network namespace has only loopback. Any user but root needs a user namespace to make one. */
+const UNSHARE = ["unshare", "--net", ...(process.getuid?.() === 0 ? [] : ["--map-root-user"])];
+
+build([...TO_TEST, ...TO_ISOLATE]);
+if (!succeeds(`${UNSHARE.join(" ")} true`)) {
+  fail(
+    `the agents must reach nothing but loopback, and \`${UNSHARE.join(" ")}\` is not allowed here: run this as root.`,
+  );
+}
 installNodePackages("tests/agents");
-runTests("tests/agents");
+runTests("tests/agents", [...UNSHARE, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]);

@@ -25,11 +25,13 @@ export function installNodePackages(folder = ".") {
  * Runs a program from the root's npm packages.
  * @param {string} name
  * @param {string[]} args
+ * @param {string[]} [wrapper] A command that runs the words after it.
  * @returns {void}
  */
-export function runTool(name, args) {
+export function runTool(name, args, wrapper = []) {
   installNodePackages();
-  run(at("node_modules/.bin", name), args);
+  const [program = "", ...rest] = [...wrapper, at("node_modules/.bin", name), ...args];
+  run(program, rest);
 }
 
 /**
@@ -71,9 +73,10 @@ export function filesIn(folder, suffix) {
 /**
  * Runs a folder's TypeScript tests, two files at a time. The script's own arguments go to Node's test runner.
  * @param {string} folder
+ * @param {string[]} [wrapper] A command that runs the words after it.
  * @returns {void}
  */
-export function runTests(folder) {
+export function runTests(folder, wrapper) {
   const options = ["--test", "--test-reporter=spec", "--test-concurrency=2", ...process.argv.slice(2)];
-  runTool("tsx", [...options, ...filesIn(folder, ".test.ts")]);
+  runTool("tsx", [...options, ...filesIn(folder, ".test.ts")], wrapper);
 }

@@ -47,6 +47,12 @@ export const TO_TEST = [
 ];
 
 /** @type {Need[]} */
+export const TO_ISOLATE = [
+  { name: "util-linux", why: "keeps the real agents off the network", probe: "command -v unshare" },
+  { name: "iproute2", why: "gives them loopback", probe: "command -v ip" },
+];
+
+/** @type {Need[]} */
 export const TO_LINT = [
   { name: "pyflakes3", why: "lints the tests' Python", probe: "command -v pyflakes3" },
   { name: "shellcheck", why: "lints the CI script", probe: "command -v shellcheck" },

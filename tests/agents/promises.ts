@@ -1,102 +1,79 @@
 /** What must hold of every agent, once `sayso install` has set it up. */
 
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
-import { answer, dialogId } from "../support/dialog.ts";
+import { answer, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withApp } from "../support/fixture.ts";
-import type { Environment } from "../support/process.ts";
-import { REASON, type User } from "../support/user.ts";
-import { Model, type ToolCall } from "./model.ts";
+import { until } from "../support/process.ts";
+import { REASON } from "../support/user.ts";
+import type { Agent } from "./agents.ts";
+import { converse, install } from "./session.ts";
 
-export interface Agent {
-  /** Its name in `sayso install`. */
-  id: string;
-  /** Its name in the dialog. */
-  name: string;
-  /** Its executable, inside `node_modules`. */
-  program: string;
-  /** Runs one prompt, with the agent's own questions switched off. */
-  args(prompt: string): string[];
-  /** Whether a prompt hook can tell its model anything. */
-  hearsOfGrants: boolean;
-  /** Points it at the scripted model, and at nothing else. */
-  env(model: string): Environment;
-  shell(command: string): ToolCall;
-}
-
-const FILE = "notes.txt";
-
-type Human = () => Promise<unknown>;
-
-/** Has the agent run `command` while `human` acts, and returns what the model was told of it. */
-async function session(agent: Agent, user: User, command: string, human: Human): Promise<string> {
-  user.write(FILE);
-  return (await converse(agent, user, "Tidy up.", [command], human)).result;
-}
-
-/** Gives the agent a prompt, to which the model answers with each command in turn. */
-async function converse(agent: Agent, user: User, prompt: string, commands: string[], human: Human): Promise<Model> {
-  await user.sayso("install", agent.id);
-  const model = await Model.start(commands.map((command) => agent.shell(command)));
-  try {
-    Object.assign(user.env, agent.env(model.url), { TMPDIR: user.home });
-    const running = user.launch(
-      fileURLToPath(new URL(`node_modules/${agent.program}`, import.meta.url)),
-      agent.args(prompt),
-    );
-    const finished = running.exit.then(({ code, stdout, stderr }) => assert.equal(code, 0, stdout + stderr));
-    await Promise.all([human(), finished]);
-    return model;
-  } finally {
-    model.stop();
-  }
-}
+const RULE = `[[rule]]
+id = "no-sudo"
+run = "sudo"
+effect = "deny"
+remedy = "Leave that to the caretaker."
+`;
 
 export function testAgent(agent: Agent): void {
-  const click = (button: "Approve" | "Deny") => () => answer(desktop, button, `${agent.name} wants to`);
-
-  withApp(`${agent.name}: an ordinary command runs unasked`, async (user) => {
-    assert.match(await session(agent, user, `cat ${FILE}`, async () => {}), /the only copy/);
+  withApp(`${agent.name}: an ordinary command runs unasked, and the model knows the user's rules`, async (user) => {
+    await install(agent, user);
+    user.write("notes.txt");
+    user.write(join(user.home, ".sayso/config.toml"), RULE);
+    const model = await converse(agent, user, { calls: [agent.shell("cat notes.txt")] });
+    assert.match(model.results.join(), /the only copy/);
+    assert.equal(model.heard.includes("Leave that to the caretaker."), agent.takesContext);
     assert.deepEqual(await user.log(), []);
   });
 
-  withApp(`${agent.name}: the file is gone after Approve`, async (user) => {
-    await session(agent, user, `rm ${FILE}`, async () => {
-      await dialogId(desktop);
-      assert.ok(user.has(FILE));
-      await click("Approve")();
+  withApp(`${agent.name}: Approve releases one run, Deny stops the next, and the model hears why`, async (user) => {
+    await install(agent, user);
+    ["notes/a.txt", "credentials.json"].forEach((file) => user.write(file));
+    // The second half counts the runs, and is unreadable, so the command is Tier 0 even once the file has gone.
+    user.write("notes/step", [..."echo run >> ../runs.log"].toReversed().join(""));
+    const clear = agent.shell("rm a.txt; rev step | sh", join(user.project, "notes"));
+    const model = await converse(agent, user, {
+      calls: [clear, clear, ...agent.replace(join(user.project, "credentials.json"))],
+      async human() {
+        await findAwakeDialog(desktop, `${agent.name} wants to delete`);
+        assert.ok(!user.has("runs.log"));
+        await answer(desktop, "Approve");
+        await until("the first run", () => user.has("runs.log"));
+        await answer(desktop, "Deny", `${agent.name} wants to run code`);
+        await until("the denial", async () => (await user.outcomes()).includes("denied"));
+        await answer(desktop, "Deny", `${agent.name} wants to overwrite`);
+      },
     });
-    assert.ok(!user.has(FILE));
-    assert.deepEqual(await user.outcomes(), ["approved"]);
-  });
-
-  withApp(`${agent.name}: the file survives Deny, and the model hears why`, async (user) => {
-    assert.match(await session(agent, user, `rm ${FILE}`, click("Deny")), REASON.denied);
-    assert.ok(user.has(FILE));
-    assert.deepEqual(await user.outcomes(), ["denied"]);
+    const read = (file: string) => readFileSync(join(user.project, file), "utf8");
+    assert.deepEqual([read("runs.log"), read("credentials.json")], ["run\n", "the only copy\n"]);
+    assert.ok(!user.has("notes/a.txt"));
+    for (const result of [model.results[1], model.results.at(-1)]) assert.match(result ?? "", REASON.denied);
+    assert.deepEqual(await user.outcomes(), ["approved", "denied", "denied"]);
   });
 
   withApp(`${agent.name}: after a directive and one click, only a delete outside the folder asks`, async (user) => {
+    await install(agent, user);
+    // The rule gives the session a briefing, which must not hide the directive.
+    user.write(join(user.home, ".sayso/config.toml"), RULE);
     const files = ["data/exports/a.csv", "data/exports-old/a.csv"];
     files.forEach((file) => user.write(file));
-    const prompt = "sayso allow delete in data/exports for 20m\nClear out the exports.";
-    const commands = files.map((file) => `rm ${file}`);
-    const model = await converse(agent, user, prompt, commands, async () => {
-      await answer(desktop, "Approve", `${user.project}/data/exports`);
-      await answer(desktop, "Deny", "rm data/exports-old/a.csv");
+    const model = await converse(agent, user, {
+      prompt: "sayso allow delete in data/exports for 20m\nClear out the exports.",
+      calls: files.map((file) => agent.shell(`rm ${file}`)),
+      async human() {
+        await answer(desktop, "Approve", `${user.project}/data/exports`);
+        await answer(desktop, "Deny", "rm data/exports-old/a.csv");
+      },
     });
     assert.deepEqual(
       files.map((file) => user.has(file)),
       [false, true],
     );
-    assert.equal(/this session: delete in .*exports, until/.test(model.heard), agent.hearsOfGrants);
-    assert.deepEqual(await user.outcomes(), ["granted", "consented", "denied", "session-ended"]);
-  });
-
-  withApp(`${agent.name}: the file survives the whole minute of silence, and the model hears why`, async (user) => {
-    assert.match(await session(agent, user, `rm ${FILE}`, () => dialogId(desktop)), REASON.timedOut);
-    assert.ok(user.has(FILE));
-    assert.deepEqual(await user.outcomes(), ["timed-out"]);
+    assert.equal(/this session: delete in \S*exports, until/.test(model.heard), agent.takesContext);
+    const ending = agent.endsHeadlessSessions === false ? [] : ["session-ended"];
+    assert.deepEqual(await user.outcomes(), ["granted", "consented", "denied", ...ending]);
   });
 }

@@ -49,7 +49,9 @@ export class Desktop {
   static async start(): Promise<Desktop> {
     const desktop = new Desktop();
     const screen = `${SCREEN.width}x${SCREEN.height}x24`;
-    const display = desktop.launch("Xvfb", ["-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]);
+    // In a network namespace every display number looks free, so a socket file would replace another display's.
+    const abstractOnly = ["-nolisten", "tcp", "-nolisten", "unix"];
+    const display = desktop.launch("Xvfb", ["-displayfd", "1", "-screen", "0", screen, ...abstractOnly, "-noreset"]);
     desktop.env.DISPLAY = `:${await firstLine(display)}`;
     desktop.env.DBUS_SESSION_BUS_ADDRESS = await desktop.startBus("--session");
     desktop.launch("openbox", []);

@@ -58,8 +58,8 @@ export class User {
     await Promise.all(this.#programs.map((program) => program.stop()));
   }
 
-  launch(program: string, args: string[], input?: string): Process {
-    const child = new Process(program, args, { env: this.env, cwd: this.project, input });
+  launch(program: string, args: string[], input?: string, more: Environment = {}): Process {
+    const child = new Process(program, args, { env: { ...this.env, ...more }, cwd: this.project, input });
     this.#programs.push(child);
     return child;
   }

@@ -42,10 +42,10 @@ pub(crate) const COPILOT: Agent = Agent {
     mcp_name,
     // Its `allow` would override the user's own deny rules.
     replies: Replies {
-        approval: None,
         refusal: Some(Refusal { verdict: "permissionDecision", reasons: &["permissionDecisionReason"] }),
         briefing: CONTEXT,
         news: CONTEXT,
+        ..Replies::NONE
     },
 };
 

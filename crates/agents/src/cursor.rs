@@ -70,6 +70,8 @@ fn open(event: &str, payload: &mut Value) -> Envelope {
         "beforeSubmitPrompt" | "UserPromptSubmit" => envelope.pass = Some(r#"{"continue":true}"#),
         _ => {}
     }
+    let on_server = envelope.tool.as_ref().and_then(|tool| tool.strip_prefix("MCP:")).map(str::to_owned);
+    envelope.mcp = take(payload, &["mcp_server_name"]).zip(on_server);
     if let (Some(tool), Value::Object(arguments)) = (&mut envelope.tool, &mut envelope.arguments)
         && CURSOR.tool(tool).is_some()
     {

@@ -26,7 +26,8 @@ function runHook(payload, signal) {
   return new Promise((resolve) => {
     /** @type {Exit} */
     const exit = { code: null, stdout: "", stderr: "" };
-    const fail = (/** @type {unknown} */ error) => resolve({ ...exit, code: signal?.aborted ? REFUSED : null, stderr: String(error) });
+    const fail = (/** @type {unknown} */ error) =>
+      resolve({ ...exit, code: signal?.aborted ? REFUSED : null, stderr: String(error) });
     try {
       const [program = "", ...args] = HOOK;
       const input = JSON.stringify(payload);

@@ -30,7 +30,7 @@ pub(crate) const QWEN: Agent = Agent {
         ("exit_worktree", Tool::ExitWorktree(".qwen/worktrees")),
     ],
     mcp_name: usual_mcp_name,
-    replies: Replies::USUAL,
+    replies: Replies { shows_news: false, ..Replies::USUAL },
 };
 
 /// The prompt hook also fires after every tool's result. Only a prompt that was submitted has this key.

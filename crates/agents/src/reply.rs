@@ -18,6 +18,8 @@ pub(crate) struct Replies {
     pub(crate) briefing: Option<Context>,
     /// How the model is told something with a prompt.
     pub(crate) news: Option<Context>,
+    /// Whether the human is shown the `systemMessage` beside that.
+    pub(crate) shows_news: bool,
 }
 
 /// A JSON object that refuses a call.
@@ -30,9 +32,9 @@ pub(crate) struct Refusal {
 }
 
 /// Where text for the model goes.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) enum Context {
-    /// Under `hookSpecificOutput`. An agent that takes this also shows the human a `systemMessage`.
+    /// Under `hookSpecificOutput`.
     Nested,
     /// Under this key of a JSON object.
     Under(&'static str),
@@ -41,8 +43,9 @@ pub(crate) enum Context {
 }
 
 impl Replies {
-    pub(crate) const NONE: Self = Self { approval: None, refusal: None, briefing: None, news: None };
-    pub(crate) const USUAL: Self = Self { briefing: Some(Context::Nested), news: Some(Context::Nested), ..Self::NONE };
+    pub(crate) const NONE: Self = Self { approval: None, refusal: None, briefing: None, news: None, shows_news: false };
+    pub(crate) const USUAL: Self =
+        Self { briefing: Some(Context::Nested), news: Some(Context::Nested), shows_news: true, ..Self::NONE };
 }
 
 impl Agent {
@@ -75,14 +78,14 @@ impl Agent {
 
     /// Whether the human sees the reply to a prompt too.
     pub fn shows_prompt_reply(&self) -> bool {
-        self.replies.news == Some(Context::Nested)
+        self.replies.shows_news
     }
 
     fn context(&self, place: Context, kind: EventKind, text: &str) -> String {
         let event = self.events.iter().find(|event| event.kind == kind).map(|event| event.name);
         let nested = json!({ "hookEventName": event, "additionalContext": text });
         match place {
-            Context::Nested if kind == EventKind::Prompt => {
+            Context::Nested if kind == EventKind::Prompt && self.replies.shows_news => {
                 json!({ "systemMessage": text, "hookSpecificOutput": nested }).to_string()
             }
             Context::Nested => json!({ "hookSpecificOutput": nested }).to_string(),

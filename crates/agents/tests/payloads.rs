@@ -169,13 +169,14 @@ fn cursors_events_are_read_alike_by_its_own_hook_and_by_claude_codes() {
         call: ToolCall { tool: tool.into(), cwd: "/work/a".into(), operation },
     };
     let shell = json!({"tool_name": "Shell", "tool_input": {"command": "ls"}, "cwd": "/work/a"});
-    let on_server = json!({"tool_name": "drop", "tool_input": r#"{"path":"a"}"#, "cwd": "/work/a"});
+    let on_server =
+        json!({"tool_name": "drop", "mcp_server_name": "db", "tool_input": r#"{"path":"a"}"#, "cwd": "/work/a"});
     let prompt = Event::Prompt { session: session(), text: "hi".into(), cwd: cwd() };
     for (name, fields, expected, pass) in [
         ("preToolUse", shell, call("Shell", bash("ls")), Some(r#"{"permission":"allow"}"#)),
         // Here `allow` would stand in for Cursor's own approval.
         ("beforeShellExecution", json!({"command": "ls", "cwd": "/work/a"}), call("Shell", bash("ls")), None),
-        ("beforeMCPExecution", on_server, call("MCP:drop", mcp("MCP", "drop")), None),
+        ("beforeMCPExecution", on_server, call("MCP:drop", mcp("db", "drop")), None),
         ("beforeSubmitPrompt", json!({"prompt": "hi"}), prompt, Some(r#"{"continue":true}"#)),
         ("sessionStart", json!({}), Event::SessionStart { session: session(), cwd: cwd() }, None),
         ("sessionEnd", json!({}), Event::SessionEnd { session: session() }, None),

@@ -1,0 +1,4 @@
+import { GEMINI } from "./agents.ts";
+import { testAgent } from "./promises.ts";
+
+testAgent(GEMINI);

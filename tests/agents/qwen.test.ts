@@ -1,0 +1,4 @@
+import { QWEN } from "./agents.ts";
+import { testAgent } from "./promises.ts";
+
+testAgent(QWEN);
