@@ -4,7 +4,7 @@ import { run } from "./lib/run.js";
 import { runTool } from "./lib/steps.js";
 import { installSystemPackages, TO_BUILD, TO_LINT } from "./lib/system-packages.js";
 
-const TYPESCRIPT = ["scripts", "tests", "ui/src"];
+const TYPESCRIPT = ["crates/agents/src/opencode.js", "scripts", "tests", "ui/src"];
 
 run("cargo", ["fmt", "--all", "--check"]);
 runTool("prettier", ["--check", ...TYPESCRIPT]);

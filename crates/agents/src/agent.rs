@@ -21,6 +21,8 @@ pub struct Agent {
     pub project_variable: Option<&'static str>,
     /// Whether it takes the next prompt while the hook of a call that the human has cancelled still runs.
     pub abandons_hooks: bool,
+    /// How long it waits for a hook at most, whatever that hook's timeout.
+    pub ceiling: Option<Duration>,
     pub(crate) events: &'static [Hooked],
     /// The payload's key that holds the event's name.
     pub(crate) event_key: &'static str,

@@ -17,6 +17,7 @@ pub(crate) const CLAUDE: Agent = Agent {
     name: "Claude Code",
     project_variable: Some("CLAUDE_PROJECT_DIR"),
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("PreToolUse", EventKind::ToolCall, 600_000),
         Hooked::new("UserPromptSubmit", EventKind::Prompt, 30_000),

@@ -13,6 +13,7 @@ pub(crate) const CODEX: Agent = Agent {
     name: "Codex",
     project_variable: None,
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("PreToolUse", EventKind::ToolCall, 600_000),
         Hooked::new("UserPromptSubmit", EventKind::Prompt, 600_000),

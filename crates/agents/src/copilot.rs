@@ -16,6 +16,7 @@ pub(crate) const COPILOT: Agent = Agent {
     name: "Copilot CLI",
     project_variable: Some("COPILOT_PROJECT_DIR"),
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("preToolUse", EventKind::ToolCall, 30_000),
         Hooked::new("userPromptSubmitted", EventKind::Prompt, 30_000),

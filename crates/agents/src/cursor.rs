@@ -26,6 +26,7 @@ pub(crate) const CURSOR: Agent = Agent {
     name: "Cursor",
     project_variable: Some("CURSOR_PROJECT_DIR"),
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("preToolUse", EventKind::ToolCall, 30_000),
         Hooked::new("beforeSubmitPrompt", EventKind::Prompt, 30_000),

@@ -12,6 +12,7 @@ pub(crate) const GEMINI: Agent = Agent {
     name: "Gemini CLI",
     project_variable: Some("GEMINI_PROJECT_DIR"),
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("BeforeTool", EventKind::ToolCall, 60_000),
         Hooked::new("BeforeAgent", EventKind::Prompt, 60_000),

@@ -19,6 +19,7 @@ pub(crate) const GOOSE: Agent = Agent {
     name: "Goose",
     project_variable: None,
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("PreToolUse", EventKind::ToolCall, 30_000),
         Hooked::new("UserPromptSubmit", EventKind::Prompt, 30_000),

@@ -12,6 +12,7 @@ pub(crate) const OPENCODE: Agent = Agent {
     name: "OpenCode",
     project_variable: None,
     abandons_hooks: false,
+    ceiling: None,
     events: &[
         Hooked::new("tool.execute.before", EventKind::ToolCall, 120_000),
         Hooked::new("chat.message", EventKind::Prompt, 120_000),

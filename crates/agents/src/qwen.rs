@@ -1,5 +1,7 @@
 //! Qwen Code.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::agent::{Agent, EventKind, Hooked};
@@ -12,6 +14,8 @@ pub(crate) const QWEN: Agent = Agent {
     name: "Qwen Code",
     project_variable: Some("QWEN_PROJECT_DIR"),
     abandons_hooks: true,
+    // The request to its own hook runner times out then, and the call runs.
+    ceiling: Some(Duration::from_secs(60)),
     events: &[
         Hooked::new("PreToolUse", EventKind::ToolCall, 60_000),
         Hooked::new("UserPromptSubmit", EventKind::Prompt, 60_000),

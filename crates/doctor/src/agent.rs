@@ -115,6 +115,9 @@ impl Doctor {
             let summary =
                 format!("{name} gives up on `{}` after {timeout}, but the hook counts on {limit}.", hook.event);
             Topic::Limit.failed(summary, install(agent))
+        } else if let Some(ceiling) = agent.ceiling.filter(|ceiling| *ceiling <= least && *ceiling / 2 < wait) {
+            let [left, ceiling] = [ceiling / 2, ceiling].map(seconds);
+            Topic::Limit.ok(format!("You have {left} to answer, since {name} waits {ceiling} at most for any hook."))
         } else if least / 2 < wait {
             let [left, wait] = [least / 2, wait].map(seconds);
             Topic::Limit.warning(format!("The hook's limit cuts your wait of {wait} to {left}."), install(agent))

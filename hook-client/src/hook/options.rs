@@ -39,7 +39,8 @@ impl Options {
 
     /// As much of a wait as the agent's limit leaves room for.
     pub fn cap(self, wait: Duration, kind: EventKind) -> Duration {
-        wait.min(self.limit.unwrap_or_else(|| self.agent.default_limit(kind)) / 2)
+        let limit = self.limit.unwrap_or_else(|| self.agent.default_limit(kind));
+        wait.min(limit.min(self.agent.ceiling.unwrap_or(limit)) / 2)
     }
 }
 
@@ -59,6 +60,7 @@ mod tests {
             ("claude", None, EventKind::Prompt, 15),
             ("goose", None, EventKind::ToolCall, 15),
             ("goose", Some(600), EventKind::ToolCall, 60),
+            ("qwen", Some(120), EventKind::ToolCall, 30),
             ("claude", Some(10), EventKind::ToolCall, 5),
         ] {
             let options = Options { agent: Agent::named(agent).unwrap(), limit: limit.map(Duration::from_secs) };
