@@ -5,12 +5,12 @@
  */
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { at } from "./lib/run.js";
-import { buildHook } from "./lib/steps.js";
+import { buildHook, filesIn } from "./lib/steps.js";
 import { installSystemPackages } from "./lib/system-packages.js";
 
 /**
@@ -61,7 +61,12 @@ buildHook(["-C", `link-arg=-Wl,-Map=${join(folder, "map")}`]);
 writeFileSync(join(folder, "package.json"), '{"scripts": {"test": "vitest run"}}');
 /** @type {string[]} */
 const commands = JSON.parse(readFileSync(at("tests/bench/ordinary.json"), "utf8"));
-const addresses = [...new Set(commands.flatMap((command) => trace(command, folder)))];
+const traceAll = () => [...new Set(commands.flatMap((command) => trace(command, folder)))];
+const plain = traceAll();
+mkdirSync(join(folder, ".sayso"), { recursive: true });
+const examples = filesIn("docs/examples", ".toml").map((file) => readFileSync(file, "utf8"));
+writeFileSync(join(folder, ".sayso/config.toml"), `wait = "90s"\n${examples.join("\n")}`);
+const withRules = traceAll();
 
 // LLD's map has a line for each input section: address, load address, size, alignment, file and section.
 const sections = [
@@ -70,15 +75,26 @@ const sections = [
 /** @type {Map<string, number>} */
 const twins = new Map();
 for (const name of sections.map((line) => unhashed(line[4] ?? ""))) twins.set(name, (twins.get(name) ?? 0) + 1);
-/** @type {Set<string>} */
-const patterns = new Set();
-for (const [, address, size, file = "", section = ""] of sections) {
-  const start = Number(`0x${address}`);
-  const end = start + Number(`0x${size}`);
-  if (addresses.some((run) => run >= start && run < end))
-    patterns.add(patternFor(file, section, (twins.get(unhashed(section)) ?? 0) > 3));
+
+/**
+ * The patterns for the code at some addresses, sorted.
+ * @param {number[]} addresses
+ * @returns {string[]}
+ */
+function patternsFor(addresses) {
+  const run = sections.filter(([, address, size]) => {
+    const start = Number(`0x${address}`);
+    const end = start + Number(`0x${size}`);
+    return addresses.some((one) => one >= start && one < end);
+  });
+  return run
+    .map(([, , , file = "", section = ""]) => patternFor(file, section, (twins.get(unhashed(section)) ?? 0) > 3))
+    .toSorted();
 }
-const lines = [...patterns].toSorted().join("\n");
+
+// What only rule files need comes last, so that a user who has none never pages it in.
+const patterns = new Set([...patternsFor(plain), ...patternsFor(withRules)]);
+const lines = [...patterns].join("\n");
 const header = "/* Written by `npm run order-hook`: the code that ordinary calls run. */";
 writeFileSync(at("hook-client/hot.ld"), `${header}\nSECTIONS { .text.hot : {\n${lines}\n} } INSERT BEFORE .text;\n`);
 rmSync(folder, { recursive: true });

@@ -1,6 +1,7 @@
 //! Answers a tool call: judges it, and asks the human if need be.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -24,7 +25,8 @@ const RECORDING: Duration = Duration::from_secs(3);
 /// Answers a tool call, by the deadline that goes with the user's `wait`.
 pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -> Deadline) -> Result<ExitCode> {
     let (agent, session) = (caller.agent, caller.session.as_str());
-    let surroundings = surroundings(caller, &call.cwd)?;
+    // The process is about to end, and freeing many rules takes time.
+    let surroundings = ManuallyDrop::new(surroundings(caller, &call.cwd)?);
     let deadline = deadline(surroundings.config.wait);
     if surroundings.config.wait != asking::LONGEST_WAIT {
         guard::move_deadline(deadline.end());

@@ -54,7 +54,7 @@ pub fn text(path: &Path, origin: Origin) -> Result<Option<String>, Fault> {
 /// Adds what a file's text says to `config`. A mistake costs only its own rule or setting, but a file with any
 /// loosens nothing.
 pub fn into(config: &mut Config, file: Arc<RuleFile>, text: &str, home: &Path) {
-    let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let (first_fault, first_rule) = (config.faults.len(), config.rules.len());
     let mut reader = Reader { config, file, home, line_ends };
     match DeTable::parse(text) {

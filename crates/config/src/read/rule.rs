@@ -1,6 +1,6 @@
 //! A `[[rule]]` table.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use sayso_model::{Class, Verdict};
@@ -14,17 +14,17 @@ pub const KEYS: [&str; 20] = [
     "id", "run", "tool", "write", "delete", "object", "target", "class", "builtin", "folder", "except", "effect",
     "require", "timeout", "assign", "name", "reason", "remedy", "matches", "ignores",
 ];
-const EFFECTS: [Verdict; 4] = [Verdict::Pass, Verdict::Record, Verdict::Ask, Verdict::Deny];
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl Reader<'_> {
     pub(super) fn rules(&mut self, entry: Entry) {
-        let mut ids = HashSet::new();
+        let mut ids = BTreeSet::new();
+        self.config.rules.reserve(entry.items().count());
         for item in entry.items() {
             let table = item.value.as_table().or_else(|| self.wrong_type(item, "`[[rule]]` above each rule"));
             let Some(rule) = table.and_then(|table| self.rule(table, item.at)) else { continue };
-            if !ids.insert(rule.id.clone()) {
+            if !ids.insert(item.value.get("id").and_then(|id| id.get_ref().as_str())) {
                 self.fault(item.at, format!("the id `{}` is taken", rule.id), "give each rule its own".to_owned());
             }
             if rule.loosens() && self.file.origin == Origin::Project {
@@ -58,13 +58,13 @@ impl Reader<'_> {
                 "delete" => rule.delete = self.each(entry, Self::path),
                 "object" => rule.object = self.words(entry),
                 "target" => rule.target = self.words(entry),
-                "class" => rule.class = self.each(entry, Self::class),
+                "class" => rule.class = self.each(entry, Self::choice::<Class>),
                 "builtin" => rule.builtin = self.words(entry),
                 "folder" => rule.folder = self.each(entry, Self::path),
-                "effect" => rule.effect = self.choice(entry, EFFECTS.into_iter()),
+                "effect" => rule.effect = self.choice(entry),
                 "require" => rule.require = self.check(entry),
                 "timeout" => timeout = self.duration(entry, Duration::from_millis(100)..=LONGEST_TIMEOUT),
-                "assign" => rule.assign = self.class(entry),
+                "assign" => rule.assign = self.choice(entry),
                 "name" => rule.name = self.sentence(entry).map(str::to_owned),
                 "reason" => rule.reason = self.sentence(entry).map(str::to_owned),
                 "remedy" => rule.remedy = self.sentence(entry).map(str::to_owned),
@@ -97,11 +97,7 @@ impl Reader<'_> {
 
     fn command(&mut self, entry: Entry) -> Option<String> {
         let text = self.word(entry)?;
-        let program = text.split(' ').next().unwrap_or_default();
-        let is_shell =
-            |word: &str| matches!(word, "|" | "||" | "&&" | ";" | ">" | ">>") || word.starts_with(['"', '\'']);
-        let is_regex = text.starts_with('^') || text.contains("\\s") || text.contains("\\b") || text.contains(" .*");
-        if !(program.starts_with('-') || program.contains(['=', '(']) || is_regex || text.split(' ').any(is_shell)) {
+        if !is_mistaken_command(text) {
             return Some(text.to_owned());
         }
         let advice = "write one program and its subcommands or flags, unquoted, with `*` and `a|b` for choices";
@@ -118,7 +114,8 @@ impl Reader<'_> {
     }
 
     fn example(&mut self, entry: Entry) -> Option<Example> {
-        let call = self.sentence(entry)?.replace("\r\n", "\n");
+        let text = self.sentence(entry)?;
+        let call = if text.as_bytes().contains(&b'\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
         Some(Example { call, line: self.line(entry.at), matches: entry.key == "matches" })
     }
 }
@@ -153,4 +150,15 @@ fn contradiction(rule: &Rule, has_timeout: bool) -> Option<(&'static str, &'stat
         }
         _ => return None,
     })
+}
+
+/// Whether a pattern for `run` is written as a shell line, a regular expression or an agent's permission rule.
+fn is_mistaken_command(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'-' | b'/' | b'_');
+    let is_shell = |word: &str| matches!(word, "|" | "||" | "&&" | ";" | ">" | ">>") || word.starts_with(['"', '\'']);
+    let is_regex = || text.starts_with('^') || ["\\s+", "\\s*", " .*"].iter().any(|piece| text.contains(piece));
+    let program = || text.split(' ').next().unwrap_or_default();
+    text.starts_with('-')
+        || !text.bytes().all(is_plain)
+            && (program().contains(['=', '(']) || is_regex() || text.split(' ').any(is_shell))
 }

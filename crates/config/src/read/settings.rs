@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use sayso_model::Class;
 use toml::de::DeTable;
 
 use super::Reader;
@@ -71,7 +72,7 @@ impl Reader<'_> {
                     }
                 }
                 "never" => {
-                    let classes = self.each(entry, Self::class);
+                    let classes = self.each(entry, Self::choice::<Class>);
                     self.config.grants.never.extend(classes);
                 }
                 _ => self.stray_key(entry, &GRANT_KEYS),

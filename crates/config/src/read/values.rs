@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use sayso_model::Class;
 use strum::IntoEnumIterator;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -67,7 +66,8 @@ impl Reader<'_> {
     /// Text that is compared with something, where a character that cannot be seen would make it match nothing.
     pub(super) fn word<'e>(&mut self, entry: Entry<'e>) -> Option<&'e str> {
         let text = self.sentence(entry)?;
-        let Some(hidden) = text.chars().find(|c| sayso_model::is_hidden(*c) || c.is_whitespace() && *c != ' ') else {
+        let is_hidden = |c: &char| !(' '..='~').contains(c) && (sayso_model::is_hidden(*c) || c.is_whitespace());
+        let Some(hidden) = text.chars().find(is_hidden) else {
             return Some(text);
         };
         let advice = if hidden.is_ascii() { BACKSLASH } else { "retype the line" };
@@ -97,22 +97,17 @@ impl Reader<'_> {
         Some(pattern)
     }
 
-    pub(super) fn choice<T: ToString>(&mut self, entry: Entry, choices: impl Iterator<Item = T>) -> Option<T> {
+    pub(super) fn choice<T>(&mut self, entry: Entry) -> Option<T>
+    where
+        T: IntoEnumIterator + Copy + Into<&'static str>,
+    {
         let text = self.word(entry)?;
-        let mut known = Vec::new();
-        for choice in choices {
-            match choice.to_string() {
-                name if name.eq_ignore_ascii_case(text) => return Some(choice),
-                name => known.push(name),
-            }
+        let choice = T::iter().find(|choice| (*choice).into().eq_ignore_ascii_case(text));
+        if choice.is_none() {
+            let known: Vec<&str> = T::iter().map(Into::into).collect();
+            self.fault(entry.at, format!("`{}` cannot be `{text}`", entry.key), suggestion(text, &known));
         }
-        let known: Vec<&str> = known.iter().map(String::as_str).collect();
-        self.fault(entry.at, format!("`{}` cannot be `{text}`", entry.key), suggestion(text, &known));
-        None
-    }
-
-    pub(super) fn class(&mut self, entry: Entry) -> Option<Class> {
-        self.choice(entry, Class::iter())
+        choice
     }
 
     pub(super) fn duration(&mut self, entry: Entry, range: RangeInclusive<Duration>) -> Option<Duration> {
