@@ -23,9 +23,6 @@ pub fn tool(walk: &mut Walk, call: &ToolCall) {
         _ => false,
     };
     if !walk.surroundings.config.faults.is_empty() && may_change() {
-        if let Operation::Mcp { arguments, .. } = &call.operation {
-            walk.private_texts.extend(crate::api::fields::contents(arguments));
-        }
         ask(walk);
     }
 }

@@ -23,6 +23,10 @@ pub fn tool(walk: &mut Walk, call: &ToolCall, inner: impl FnOnce(&mut Walk)) {
     }
     broken::tool(walk, call);
     around(walk, call, inner);
+    if let Operation::Mcp { arguments, .. } = &call.operation {
+        walk.private_texts.extend(fields::contents(arguments));
+        mcp::keep_escaped_forms(walk);
+    }
 }
 
 pub fn program<T>(walk: &mut Walk, call: &Call, inner: impl FnOnce(&mut Walk) -> T) -> T {
@@ -144,8 +148,6 @@ impl Subject for ToolCall {
             Operation::Mcp { server, tool, arguments } => {
                 let previews: Vec<String> =
                     fields::message(arguments).iter().filter_map(|text| walk.message(text)).collect();
-                walk.private_texts.extend(fields::contents(arguments));
-                mcp::keep_escaped_forms(walk);
                 let names = [fields::recipients(arguments), fields::names(arguments), vec![tool.clone()]];
                 let object = word::listed(&names.into_iter().find(|names| !names.is_empty()).unwrap_or_default());
                 let preview = (!previews.is_empty()).then(|| previews.join("\n"));

@@ -64,6 +64,13 @@ fn tool_names_an_agents_tool_or_one_of_a_server() {
 }
 
 #[test]
+fn what_a_tool_writes_stays_out_of_the_record() {
+    let call = r#"tool> mcp__filesystem__write_file {"path": "new.txt", "content": "Dear diary"}"#;
+    let judgement = with("write = '*.txt'\neffect = 'record'").judge_example(call);
+    assert!(judgement.private_texts.contains(&"Dear diary".to_owned()), "{judgement:?}");
+}
+
+#[test]
 fn write_and_delete_guard_even_committed_files() {
     with("write = ['*.lock', '~/project/src']\ndelete = 'README.md'\nexcept = ['src/generated', 'cargo']\neffect = 'deny'")
         .assert_verdicts(
