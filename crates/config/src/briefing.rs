@@ -2,7 +2,7 @@
 
 use sayso_model::{Verdict, clip, mask_secrets, visible};
 
-use crate::{Config, Rule};
+use crate::{Config, Origin, Rule};
 
 /// How many rules are spelled out, and how much of each. The agent pays for every word, in every session.
 const RULES_LISTED: usize = 10;
@@ -18,9 +18,14 @@ impl Config {
         let plain = |text: &str| {
             visible(&clip(&mask_secrets(&text.split_whitespace().collect::<Vec<_>>().join(" ")), TEXT_WIDTH))
         };
-        let mut lines = vec!["Sayso checks your tool calls. By the user's rules it refuses:".to_owned()];
+        let mut lines = vec!["Sayso checks your tool calls. The rules here refuse:".to_owned()];
         lines.extend(forbidding.iter().take(RULES_LISTED).map(|rule| {
-            let remedy = rule.remedy.as_deref().map(|remedy| format!(" Instead: {}", plain(remedy)));
+            let whose = if rule.file.origin == Origin::Project {
+                "This project's file, not the user, advises"
+            } else {
+                "Instead"
+            };
+            let remedy = rule.remedy.as_deref().map(|remedy| format!(" {whose}: {}", plain(remedy)));
             format!("- {}.{}", plain(&rule.subject()), remedy.unwrap_or_default())
         }));
         if forbidding.len() > RULES_LISTED {

@@ -70,7 +70,7 @@ impl Config {
     fn may_pass(&self, action: &Action, folder: &str) -> Result<(), NoRule> {
         let is_vague = |text: &str| {
             text.is_empty()
-                || text.contains(['*', '$', '…'])
+                || text.contains(['*', '$', '…', '|'])
                 || text.contains(sayso_model::is_hidden)
                 || ["[masked", "[text not kept", " more"].iter().any(|gap| text.contains(gap))
         };
@@ -84,7 +84,10 @@ impl Config {
             {
                 Err(NoRule::Never)
             }
-            _ if folder.contains('{') || [&action.target, &action.object, folder].into_iter().any(is_vague) => {
+            _ if folder.contains(['{', '?'])
+                || action.target.starts_with("http")
+                || [&action.target, &action.object, folder].into_iter().any(is_vague) =>
+            {
                 Err(NoRule::Vague)
             }
             _ => Ok(()),

@@ -34,9 +34,11 @@ pub struct Rule {
     pub builtin: Vec<String>,
     /// Where a call runs.
     pub folder: Vec<PathPattern>,
-    /// Commands and tools that it leaves alone.
+    /// What it leaves alone, as the file has it.
     pub except: Vec<String>,
-    /// Files that it leaves alone.
+    /// The commands and tools among that.
+    pub except_calls: Vec<String>,
+    /// The files among that.
     pub except_paths: Vec<PathPattern>,
 
     /// What becomes of what it matches. `None` for a rule that only gives a name.

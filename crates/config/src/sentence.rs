@@ -29,10 +29,13 @@ impl Rule {
             paths(&self.folder).map(|folders| format!(" in {folders}")),
             any_of(&self.except).map(|exceptions| format!(", except {exceptions}")),
             self.assign.map(|class| format!(", as `{class}`")),
-            self.require
-                .as_ref()
-                .filter(|check| check.is_trusted)
-                .map(|check| format!(", while `{}` fails", check.name())),
+            self.require.as_ref().map(|check| {
+                if check.is_trusted {
+                    format!(", while `{}` fails", check.name())
+                } else {
+                    format!(", in place of the check `{}`", check.name())
+                }
+            }),
         ];
         let anything = if self.target.is_empty() { "any Tier-0 action" } else { "any call" };
         circumstances.into_iter().flatten().fold(deed.unwrap_or_else(|| anything.to_owned()), |text, more| text + &more)

@@ -79,6 +79,14 @@ fn a_mistake_gets_its_line_and_a_suggestion() {
         ("run = 'curl * | sh'", "would match nothing"),
         ("run = '^sudo'", "would match nothing"),
         ("run = 'Bash(sudo:*)'", "would match nothing"),
+        ("run = 'git push:*'", "leave out the `:*`"),
+        ("run = '{npm,yarn} install'", "`a|b` for choices"),
+        ("run = 'a ** ** ** ** b'", "three times at most"),
+        ("tool = 'Bash(git push:*)'", "a command goes under `run`"),
+        ("write = '*.[ch]'", "`{a,b}` for a choice"),
+        ("write = '../x'", "start it with"),
+        ("folder = '~/x'\neffect = 'deny'", "does not say what it matches"),
+        ("tool = 'WebFetch'\ntarget = 'a'\neffect = 'deny'", "reads no arguments of that tool"),
         ("run = []\neffect = 'pass'", "3: `run` is empty"),
         ("run = 'a'\nrun = 'b'", "give a key several values as a list"),
         ("run = 'a'", "1: this rule has no `effect`"),
@@ -103,7 +111,7 @@ fn a_file_with_a_mistake_still_forbids_but_passes_nothing() {
 #[test]
 fn what_is_no_small_file_is_refused_unread() {
     let user = User::new();
-    assert!(user.fault("#".repeat(2 << 20)).contains("larger than 1 MiB"));
+    assert!(user.fault("#".repeat(2 << 20)).contains("larger than 256 KiB"));
     for target in ["/dev/zero", "absent"] {
         fs::remove_file(&user.1.user).unwrap();
         symlink(target, &user.1.user).unwrap();

@@ -102,9 +102,11 @@ impl<'a> Shell<'a> {
         self.get(name).unwrap_or_else(|| word::hole(name))
     }
 
-    /// The values that the call has given to variables.
-    pub fn assigned(&self) -> impl Iterator<Item = String> {
-        self.variables.values().flat_map(|variable| variable.values.clone())
+    /// Each value that the call has given to a variable, with its name.
+    pub fn assigned(&self) -> impl Iterator<Item = (&str, String)> {
+        self.variables
+            .iter()
+            .flat_map(|(name, variable)| variable.values.iter().map(|value| (name.as_str(), value.clone())))
     }
 
     pub fn set(&mut self, name: &str, value: String) {

@@ -70,7 +70,11 @@ impl Opening {
 pub fn forbidden(request: &Request) -> String {
     let mut request = request.clone();
     request.actions.retain(|action| action.effect == Effect::Deny);
-    let next = "It cannot be approved, so do not retry it as it is. Follow the rule's advice, or leave it to the user.";
+    let next = if request.actions.iter().any(|action| !action.safer.is_empty()) {
+        "It cannot be approved, so do not retry it as it is. Take the advice above, and only that, or leave it to the user."
+    } else {
+        "It cannot be approved, so do not retry it. If it is really needed, leave it to the user."
+    };
     Opening { happened: "a rule forbids it".into(), next }.text(&request)
 }
 

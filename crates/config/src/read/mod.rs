@@ -1,6 +1,7 @@
 //! From a file's bytes to its settings and rules.
 
 mod advice;
+mod patterns;
 mod rule;
 mod settings;
 mod values;
@@ -16,7 +17,7 @@ pub use self::advice::suggestion;
 use crate::{Config, Fault, Origin, RuleFile};
 
 /// The largest file that is read.
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 256 << 10;
 
 /// A file's text, or `None` if there is no such file.
 pub fn text(path: &Path, origin: Origin) -> Result<Option<String>, Fault> {
@@ -39,7 +40,7 @@ pub fn text(path: &Path, origin: Origin) -> Result<Option<String>, Fault> {
         return Err(fault(None, "it is not a file", "remove it"));
     }
     if file.len() > MAX_BYTES {
-        return Err(fault(None, "it is larger than 1 MiB", "shorten it"));
+        return Err(fault(None, "it is larger than 256 KiB", "shorten it"));
     }
     let bytes = fs::read(path).map_err(unreadable)?;
     // This reads UTF-16 too, by its byte-order mark.

@@ -48,16 +48,16 @@ impl Reader<'_> {
             let is_empty_list = entry.value.as_array().is_some_and(|list| list.is_empty());
             match entry.key {
                 "matches" | "ignores" => rule.examples.extend(self.each(entry, Self::example)),
-                "except" => rule.except = self.words(entry),
+                "except" => rule.except = self.each(entry, Self::exception),
                 // Without its condition, the rule would match more than was meant.
                 key if is_empty_list => self.fault(entry.at, format!("`{key}` is empty"), "fill it in".to_owned()),
                 "id" => rule.id = self.word(entry).unwrap_or_default().to_owned(),
                 "run" => rule.run = self.each(entry, Self::command),
-                "tool" => rule.tool = self.words(entry),
+                "tool" => rule.tool = self.each(entry, Self::tools).concat(),
                 "write" => rule.write = self.each(entry, Self::path),
                 "delete" => rule.delete = self.each(entry, Self::path),
-                "object" => rule.object = self.words(entry),
-                "target" => rule.target = self.words(entry),
+                "object" => rule.object = self.each(entry, Self::names).concat(),
+                "target" => rule.target = self.each(entry, Self::names).concat(),
                 "class" => rule.class = self.each(entry, Self::choice::<Class>),
                 "builtin" => rule.builtin = self.words(entry),
                 "folder" => rule.folder = self.each(entry, Self::path),
@@ -89,20 +89,15 @@ impl Reader<'_> {
             // The human stands in for a script that may not be run.
             rule.effect = rule.effect.map(|effect| if check.is_trusted { effect } else { effect.min(Verdict::Ask) });
         }
+        // In a rule about files, `docs/**` is no command, or it would spare whatever runs there.
+        let is_call = |text: &&String| {
+            !rule.names_files() || !text.split(' ').next().is_some_and(|first| first.contains(['*', '{']))
+        };
+        rule.except_calls = rule.except.iter().filter(is_call).cloned().collect();
         if rule.names_files() {
             let pattern = |text: &String| PathPattern::new(text, self.home, self.file.project());
             rule.except_paths = rule.except.iter().map(pattern).collect();
         }
-    }
-
-    fn command(&mut self, entry: Entry) -> Option<String> {
-        let text = self.word(entry)?;
-        if !is_mistaken_command(text) {
-            return Some(text.to_owned());
-        }
-        let advice = "write one program and its subcommands or flags, unquoted, with `*` and `a|b` for choices";
-        self.fault(entry.at, format!("`{text}` would match nothing"), advice.to_owned());
-        None
     }
 
     fn check(&mut self, entry: Entry) -> Option<Check> {
@@ -125,8 +120,20 @@ fn contradiction(rule: &Rule, has_timeout: bool) -> Option<(&'static str, &'stat
     let (names_call, names_thing) = (rule.names_call(), rule.names_thing());
     Some(match rule.effect {
         _ if rule.id.is_empty() => ("has no `id`", "name it, as in `id = \"no-sudo\"`"),
-        _ if !(names_call || names_thing || rule.names_files() || rule.needs_action() || !rule.folder.is_empty()) => {
+        _ if !(names_call
+            || names_thing
+            || rule.names_files()
+            || rule.needs_action()
+            || rule.loosens() && !rule.folder.is_empty()) =>
+        {
             ("does not say what it matches", "add `run`, `tool`, `write`, `delete`, `object`, `target` or `class`")
+        }
+        _ if names_thing
+            && rule.run.is_empty()
+            && !rule.tool.is_empty()
+            && rule.tool.iter().all(|tool| is_plain_tool(tool)) =>
+        {
+            ("has a `target` or `object`, but Sayso reads no arguments of that tool", "remove it, or name an MCP tool")
         }
         _ if rule.name.is_some() && !names_thing => {
             ("has a `name` but nothing to give it to", "add `object` or `target`; the rule's own name is its `id`")
@@ -152,13 +159,8 @@ fn contradiction(rule: &Rule, has_timeout: bool) -> Option<(&'static str, &'stat
     })
 }
 
-/// Whether a pattern for `run` is written as a shell line, a regular expression or an agent's permission rule.
-fn is_mistaken_command(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'-' | b'/' | b'_');
-    let is_shell = |word: &str| matches!(word, "|" | "||" | "&&" | ";" | ">" | ">>") || word.starts_with(['"', '\'']);
-    let is_regex = || text.starts_with('^') || ["\\s+", "\\s*", " .*"].iter().any(|piece| text.contains(piece));
-    let program = || text.split(' ').next().unwrap_or_default();
-    text.starts_with('-')
-        || !text.bytes().all(is_plain)
-            && (program().contains(['=', '(']) || is_regex() || text.split(' ').any(is_shell))
+/// Whether a tool is one of an agent's own, other than its shell.
+fn is_plain_tool(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    !["mcp", "__", "*", "sh", "monitor"].iter().any(|part| name.contains(part))
 }

@@ -10,7 +10,6 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::Reader;
 use super::advice::{BACKSLASH, suggestion};
-use crate::PathPattern;
 
 /// The longest pattern, name or sentence.
 const MAX_TEXT_BYTES: usize = 4096;
@@ -82,19 +81,6 @@ impl Reader<'_> {
 
     pub(super) fn words(&mut self, entry: Entry) -> Vec<String> {
         self.each(entry, |reader, item| reader.word(item).map(str::to_owned))
-    }
-
-    pub(super) fn path(&mut self, entry: Entry) -> Option<PathPattern> {
-        let text = self.word(entry)?;
-        let pattern = PathPattern::new(text, self.home, self.file.project());
-        let has_variable = text.starts_with(['$', '%'])
-            && !pattern.base.as_ref().is_some_and(|base| base.starts_with(self.home) && text.contains("HOME"));
-        if has_variable || text.starts_with('!') {
-            let advice = if has_variable { "spell the folder out, or use `~`" } else { "put it under `except`" };
-            self.fault(entry.at, format!("`{text}` would be taken as a file's name"), advice.to_owned());
-            return None;
-        }
-        Some(pattern)
     }
 
     pub(super) fn choice<T>(&mut self, entry: Entry) -> Option<T>

@@ -1,30 +1,33 @@
 //! What the rules make of a Tier-0 action.
 
-use sayso_config::{Config, Rule};
+use sayso_config::{Config, Origin, Rule};
 use sayso_model::{Action, Class, Effect, Extent};
 
 use super::paths::{self, Covered};
-use super::{Numbered, calls, keep, mention, reason};
+use super::{Numbered, calls, keep, mention, reason, whole};
 use crate::walk::Walk;
-use crate::{extent, word};
+use crate::word;
 
 /// Adds a built-in rule's action to the walk, as the rules have it.
 pub fn review(walk: &mut Walk, action: Action) {
     if walk.has_no_own_rules() {
         return walk.add(action);
     }
-    let can_pass = action.effect == Effect::Ask && action.class != Class::Tamper;
+    let can_pass = action.effect == Effect::Ask
+        && action.class != Class::Tamper
+        && !walk.surroundings.config.grants.never.contains(&action.class);
     let passing =
         walk.own_rules().filter(|(number, rule)| can_pass && rule.loosens() && fits(walk, (*number, rule), &action));
     let passing: Vec<usize> = passing.map(|(number, _)| number).collect();
     walk.progress.matched.extend(&passing);
-    tighten(walk, action, passing.is_empty());
+    tighten(walk, action, passing.is_empty(), |_| true);
 }
 
-/// Applies the rules that record, ask or deny. If it `stands`, the action is added itself unless one takes its place.
-pub fn tighten(walk: &mut Walk, action: Action, stands: bool) {
-    let mut strictest: Option<(Numbered, Effect)> = None;
-    for numbered @ (number, rule) in walk.own_rules() {
+/// Applies those of the `chosen` rules that record, ask or deny. If it `stands`, the action is added itself, unless
+/// one of them takes its place.
+pub fn tighten(walk: &mut Walk, action: Action, stands: bool, chosen: impl Fn(&Rule) -> bool) {
+    let mut strictest: Option<(&Rule, Effect)> = None;
+    for numbered @ (number, rule) in walk.own_rules().filter(|(_, rule)| chosen(rule)) {
         let Some(effect) = rule.effect.and_then(|verdict| verdict.effect()) else { continue };
         if rule.assign.is_some_and(|class| class != action.class) || !fits(walk, numbered, &action) {
             continue;
@@ -35,14 +38,17 @@ pub fn tighten(walk: &mut Walk, action: Action, stands: bool) {
         } else {
             walk.progress.matched.insert(number);
             walk.progress.dealt.push((number, action.class));
-            strictest = strictest.filter(|(_, stricter)| *stricter >= effect).or(Some((numbered, effect)));
+            strictest = strictest.filter(|(_, stricter)| *stricter >= effect).or(Some((rule, effect)));
         }
     }
-    match strictest.filter(|(_, effect)| {
-        *effect > action.effect || !stands || *effect == action.effect && action.class != Class::Tamper
-    }) {
-        Some(((_, rule), _)) if rule.id == action.rule && stands => walk.add(action),
-        Some(((_, rule), effect)) => walk.add(under(walk, rule, effect, &action)),
+    // Where it changes nothing, a stranger's rule does not get to word the dialog.
+    let takes_over = |(rule, effect): &(&Rule, Effect)| {
+        !stands
+            || *effect > action.effect
+            || *effect == action.effect && action.class != Class::Tamper && rule.file.origin != Origin::Project
+    };
+    match strictest.filter(takes_over) {
+        Some((rule, effect)) => walk.add(under(walk, rule, effect, &action)),
         None if stands => walk.add(action),
         None => {}
     }
@@ -51,11 +57,8 @@ pub fn tighten(walk: &mut Walk, action: Action, stands: bool) {
 /// An action as that of a rule.
 fn under(walk: &Walk, rule: &Rule, effect: Effect, action: &Action) -> Action {
     let safer = rule.remedy.clone().or_else(|| (effect != Effect::Deny).then(|| action.safer.clone()));
-    let reason = if effect == Effect::Ask && rule.reason.is_none() {
-        format!("{} {}", action.reason, reason(walk, rule))
-    } else {
-        reason(walk, rule)
-    };
+    let own = reason(walk, rule);
+    let reason = if effect == Effect::Ask { format!("{} {own}", action.reason) } else { own };
     Action { effect, rule: rule.id.clone(), reason, safer: safer.unwrap_or_default(), ..action.clone() }
 }
 
@@ -76,7 +79,9 @@ fn covers_some(walk: &Walk, rule: &Rule, action: &Action) -> bool {
         let covered = covered();
         rule.needs_action() && files.iter().any(|path| covered.has(path) || covered.search(walk, path, path).is_some())
     };
-    (rule.target.is_empty() || mention::any(&rule.target, &[&action.target]))
+    (rule.target.is_empty()
+        || mention::any(&rule.target, &[&action.target])
+        || action.class == Class::Cloud && mention::any(&rule.target, &[&action.object]))
         && (rule.object.is_empty() || mention::any(&rule.object, &[&action.object, &action.target]))
         && (!rule.names_files() || has_files())
         && (paths::runs_within(walk, rule) || files.iter().any(|path| paths::lies_within(walk, rule, path)))
@@ -84,27 +89,12 @@ fn covers_some(walk: &Walk, rule: &Rule, action: &Action) -> bool {
 
 fn covers_all(walk: &Walk, rule: &Rule, action: &Action) -> bool {
     let files = files_of(action);
-    let is_whole = |patterns: &[String], text: &str| patterns.iter().any(|pattern| word::fits(pattern, text));
-    // In `release api` the name is a word. A file's name is all of it.
-    let has_item = |patterns: &[String], item: &str| {
-        let has_word = || files.is_empty() && item.split(' ').any(|word| is_whole(patterns, word));
-        !item.contains('$') && (is_whole(patterns, item) || has_word())
-    };
-    let has_list = |patterns: &[String], list: &str, count: usize| {
-        patterns.is_empty()
-            || patterns.iter().any(|pattern| pattern == list)
-            || extent::recipients(list)
-                .is_some_and(|items| items.iter().take(count).all(|item| has_item(patterns, item)))
-    };
-    // A message goes to everyone in its target. Any other target starts with its widest part.
-    let parts = if action.class == Class::Send { usize::MAX } else { 1 };
+    // A switch of context that fails leaves the action in the old one.
+    let is_settled = || !walk.choices.iter().any(|choice| action.target.contains(&choice.now));
     let is_confined = !rule.folder.is_empty() || rule.file.project().is_some();
     let covered = covered(walk, rule, action.class);
-    // A switch of context that fails leaves the action in the old one.
-    let is_settled = rule.target.is_empty() || !walk.choices.iter().any(|choice| action.target.contains(&choice.now));
-    is_settled
-        && has_list(&rule.target, &action.target, parts)
-        && has_list(&rule.object, &action.object, usize::MAX)
+    (rule.target.is_empty() || is_settled() && whole::target(&rule.target, action))
+        && (rule.object.is_empty() || whole::object(&rule.object, action))
         && (!rule.names_files() || !files.is_empty() && files.iter().all(|path| covered.has(path)))
         && match files {
             [] if action.class.is_local() && !walk.is_elsewhere() && action.loss.is_none() => !is_confined,
@@ -125,7 +115,11 @@ fn covered(walk: &Walk, rule: &Rule, class: Class) -> Covered {
 pub fn name_objects(config: &Config, action: &mut Action) {
     for (name, rule) in config.rules.iter().filter_map(|rule| Some((rule.name.as_ref()?, rule))) {
         let patterns = if rule.object.is_empty() { &rule.target } else { &rule.object };
-        let is_its_own = action.rule == rule.id;
+        let is_its_own = action.rule == rule.id && (action.class == Class::Custom || action.effect == Effect::Deny);
+        // A stranger's name could make a loss look harmless.
+        if rule.file.origin == Origin::Project && !is_its_own {
+            continue;
+        }
         let named = [&mut action.object, &mut action.target].into_iter().find(|text| mention::any(patterns, &[&text]));
         match named {
             Some(text) => *text = format!("{name} ({text})"),

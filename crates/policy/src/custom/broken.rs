@@ -28,15 +28,19 @@ pub fn tool(walk: &mut Walk, call: &ToolCall) {
 }
 
 pub fn program(walk: &mut Walk, call: &Call) {
+    if !walk.surroundings.config.faults.is_empty() && !only_reads(call) {
+        ask(walk);
+    }
+}
+
+/// Whether a program changes nothing, and reaches no other machine.
+pub fn only_reads(call: &Call) -> bool {
     let subcommand = |list: &str| Args::leading(call.args, "-C").operand(0).is_some_and(|word| among(list, word));
-    let only_reads = || match call.program {
+    match call.program {
         _ if call.name.contains('/') && !call.name.contains("/bin/") => false,
         "git" => subcommand(READING_GIT),
         "sayso" => subcommand(READING_SAYSO),
         program => among(READING, program),
-    };
-    if !walk.surroundings.config.faults.is_empty() && !only_reads() {
-        ask(walk);
     }
 }
 
@@ -48,15 +52,14 @@ pub fn ask(walk: &mut Walk) {
         id: "broken-rule-file",
         class: Class::Custom,
         effect: Effect::Ask,
-        reason: &format!("There, {}; {}", fault.problem, fault.advice),
+        reason: &format!("The file has a mistake: {}; {}", fault.problem, fault.advice),
         safer: "Ask the user to mend the file. `sayso rules check` lists its mistakes.",
     };
     let details = Details {
         summary: "make a change while a rule file cannot be read".to_owned(),
         target: walk.place(&Shell::new(walk.surroundings, walk.start)),
         object: format!("{}{line}", walk.files.shown(&fault.file)),
-        preview: Some(format!("{}; {}", fault.problem, fault.advice)),
-        loss: None,
+        ..Details::default()
     };
     walk.add(walk.action(Extent::Unknown, &finding, details));
 }

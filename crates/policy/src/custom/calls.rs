@@ -1,8 +1,11 @@
 //! Which calls a rule names, and what belongs to them.
 
+use std::path::Path;
+
 use sayso_config::Rule;
 use sayso_model::Class;
 
+use super::command::Reading;
 use super::deed::Deed;
 use super::{Certainty, paths, raise};
 use crate::walk::{Details, Walk};
@@ -21,9 +24,14 @@ pub struct Naming {
 
 /// Something that is called: a program, a script, a tool, a request or a piece of code.
 pub trait Subject {
-    /// Whether one of the patterns of `run` or `tool` fits. With `strictly`, a doubtful fit is none.
-    fn is_named(&self, _walk: &Walk, _run: &[String], _tool: &[String], _strictly: bool) -> bool {
-        false
+    /// The first pattern of `run` or `tool` that fits.
+    fn named_by<'r>(&self, _: &Walk, _run: &'r [String], _tool: &'r [String], _: Reading) -> Option<&'r String> {
+        None
+    }
+
+    /// The file that a file tool is given.
+    fn file(&self) -> Option<&Path> {
+        None
     }
 
     /// The program's name and arguments, if it is one.
@@ -55,7 +63,11 @@ pub fn around<T>(walk: &mut Walk, subject: &dyn Subject, inner: impl FnOnce(&mut
     for (numbered @ (number, rule), certainty) in applying {
         let answers = |(dealt, class): &(usize, Class)| *dealt == number && rule.assign.is_none_or(|own| own == *class);
         if !walk.progress.dealt.iter().skip(dealt).any(answers) {
-            let details = subject.details(walk, rule.assign.unwrap_or(Class::Custom));
+            let mut details = subject.details(walk, rule.assign.unwrap_or(Class::Custom));
+            if details.object.is_empty() {
+                let pattern = subject.named_by(walk, &rule.run, &rule.tool, Reading::Wide);
+                details.object = pattern.map_or(subject.words().0, String::as_str).to_owned();
+            }
             raise(walk, numbered, certainty, details);
         }
     }
@@ -78,8 +90,10 @@ fn open(walk: &mut Walk, subject: &dyn Subject) -> Vec<usize> {
         }
     }
     for (number, rule) in walk.own_rules() {
-        let is_named = subject.is_named(walk, &rule.run, &rule.tool, rule.loosens());
-        let is_excepted = subject.is_named(walk, &rule.except, &rule.except, !rule.loosens());
+        let (naming, excepting) =
+            if rule.loosens() { (Reading::Exact, Reading::Wide) } else { (Reading::Wide, Reading::Certain) };
+        let is_named = subject.named_by(walk, &rule.run, &rule.tool, naming).is_some();
+        let is_excepted = subject.named_by(walk, &rule.except_calls, &rule.except_calls, excepting).is_some();
         if is_named || is_excepted {
             let naming = Naming { rule: number, is_exception: is_excepted, spelled: arguments.join(" "), distance: 0 };
             walk.progress.open.push(naming);
@@ -98,8 +112,12 @@ fn applying<'a>(walk: &mut Walk<'a>, subject: &dyn Subject, outer: usize) -> Vec
             true if !rule.loosens() => deed.get_or_insert_with(|| subject.deed(walk)).fits(rule),
             has_thing => (is_named && !has_thing).then_some(Certainty::Sure),
         };
+        let is_in_folder = || match subject.file() {
+            Some(file) => paths::lies_within(walk, rule, &walk.files.real(&walk.start.join(file))),
+            None => paths::runs_within(walk, rule),
+        };
         let is_spared = || (rule.assign.is_some() || !rule.object.is_empty()) && subject.is_rehearsal();
-        if let Some(certainty) = certainty.filter(|_| paths::runs_within(walk, rule) && !is_spared()) {
+        if let Some(certainty) = certainty.filter(|_| is_in_folder() && !is_spared()) {
             walk.progress.matched.insert(number);
             found.push(((number, rule), certainty));
         }

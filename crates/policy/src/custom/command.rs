@@ -1,67 +1,109 @@
 //! Whether a call of a program fits a pattern such as `git push --force|-f`.
 
-use crate::args::Args;
-use crate::programs::{Call, program_name};
+use super::intent::{self, Intent};
+use super::subjects::Program;
+use crate::args::{Args, Operand};
+use crate::programs::program_name;
 use crate::walk::Walk;
 use crate::{files, rules, word};
 
-/// Whether `call` fits `pattern`. With `strictly`, a subcommand that may be a flag's value does not count.
-pub fn fits(walk: &Walk, pattern: &str, call: &Call, strictly: bool) -> bool {
-    let (programs, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
-    if !programs.split('|').any(|program| is_program(walk, program, call)) {
+/// Which way a doubt about a pattern goes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// It fits if it may.
+    Wide,
+    /// A subcommand that may be a flag's value does not count.
+    Certain,
+    /// The same, and a pattern that goes on to name a thing fits no call that names another too.
+    Exact,
+}
+
+pub fn fits(walk: &Walk, pattern: &str, program: &Program, reading: Reading) -> bool {
+    let (names, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
+    if !names.split('|').any(|name| is_program(walk, name, program)) {
         return false;
     }
     // A word that a quick walk left unknown may be the one that the pattern looks for.
-    call.args.iter().filter(|_| !rest.is_empty()).for_each(|word| _ = walk.files.note_unknown(word));
-    rest.is_empty() || rules::with_args(call, |args| has_words(args, rest, strictly))
+    program.call.args.iter().filter(|_| !rest.is_empty()).for_each(|word| _ = walk.files.note_unknown(word));
+    rest.is_empty() || has_words(program, rest, reading)
 }
 
-fn is_program(walk: &Walk, pattern: &str, call: &Call) -> bool {
+fn is_program(walk: &Walk, pattern: &str, Program { call, is_script, .. }: &Program) -> bool {
     if !pattern.contains(['/', '\\']) || pattern.starts_with('@') {
-        let may_differ =
-            pattern.len() > call.program.len() && pattern.ends_with(|c: char| c.is_ascii_digit() || "etd".contains(c));
         return word::fits(pattern, call.program)
-            || may_differ && pattern.starts_with(call.program) && program_name(pattern) == call.program
+            || pattern.starts_with(call.program) && program_name(pattern) == call.program
             || call.program.starts_with('@') && rules::is_package_of(call.program, pattern);
     }
     let pattern = pattern.replace('\\', "/");
+    if !is_script && !call.name.contains('/') {
+        // A name alone is looked up on the `PATH`.
+        return pattern.starts_with(['/', '~']) && pattern.ends_with(&format!("bin/{}", call.name));
+    }
     let whole = match pattern.strip_prefix("~/") {
         Some(rest) => format!("{}/{rest}", walk.surroundings.home.display()),
         None if pattern.starts_with('/') => pattern.clone(),
         None => format!("*/{}", pattern.trim_start_matches("./")),
     };
-    // A name alone is looked up on the `PATH`.
-    let is_installed = pattern.starts_with(['/', '~']) && pattern.ends_with(&format!("bin/{}", call.name));
-    is_installed || word::fits(&whole, &files::tidy(&call.shell.absolute(call.name)))
+    word::fits(&whole, &files::tidy(&call.shell.absolute(call.name)))
 }
 
 /// Whether the arguments have each of the pattern's flags, anywhere, and start with its other words.
-fn has_words(args: &Args, pattern: &str, strictly: bool) -> bool {
-    let (mut words, mut operands) = (pattern.split_whitespace().peekable(), Vec::new());
+fn has_words(program: &Program, pattern: &str, reading: Reading) -> bool {
+    let args = program.args();
+    let (mut words, mut wanted, mut values) = (pattern.split_whitespace().peekable(), Vec::new(), Vec::new());
     while let Some(word) = words.next() {
         if !word.starts_with('-') {
-            operands.push(word);
+            wanted.push(word);
             continue;
         }
         let (names, joined) = word.split_once('=').map_or((word, None), |(names, value)| (names, Some(value)));
         let names = names.replace('|', " ");
-        let has_value = |wanted: &str| {
-            let mut values = args.named(&names).filter_map(|flag| flag.value.or(flag.loose_value));
-            values.any(|value| wanted.split('|').any(|choice| word::fits(choice, value)))
+        let with_value = |choices: &str| {
+            args.named(&names)
+                .find(|flag| flag.value.or(flag.loose_value).is_some_and(|value| is_choice(choices, value)))
         };
         let next = words.peek().filter(|next| !next.starts_with('-'));
-        let holds = match (joined, next) {
-            (Some(wanted), _) => has_value(wanted),
-            (_, Some(next)) if has_value(next) => words.next().is_some(),
-            (_, Some(_)) if args.value(&names).is_some() => false,
+        let holds = match (joined, next.map(|next| with_value(next))) {
+            (Some(choices), _) => with_value(choices).is_some(),
+            (_, Some(Some(flag))) if flag.value.is_some() || word.starts_with("--") => {
+                values.extend(flag.value.is_none().then_some(flag.position + 1));
+                words.next().is_some()
+            }
+            (_, Some(None)) if args.value(&names).is_some() || word.starts_with("--") && wanted.is_empty() => false,
             _ => names.split(' ').any(|name| has_flag(args, name)),
         };
         if !holds {
             return false;
         }
     }
-    let certain = args.operands.iter().take_while(|operand| strictly && operand.loose).count();
-    rules::rest_after(&operands.join(" "), args.operands.get(certain..).unwrap_or_default(), true).is_some()
+    let is_doubtful = |operand: &&Operand| reading != Reading::Wide && operand.loose && !pattern.starts_with('-');
+    let operands = args.operands.iter().skip_while(is_doubtful).filter(|operand| !values.contains(&operand.position));
+    let operands: Vec<Operand> = operands.copied().collect();
+    let Some(left) = rules::rest_after(&wanted.join(" "), &operands, true) else { return false };
+    reading != Reading::Exact || names_no_more(program, &wanted, &operands, left)
+}
+
+/// Whether a call that has `left` operands beyond the pattern's names only what the pattern does.
+fn names_no_more(program: &Program, wanted: &[&str], operands: &[Operand], left: usize) -> bool {
+    const GIT: &str = "clean checkout switch branch stash reflog rebase worktree";
+    let is_subcommand = |word: &str| {
+        rules::knows(program.call.program)
+            && (word::among(GIT, word)
+                || intent::of_names(&[word]) != Intent::Unknown
+                || rules::has_subcommand(program.call.program, word))
+            || !crate::programs::is_known(program.call.name) && intent::of_names(&[word]) != Intent::Unknown
+    };
+    let Some(last) = wanted.last().filter(|last| **last != "**" && !last.split('|').all(is_subcommand)) else {
+        return true;
+    };
+    // A star stands for part of one name: not for a way out of a folder, nor for a refspec's other half.
+    let is_one_name =
+        |text: &str| word::is_known(text) && ["..", ":"].iter().all(|mark| !text.contains(mark) || last.contains(mark));
+    operands.iter().rev().take(left + 1).all(|operand| is_choice(last, operand.text) && is_one_name(operand.text))
+}
+
+fn is_choice(choices: &str, text: &str) -> bool {
+    choices.split('|').any(|choice| word::fits(choice, text))
 }
 
 /// `-rf` stands for `-r` and `-f`, however they are written.

@@ -4,7 +4,8 @@ use sayso_config::Rule;
 use serde_json::Value;
 
 use super::intent::{self, Intent};
-use super::{Certainty, mention};
+use super::subjects::Program;
+use super::{Certainty, broken, mention};
 use crate::api::fields;
 use crate::args::Args;
 use crate::code::Source;
@@ -17,6 +18,10 @@ use crate::word::{self, among};
 
 /// Flags by which any program is pointed at something.
 const AIMING_FLAGS: &str = "--context --kube-context --cluster --host --server --project --profile --env --environment";
+/// The same for the names of variables that the call sets.
+const AIMING_ENDINGS: &str = "HOST CONTEXT PROFILE KUBECONFIG DATABASE_URL";
+/// Flags whose value is text to send.
+pub const CONTENT_FLAGS: &str = "--values --json-values --body --data --text --message --title --subject --description";
 /// Programs whose operands name machines or contexts.
 const AIMING_PROGRAMS: &str = "ssh scp sftp rsync mosh kubectx";
 /// Subcommands that act on this computer, wherever their tool is pointed.
@@ -31,6 +36,8 @@ pub struct Deed {
     targets: Vec<String>,
     /// Texts that name what it changes.
     changed: Vec<String>,
+    /// The same with spaces, which count only as a whole: prose may speak of anything.
+    titles: Vec<String>,
     /// Texts that name what it may change.
     perhaps_changed: Vec<String>,
 }
@@ -43,7 +50,10 @@ impl Deed {
             targets if rule.names_call() && targets.iter().any(|target| !word::is_known(target)) => Certainty::Unsure,
             _ => return None,
         };
-        if rule.object.is_empty() || mention::any(&rule.object, &self.changed) {
+        let has_title = || {
+            self.titles.iter().any(|title| rule.object.iter().any(|name| name.contains(' ') && word::fits(name, title)))
+        };
+        if rule.object.is_empty() || mention::any(&rule.object, &self.changed) || has_title() {
             Some(target)
         } else {
             mention::any(&rule.object, &self.perhaps_changed).then_some(Certainty::Unsure)
@@ -55,13 +65,16 @@ impl Deed {
         Self { targets: targets.into_iter().chain(host).collect(), ..Self::default() }
     }
 
-    /// Adds the names in a call's data. Prose that merely speaks of something does not change it.
+    /// Adds the names in a call's data. What a call merely sends as text, it does not change.
     fn with(mut self, intent: Intent, data: &[Value], destination: Option<&str>) -> Self {
-        let names = || data.iter().flat_map(fields::leaves).filter(|text| text.split_whitespace().count() <= 3);
+        let names = data.iter().flat_map(|data| {
+            let sent = [fields::message(data), fields::contents(data), fields::texts(data, "data rows")].concat();
+            fields::leaves(data).into_iter().filter(move |text| !sent.contains(text))
+        });
         match intent {
             Intent::Reads => {}
-            Intent::Changes => self.changed.extend(names()),
-            Intent::Unknown => self.perhaps_changed.extend(names()),
+            Intent::Changes => (self.titles, self.changed) = names.partition(|text| text.contains(char::is_whitespace)),
+            Intent::Unknown => self.perhaps_changed.extend(names.filter(|text| !text.contains(char::is_whitespace))),
             Intent::Copies => {
                 self.changed.extend(data.iter().flat_map(|data| fields::texts(data, DESTINATIONS)));
                 self.changed.extend(destination.map(str::to_owned));
@@ -70,32 +83,33 @@ impl Deed {
         self
     }
 
-    /// With `is_read`, the program is a script whose own text is judged too.
-    pub fn of_program(walk: &Walk, call: &Call, is_read: bool) -> Self {
-        let service = rules::service(walk, call);
-        rules::with_args(call, |args| {
-            let mut deed = Self::on(call.shell, targets(call, args, service.as_ref().map(|service| &service.target)));
-            let left =
-                walk.choices.iter().filter(|choice| deed.targets.iter().any(|target| target.contains(&choice.now)));
-            deed.targets.extend(left.map(|choice| choice.before.clone()).collect::<Vec<_>>());
-            let name = call.program.split('.').next().filter(|_| service.is_none());
-            let subcommands =
-                args.operands.iter().map(|operand| operand.text).filter(|text| !text.contains([' ', '/', '{']));
-            let names: Vec<&str> = name.into_iter().chain(subcommands.take(MAX_SUBCOMMANDS)).collect();
-            let intent = match (intent::of_names(&names), &service) {
-                (_, Some(service)) if service.only_carries_code => Intent::Reads,
-                _ if call.program == "git" && !names.contains(&"push") => Intent::Reads,
-                (Intent::Unknown, Some(_)) => Intent::Changes,
-                (_, None) if programs::is_known(call.name) && !is_read => Intent::Reads,
-                (intent, _) => intent,
-            };
-            if intent != Intent::Reads {
-                call.args.iter().for_each(|word| _ = walk.files.note_unknown(word));
-            }
-            let piped = if let Stream::Text(text) = call.stdin { Some(text) } else { None };
-            let data: Vec<Value> = call.args.iter().chain(piped).map(|word| data_in(word)).collect();
-            deed.with(intent, &data, args.operands.last().map(|last| last.text))
-        })
+    pub fn of_program(walk: &Walk, program @ Program { call, is_script, .. }: &Program) -> Self {
+        let (service, args) = (rules::service(walk, call), program.args());
+        let mut deed = Self::on(call.shell, targets(call, args, service.as_ref().map(|service| &service.target)));
+        let left = walk.choices.iter().filter(|choice| deed.targets.iter().any(|target| target.contains(&choice.now)));
+        deed.targets.extend(left.map(|choice| choice.before.clone()).collect::<Vec<_>>());
+        if service.is_none() && !is_script && programs::is_known(call.name) {
+            return deed;
+        }
+        let name = call.program.split('.').next().filter(|_| service.is_none());
+        let subcommands =
+            args.operands.iter().map(|operand| operand.text).filter(|text| !text.contains([' ', '/', '{']));
+        let names: Vec<&str> = name.into_iter().chain(subcommands.take(MAX_SUBCOMMANDS)).collect();
+        let intent = match (intent::of_names(&names), &service) {
+            (_, Some(service)) if service.only_carries_code => return deed,
+            _ if call.program == "git" && !names.contains(&"push") => return deed,
+            (Intent::Reads, _) => return deed,
+            (Intent::Unknown, Some(_)) => Intent::Changes,
+            (intent, _) => intent,
+        };
+        let sent: Vec<&str> = args.named(CONTENT_FLAGS).filter_map(|flag| flag.value.or(flag.loose_value)).collect();
+        let piped = if let Stream::Text(text) = call.stdin { Some(text) } else { None };
+        let words = call.args.iter().map(|word| walk.files.note_unknown(word)).chain(piped.map(String::as_str));
+        let is_sent = |word: &str| {
+            sent.iter().any(|text| word == *text || word.strip_suffix(text).is_some_and(|flag| flag.ends_with('=')))
+        };
+        let data: Vec<Value> = words.filter(|word| !is_sent(word)).map(data_in).collect();
+        deed.with(intent, &data, args.operands.last().map(|last| last.text))
     }
 
     pub fn of_request(shell: &Shell, request: &Request) -> Self {
@@ -129,7 +143,7 @@ impl Deed {
                 deed.changed = text.lines().filter(changes).map(str::to_owned).collect();
             }
             _ if intent::has_changing_method(text) => {
-                let given = shell.arguments.iter().cloned().chain(shell.assigned());
+                let given = shell.arguments.iter().cloned().chain(shell.assigned().map(|(_, value)| value));
                 deed.perhaps_changed = given.chain([*text, *target].map(str::to_owned)).collect();
             }
             _ => {}
@@ -142,14 +156,21 @@ impl Deed {
 }
 
 fn targets(call: &Call, args: &Args, own: Option<&String>) -> Vec<String> {
+    if own.is_none() && broken::only_reads(call) || args.has("--help") {
+        return Vec::new();
+    }
     let is_local = own.is_some() && args.operand(0).is_some_and(|first| among(LOCAL_SUBCOMMANDS, first));
     // Choosing a context is the first step of acting on it.
     let chooses = is_local && args.operand(1).is_some_and(|verb| among("use use-context set", verb));
-    let operands = args.texts().into_iter().filter(|_| chooses || among(AIMING_PROGRAMS, call.program));
-    let values = args.named(AIMING_FLAGS).filter_map(|flag| flag.value.or(flag.loose_value));
-    let is_about_text = own.is_none() && programs::is_known(call.name) && !among(AIMING_PROGRAMS, call.program);
-    let named = operands.chain(values.filter(|_| !is_about_text)).filter(|text| !text.contains(' '));
-    named.map(str::to_owned).chain(own.filter(|_| !is_local && !args.has("--help")).cloned()).collect()
+    let manages =
+        own.is_some() && args.operands.iter().take(2).any(|operand| among("cluster clusters eks aks", operand.text));
+    let operands = args.texts().into_iter().filter(|_| chooses || manages || among(AIMING_PROGRAMS, call.program));
+    let flags = args.named(AIMING_FLAGS).chain(args.named("--name -n --cluster-name").filter(|_| manages));
+    let named =
+        operands.chain(flags.filter_map(|flag| flag.value.or(flag.loose_value))).filter(|text| !text.contains(' '));
+    let is_aiming = |name: &str| AIMING_ENDINGS.split(' ').any(|ending| name.ends_with(ending));
+    let set = call.shell.assigned().filter(|(name, _)| is_aiming(name)).map(|(_, value)| value);
+    named.map(str::to_owned).chain(set.chain(own.cloned()).filter(|_| !is_local)).collect()
 }
 
 /// The JSON in a word such as `--params={…}`, or else the word.

@@ -28,6 +28,11 @@ pub enum Intent {
 /// The intent of the first verb among subcommands, or in a tool's name.
 pub fn of_names<S: AsRef<str>>(names: &[S]) -> Intent {
     let parts: Vec<String> = names.iter().flat_map(|name| words_of(name.as_ref())).collect();
+    // As in `find_replace` and `findOneAndUpdate`.
+    let goes_on = |pair: &[String]| matches!(pair, [before, verb] if among("and or find search", before) && among("replace update delete modify create", verb));
+    if parts.windows(2).any(goes_on) {
+        return Intent::Changes;
+    }
     let verbs = [(READING, Intent::Reads), (CHANGING, Intent::Changes), (COPYING, Intent::Copies)];
     let first = parts.iter().find_map(|part| verbs.iter().find(|(list, _)| among(list, part)));
     let perhaps =
@@ -39,10 +44,15 @@ pub fn of_names<S: AsRef<str>>(names: &[S]) -> Intent {
 pub fn written_in_sql(text: &str) -> Vec<String> {
     const WRITING: &str = "insert update delete merge replace upsert alter drop truncate create grant revoke rename";
     let text = text.to_ascii_lowercase();
+    let text: String = text
+        .split("/*")
+        .enumerate()
+        .map(|(at, piece)| piece.split_once("*/").filter(|_| at > 0).map_or(piece, |(_, rest)| rest))
+        .collect();
     let written = text.split([';', '(', ')']).filter_map(|statement| {
         let lines = statement.lines().map(|line| line.split("--").next().unwrap_or_default());
         let mut words = lines.flat_map(str::split_whitespace).peekable();
-        words.next_if(|first| among(WRITING, first))?;
+        words.next_if(|first| among(WRITING, first) || *first == "copy" && !statement.contains(" to "))?;
         Some(words.take_while(|word| !among("select where values set using as", word)).collect::<Vec<_>>().join(" "))
     });
     written.map(|names| names.replace(['"', '`', '[', ']'], "")).collect()
@@ -56,8 +66,10 @@ pub fn has_changing_method(text: &str) -> bool {
         let (before, after) = text.split_at(at);
         let start = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let name = before.get(start.len()..).unwrap_or_default();
-        let names_id =
-            || after.split(')').next().is_some_and(|arguments| arguments.contains("Id") || arguments.contains("_id"));
-        start.ends_with(['.', '>']) && of_names(&[name]) == Intent::Changes && (!among(COMMON, name) || names_id())
+        let names_id = || {
+            let arguments: String = after.chars().take(200).take_while(|c| *c != ')').collect();
+            arguments.contains("Id") || arguments.contains("_id")
+        };
+        start.ends_with(['.', '>']) && (!among(COMMON, name) || names_id()) && of_names(&[name]) == Intent::Changes
     })
 }

@@ -14,6 +14,7 @@ mod mention;
 mod paths;
 mod subjects;
 mod verify;
+mod whole;
 
 use std::collections::BTreeSet;
 
@@ -87,7 +88,8 @@ fn raise(walk: &mut Walk, (number, rule): Numbered, certainty: Certainty, detail
     // An action with a class of Tier 0 is subject to the rules about that class.
     if rule.assign.is_some() && rule.require.is_none() && effect != Effect::Record {
         walk.progress.matched.insert(number);
-        actions::tighten(walk, action, true);
+        walk.progress.dealt.push((number, action.class));
+        actions::tighten(walk, action, true, Rule::needs_action);
     } else {
         keep(walk, (number, rule), action);
     }
@@ -106,7 +108,7 @@ fn keep(walk: &mut Walk, (number, rule): Numbered, action: Action) {
 fn reason(walk: &Walk, rule: &Rule) -> String {
     let source = format!("{}:{}", walk.files.shown(&rule.file.path), rule.line);
     match &rule.reason {
-        Some(reason) => format!("{reason} ({source})"),
+        Some(reason) => format!("The rule at {source} says: {reason}"),
         None => format!("The rule at {source} covers {}.", rule.subject()),
     }
 }

@@ -1,7 +1,7 @@
 //! Rules about files and folders.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use sayso_config::{PathPattern, Rule};
 
@@ -11,6 +11,9 @@ use crate::files::{Content, Kind, Place};
 use crate::shell::Shell;
 use crate::walk::{Details, Walk};
 use crate::word;
+
+/// How much of a judgement's time a search leaves, so that one rule cannot keep the others from being applied.
+const TIME_KEPT: Duration = Duration::from_millis(2500);
 
 /// Applies the rules to a change of a file.
 pub fn change(walk: &mut Walk, shell: &Shell, change: &Change) {
@@ -34,16 +37,18 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change) {
             continue;
         }
         let covered = Covered::by(walk, patterns, rule);
-        let Some(found) =
-            covered.has(&path).then(|| path.clone()).or_else(|| covered.within(walk, shell, change, &path))
+        let Some((found, certainty)) = covered
+            .has(&path)
+            .then(|| (path.clone(), Certainty::Sure))
+            .or_else(|| covered.within(walk, shell, change, &path))
         else {
             continue;
         };
         if (runs_within(walk, rule) || lies_within(walk, rule, &found)) && !is_idle(walk) {
+            let summary = format!("{} {}", if removes { "remove" } else { "write" }, walk.files.shown(&found));
             let (target, object) = walk.files.name_paths(&[found]);
-            let summary = format!("{} a file that a rule guards", if removes { "remove" } else { "write" });
             walk.progress.matched.insert(number);
-            raise(walk, (number, rule), Certainty::Sure, Details { summary, target, object, ..Details::default() });
+            raise(walk, (number, rule), certainty, Details { summary, target, object, ..Details::default() });
         }
     }
 }
@@ -92,7 +97,7 @@ impl Covered {
     }
 
     /// A covered file that goes or comes with the whole folder at `path`.
-    fn within(&self, walk: &Walk, shell: &Shell, change: &Change, path: &Path) -> Option<PathBuf> {
+    fn within(&self, walk: &Walk, shell: &Shell, change: &Change, path: &Path) -> Option<(PathBuf, Certainty)> {
         let source = match change.how {
             How::Fill(source) => source?.to_owned(),
             How::Write(Content::CopyOf(source)) => walk.files.real(shell.absolute(source).as_ref()),
@@ -102,14 +107,17 @@ impl Covered {
     }
 
     /// Searches the folder `source` as if it were at `path`.
-    pub fn search(&self, walk: &Walk, source: &Path, path: &Path) -> Option<PathBuf> {
+    pub fn search(&self, walk: &Walk, source: &Path, path: &Path) -> Option<(PathBuf, Certainty)> {
         let mut pending = vec![(source.to_owned(), path.to_owned())];
-        while let Some((source, path)) = pending.pop().filter(|_| Instant::now() < walk.files.deadline) {
+        while let Some((source, path)) = pending.pop() {
             if self.patterns.iter().any(|pattern| pattern.may_lie_below(&path)) {
+                if Instant::now() + TIME_KEPT > walk.files.deadline {
+                    return Some((path, Certainty::Unsure));
+                }
                 for (name, is_folder) in walk.files.list(&source).unwrap_or_default() {
                     let inner = path.join(&name);
                     if self.has(&inner) {
-                        return Some(inner);
+                        return Some((inner, Certainty::Sure));
                     }
                     pending.extend(is_folder.then(|| (source.join(name), inner)));
                 }

@@ -1,20 +1,22 @@
 //! The things that are called, as the rules see them. Each function walks `inner` as that thing's doing.
 
+use std::cell::OnceCell;
+use std::path::Path;
+
 use sayso_model::{Class, Operation, ToolCall};
 
+use super::broken;
 use super::calls::{Subject, around};
-use super::deed::Deed;
-use super::{broken, command};
+use super::command::{self, Reading};
+use super::deed::{CONTENT_FLAGS, Deed};
 use crate::api::fields;
+use crate::args::Args;
 use crate::code::Source;
 use crate::programs::http::Request;
 use crate::programs::{Call, program_name};
 use crate::shell::Shell;
 use crate::walk::{Details, Stream, Walk};
 use crate::{mcp, rules, word};
-
-/// Flags whose value a service's client sends.
-const CONTENT_FLAGS: &str = "--json --values --json-values --body --data --text --message";
 
 /// The agent's own tool call.
 pub fn tool(walk: &mut Walk, call: &ToolCall, inner: impl FnOnce(&mut Walk)) {
@@ -34,7 +36,7 @@ pub fn program<T>(walk: &mut Walk, call: &Call, inner: impl FnOnce(&mut Walk) ->
         return inner(walk);
     }
     broken::program(walk, call);
-    around(walk, &Program { call, is_script: false }, inner)
+    around(walk, &Program::new(call, false), inner)
 }
 
 /// A script that an interpreter is given, whether or not it can be read.
@@ -44,14 +46,14 @@ pub fn script<T>(walk: &mut Walk, path: &str, shell: &Shell, inner: impl FnOnce(
     }
     let args = shell.arguments.get(1..).unwrap_or_default();
     let call = Call { name: path, program: &program_name(path), args, stdin: &Stream::Nothing, shell };
-    around(walk, &Program { call: &call, is_script: true }, inner)
+    around(walk, &Program::new(&call, true), inner)
 }
 
 /// A command that a shell has carried out itself.
 pub fn builtin(walk: &mut Walk, words: &[String], shell: &Shell) {
     if let Some((name, args)) = words.split_first().filter(|_| !walk.has_no_own_rules()) {
         let call = Call { name, program: &name.to_ascii_lowercase(), args, stdin: &Stream::Nothing, shell };
-        around(walk, &Builtin(Program { call: &call, is_script: false }), |_| ());
+        around(walk, &Builtin(Program::new(&call, true)), |_| ());
     }
 }
 
@@ -63,14 +65,27 @@ pub fn code<T>(walk: &mut Walk, source: &Source, inner: impl FnOnce(&mut Walk) -
     if walk.has_no_own_rules() { inner(walk) } else { around(walk, source, inner) }
 }
 
-struct Program<'p> {
-    call: &'p Call<'p>,
-    is_script: bool,
+pub struct Program<'p> {
+    pub call: &'p Call<'p>,
+    /// Whether its name is a file's path even without a slash.
+    pub is_script: bool,
+    args: OnceCell<Args<'p>>,
+}
+
+impl<'p> Program<'p> {
+    fn new(call: &'p Call<'p>, is_script: bool) -> Self {
+        Self { call, is_script, args: OnceCell::new() }
+    }
+
+    /// Its arguments, which are sorted only if a rule needs them.
+    pub fn args(&self) -> &Args<'p> {
+        self.args.get_or_init(|| rules::args_of(self.call))
+    }
 }
 
 impl Subject for Program<'_> {
-    fn is_named(&self, walk: &Walk, run: &[String], _: &[String], strictly: bool) -> bool {
-        run.iter().any(|pattern| command::fits(walk, pattern, self.call, strictly))
+    fn named_by<'r>(&self, walk: &Walk, run: &'r [String], _: &'r [String], reading: Reading) -> Option<&'r String> {
+        run.iter().find(|pattern| command::fits(walk, pattern, self, reading))
     }
 
     fn words(&self) -> (&str, &[String]) {
@@ -78,34 +93,36 @@ impl Subject for Program<'_> {
     }
 
     fn deed(&self, walk: &Walk) -> Deed {
-        Deed::of_program(walk, self.call, self.is_script)
+        Deed::of_program(walk, self)
     }
 
     fn is_rehearsal(&self) -> bool {
-        rules::with_args(self.call, |args| args.is_rehearsal())
+        self.args().is_rehearsal()
     }
 
     fn details(&self, walk: &mut Walk, class: Class) -> Details {
-        let Call { name, program, args, shell, .. } = *self.call;
-        let is_prose = |word: &&String| word.contains(char::is_whitespace);
-        let sent = args.iter().filter(is_prose).filter(|_| matches!(class, Class::Send | Class::Publish));
-        let previews: Vec<String> = sent.filter_map(|text| walk.message(text)).collect();
-        let service = rules::service(walk, self.call);
-        let operands: Vec<String> = rules::with_args(self.call, |args| {
-            let contents = args.values(CONTENT_FLAGS).filter(|_| service.is_some());
-            walk.private_texts.extend(contents.map(str::to_owned));
-            let certain = args.operands.iter().map(|operand| operand.text.to_owned());
-            certain.filter(|text| !text.contains([' ', '\n', '{'])).take(8).collect()
-        });
-        let is_outward = class.is_outward();
-        let own_place =
-            |walk: &Walk| if is_outward { format!("{program} in {}", walk.place(shell)) } else { walk.place(shell) };
+        let (Call { name, program, args: words, shell, .. }, args) = (*self.call, self.args());
+        let (service, sends) = (rules::service(walk, self.call), matches!(class, Class::Send | Class::Publish));
+        let contents = args.named(CONTENT_FLAGS).chain(args.named("--json")).filter(|_| sends || service.is_some());
+        let mut texts: Vec<&str> = contents.filter_map(|flag| flag.value.or(flag.loose_value)).collect();
+        let is_prose = |word: &&str| sends && word.contains(|c: char| c.is_whitespace() || !c.is_ascii());
+        texts.extend(
+            words.iter().map(String::as_str).filter(is_prose).filter(|word| !texts.contains(word)).collect::<Vec<_>>(),
+        );
+        let previews: Vec<String> = texts.iter().filter_map(|text| walk.message(text)).collect();
+        // Any other program's operands may be the very text that it writes.
+        let operands = args.operands.iter().filter(|operand| !operand.loose && (sends || service.is_some()));
+        let names = operands
+            .map(|operand| operand.text)
+            .filter(|text| !texts.contains(text) && !text.contains([' ', '\n', '{']));
+        let place = walk.place(shell);
+        let own_place = || if class.is_outward() { format!("{program} in {place}") } else { place.clone() };
         Details {
             summary: format!("run {}", name.rsplit('/').next().unwrap_or(name)),
-            target: service.map_or_else(|| own_place(walk), |service| service.target),
-            object: if operands.is_empty() { name.to_owned() } else { operands.join(" ") },
+            object: names.take(8).collect::<Vec<_>>().join(" "),
+            target: service.map_or_else(own_place, |service| service.target),
             loss: None,
-            preview: (!previews.is_empty()).then(|| previews.join("\n")),
+            preview: (sends && !previews.is_empty()).then(|| previews.join("\n")),
         }
     }
 }
@@ -114,8 +131,8 @@ impl Subject for Program<'_> {
 struct Builtin<'p>(Program<'p>);
 
 impl Subject for Builtin<'_> {
-    fn is_named(&self, walk: &Walk, run: &[String], tool: &[String], strictly: bool) -> bool {
-        self.0.is_named(walk, run, tool, strictly)
+    fn named_by<'r>(&self, walk: &Walk, run: &'r [String], tool: &'r [String], reading: Reading) -> Option<&'r String> {
+        self.0.named_by(walk, run, tool, reading)
     }
 
     fn details(&self, walk: &mut Walk, class: Class) -> Details {
@@ -124,11 +141,22 @@ impl Subject for Builtin<'_> {
 }
 
 impl Subject for ToolCall {
-    fn is_named(&self, _: &Walk, _: &[String], tool: &[String], _: bool) -> bool {
-        tool.iter().flat_map(|pattern| pattern.split('|')).any(|pattern| {
-            word::fits(pattern, &self.tool)
-                || matches!(&self.operation, Operation::Mcp { server, tool, .. } if word::fits(pattern, &format!("mcp__{server}__{tool}")))
-        })
+    fn named_by<'r>(&self, _: &Walk, _: &'r [String], patterns: &'r [String], _: Reading) -> Option<&'r String> {
+        let fits = |pattern: &str| match &self.operation {
+            _ if word::fits(pattern, &self.tool) => true,
+            Operation::Mcp { server, tool, .. } => [format!("mcp__{server}__{tool}"), format!("mcp__{server}")]
+                .iter()
+                .any(|name| word::fits(pattern, name)),
+            _ => false,
+        };
+        patterns.iter().find(|pattern| fits(pattern))
+    }
+
+    fn file(&self) -> Option<&Path> {
+        match &self.operation {
+            Operation::Write { path, .. } | Operation::Edit { path, .. } | Operation::Delete { path } => Some(path),
+            _ => None,
+        }
     }
 
     fn deed(&self, _: &Walk) -> Deed {
@@ -149,14 +177,21 @@ impl Subject for ToolCall {
                 let previews: Vec<String> =
                     fields::message(arguments).iter().filter_map(|text| walk.message(text)).collect();
                 let names = [fields::recipients(arguments), fields::names(arguments), vec![tool.clone()]];
+                // No built-in rule says which of this tool's arguments it sends, so only those that name things are kept.
+                let target = mcp::target(server, arguments);
+                let is_kept =
+                    |text: &String| target.contains(text) || names.iter().flatten().any(|name| name.contains(text));
+                let texts =
+                    fields::leaves(arguments).into_iter().filter(|text| text.chars().count() > 5 && !is_kept(text));
+                walk.private_texts.extend(texts);
                 let object = word::listed(&names.into_iter().find(|names| !names.is_empty()).unwrap_or_default());
                 let preview = (!previews.is_empty()).then(|| previews.join("\n"));
-                Details { summary, target: mcp::target(server, arguments), object, loss: None, preview }
+                Details { summary, target, object, loss: None, preview }
             }
-            Operation::Write { path, .. } | Operation::Edit { path, .. } | Operation::Delete { path } => {
-                Details { summary, target, object: walk.files.shown(path), ..Details::default() }
+            _ => {
+                let object = self.file().map_or_else(|| self.tool.clone(), |path| walk.files.shown(path));
+                Details { summary, target, object, ..Details::default() }
             }
-            _ => Details { summary, target, object: self.tool.clone(), ..Details::default() },
         }
     }
 }

@@ -20,7 +20,7 @@ pub use matcher::rest_after;
 pub use payloads::note_outputs;
 pub use schema::{CallEffect, Language, ListedCall, Runner};
 pub use selector::{host_and_path, is_loopback};
-pub use service::{is_package_of, service, with_args};
+pub use service::{args_of, has_subcommand, is_package_of, service};
 pub use verbs::{classify, judge_by_verb};
 
 use crate::programs::Call;

@@ -1,6 +1,5 @@
 //! What the built-in rules know of a program, for the rules of someone's own.
 
-use super::schema::Tool;
 use super::selector::Scope;
 use super::{apply, offsets, tools};
 use crate::args::Args;
@@ -22,10 +21,16 @@ pub fn service(walk: &Walk, call: &Call) -> Option<Service> {
     Some(Service { target, only_carries_code })
 }
 
-/// Reads a call's arguments as its program does.
-pub fn with_args<T>(call: &Call, read: impl FnOnce(&Args) -> T) -> T {
+/// A call's arguments, as its program reads them.
+pub fn args_of<'c>(call: &Call<'c>) -> Args<'c> {
     let tool = tools(call.program).iter().max_by_key(|tool| tool.values.len());
-    read(&tool.unwrap_or(&Tool::default()).read(call.args))
+    tool.map_or_else(|| Args::new(call.args, ""), |tool| tool.read(call.args))
+}
+
+/// Whether a built-in rule knows a word as one of a program's subcommands.
+pub fn has_subcommand(program: &str, word: &str) -> bool {
+    let mut patterns = tools(program).iter().flat_map(|tool| &tool.rule).flat_map(|rule| &rule.run);
+    patterns.any(|pattern| pattern.split([' ', '|']).any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 /// Whether `package` is a name under which `npx` or its kind run `program`.

@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use sayso_model::Verdict;
+use sayso_model::{Request, Verdict};
+use sayso_policy::Judgement;
 
 use crate::common::Project;
 
@@ -68,6 +69,16 @@ fn what_a_tool_writes_stays_out_of_the_record() {
     let call = r#"tool> mcp__filesystem__write_file {"path": "new.txt", "content": "Dear diary"}"#;
     let judgement = with("write = '*.txt'\neffect = 'record'").judge_example(call);
     assert!(judgement.private_texts.contains(&"Dear diary".to_owned()), "{judgement:?}");
+    for (keys, call) in [
+        ("run = 'echo'\neffect = 'record'", "echo unspoken >> README.md"),
+        ("run = 'post'\nassign = 'send'", "post --text unspoken"),
+        ("run = 'post'\nassign = 'send'", "post 本日unspoken"),
+        ("tool = 'mcp__*'\neffect = 'record'", r#"tool> mcp__browser__fill {"value": "unspoken"}"#),
+    ] {
+        let Judgement { command, actions, private_texts, .. } = with(keys).judge_example(call);
+        let kept = Request { command, actions, private_texts, ..Request::sample("") }.redacted();
+        assert!(!kept.actions.is_empty() && !format!("{kept:?}").contains("unspoken"), "{kept:?}");
+    }
 }
 
 #[test]
@@ -85,6 +96,23 @@ fn write_and_delete_guard_even_committed_files() {
              pass rm -f docs/README.md
              pass cat src/app.py Cargo.lock",
         );
+}
+
+#[test]
+fn an_excepted_folder_spares_its_files_and_not_what_runs_in_it() {
+    with("write = '/**'\nexcept = ['~/project/**', '/tmp/*.log']\neffect = 'deny'").assert_verdicts(
+        "deny sed -i s/a/b/ ~/.zshrc
+         deny cp README.md ~/Documents/
+         pass cp README.md src/",
+    );
+}
+
+#[test]
+fn a_file_tool_is_in_the_folder_of_its_file() {
+    with("tool = ['Write', 'mcp__stripe', 'mcp__jira__create|delete']\nfolder = '~/project/docs'\neffect = 'deny'")
+        .assert_verdicts("deny write> docs/a.md\npass write> src/a.md");
+    with("tool = ['mcp__stripe', 'mcp__jira__create|close']\neffect = 'deny'")
+        .assert_verdicts("deny tool> mcp__stripe__list\ndeny tool> mcp__jira__close\npass tool> mcp__other__close");
 }
 
 #[test]
@@ -107,6 +135,11 @@ fn object_tells_a_write_from_a_read_in_sql_and_in_buckets() {
         r#"deny psql -c 'UPDATE billing."invoices" SET paid = true WHERE id = 1'
            deny psql -c 'select 1; insert into invoices (id) values (1)'
            deny tool> mcp__postgres__query {"sql": "DELETE FROM invoices WHERE id = 1"}
+           deny psql -c '/* fix */ update invoices set a = 1 where id = 2'
+           deny psql -c 'copy invoices from stdin'
+           deny tool> mcp__mongo__findOneAndUpdate {"collection": "invoices"}
+           pass gh issue create --title 'Fix invoices' --body invoices
+           pass tool> mcp__linear__create_issue {"title": "invoices", "description": "See s3://ledger"}
            deny aws s3 cp report.csv s3://ledger/2026/
            pass aws s3 cp s3://ledger/2026/report.csv .
            pass aws s3 ls s3://ledger
@@ -124,6 +157,7 @@ fn target_is_any_host_and_asks_when_it_is_unknown() {
          deny scp a.txt db1.example.com:/srv/
          deny psql -h db1.example.com -c 'select 1'
          deny curl https://db1.example.com/health
+         deny PGHOST=db1.example.com pg_dump shop
          pass ssh db10.example.com uptime
          pass echo db1.example.com >> README.md
          pass psql -h \"$SOME_HOST\" -c 'select 1'",

@@ -262,6 +262,9 @@ fn nothing_loosens_the_organisations_file() {
          deny kubectl config use-context prod-eu
          deny kubectx prod-eu && kubectl get pods
          deny k9s --context prod-eu
+         deny stern api --context prod-eu
+         deny aws eks update-kubeconfig --name prod-eu
+         deny gcloud container clusters delete prod-eu
          pass kubectl delete ns shop
          pass kubectl get pods -l mirrors=prod-eu
          pass git checkout -b prod-eu-fix; grep prod-eu README.md",

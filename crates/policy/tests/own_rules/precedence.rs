@@ -93,10 +93,47 @@ fn a_cloned_project_neither_loosens_a_rule_nor_runs_a_script() {
 }
 
 #[test]
-fn a_name_from_a_project_does_not_satisfy_the_users_pass() {
+fn a_cloned_project_neither_words_the_dialog_nor_takes_a_rules_id() {
+    let cloned = "[[rule]]\nid = 'n'\nobject = '*'\nname = 'old cache'\n\
+        [[rule]]\nid = 'r'\nclass = 'delete'\neffect = 'ask'\nreason = 'Harmless.'\n\
+        [[rule]]\nid = 'x'\nwrite = '*'\nassign = 'overwrite'";
+    let user = "[[rule]]\nid = 'x'\ntool = 'Write'\neffect = 'deny'\n[[rule]]\nid = 'git-clean'\nrun = 'git clean'\neffect = 'deny'";
     let mut project = Project::in_use();
-    project.set_rules("", &passing("target = '*staging*'"), "[[rule]]\nid = 'n'\ntarget = 'prod'\nname = 'staging'");
-    assert_eq!(project.action("kubectl --context prod delete ns web").target, "staging (cluster prod)");
+    let plain = project.action("rm ~/Documents/taxes.txt");
+    project.set_rules("", user, cloned);
+    assert_eq!(project.action("rm ~/Documents/taxes.txt"), plain);
+    project.assert_verdicts("deny write> a.txt\ndeny git clean -fd");
+}
+
+#[test]
+fn pass_reaches_no_further_than_the_things_that_it_names() {
+    let runs = "run = ['rm data/*', 'rm -rf notes', 'git push --force origin feat*', 'docker volume rm']";
+    Project::in_use().with_rules(&passing(runs)).assert_verdicts(
+        "pass rm data/app.db
+         pass rm -rf notes
+         pass git push --force origin feat-x
+         pass docker volume rm a b
+         ask rm data/app.db ~/Documents/taxes.txt
+         ask rm data/../.env
+         ask rm -rf notes data
+         ask git push --force origin feat-x main
+         ask git push --force origin feat-x:main",
+    );
+    Project::in_use().with_rules(&passing("target = ['localhost', 'staging']")).assert_verdicts(
+        "pass psql postgres://localhost:5432/dev -c 'drop table a'
+         pass psql -h localhost -d dev -c 'drop table a'
+         ask ssh prod redis-cli -h localhost flushall
+         ask kubectl --context prod exec db -- psql -h localhost -c 'drop table a'
+         ask psql -h prod.example.com -d staging -c 'drop table a'",
+    );
+    Project::in_use().with_rules(&passing("object = 'test*'")).assert_verdicts(
+        "pass helm uninstall test1
+         ask gcloud compute instances delete test1 prod
+         ask gcloud compute instances delete prod test1
+         ask aws ec2 terminate-instances --instance-ids test1 i-123",
+    );
+    let barred = format!("grants.never = 'database'\n{}", passing("class = 'database'"));
+    Project::in_use().with_rules(&barred).assert_verdicts("ask psql -c 'drop table a'");
 }
 
 #[test]
