@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sayso_config::Rule;
-use sayso_model::Class;
+use sayso_model::{Class, Verdict};
 
 use super::command::Reading;
 use super::deed::Deed;
@@ -116,7 +116,10 @@ fn applying<'a>(walk: &mut Walk<'a>, subject: &dyn Subject, outer: usize) -> Vec
             Some(file) => paths::lies_within(walk, rule, &walk.files.real(&walk.start.join(file))),
             None => paths::runs_within(walk, rule),
         };
-        let is_spared = || (rule.assign.is_some() || !rule.object.is_empty()) && subject.is_rehearsal();
+        let is_spared = || {
+            (rule.assign.is_some() || !rule.object.is_empty()) && subject.is_rehearsal()
+                || rule.effect == Some(Verdict::Ask) && subject.words().1.last().is_some_and(|last| last == "--help")
+        };
         if let Some(certainty) = certainty.filter(|_| is_in_folder() && !is_spared()) {
             walk.progress.matched.insert(number);
             found.push(((number, rule), certainty));

@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use sayso_config::{PathPattern, Rule};
 
+use super::subjects::Program;
 use super::{Certainty, broken, calls, raise};
 use crate::files::changes::{Change, How};
 use crate::files::{Content, Kind, Place};
+use crate::programs::{self, Call};
 use crate::shell::Shell;
 use crate::walk::{Details, Walk};
 use crate::word;
@@ -21,6 +23,34 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change) {
         return;
     }
     broken::ask(walk);
+    apply(walk, shell, change, Certainty::Sure);
+}
+
+/// A file that is not there cannot be read. So a program that is given its name, and that Sayso has no list of
+/// outputs for, is taken to write it.
+pub fn outputs(walk: &mut Walk, program: &Program) {
+    const PRODUCING: &str = "render still export convert generate record save capture screenshot";
+    let Call { name, args, shell, .. } = *program.call;
+    let is_producer = || {
+        program.is_script || !programs::is_known(name) || args.iter().take(2).any(|word| word::among(PRODUCING, word))
+    };
+    if walk.own_rules().all(|(_, rule)| rule.write.is_empty()) || !is_producer() || program.args().is_rehearsal() {
+        return;
+    }
+    // An earlier program may have made it.
+    let certainty = if walk.ran_opaque_program { Certainty::Unsure } else { Certainty::Sure };
+    let paths = args.iter().filter_map(|word| word.rsplit('=').next());
+    for path in paths
+        .filter(|path| path.contains('/') && !path.contains([':', ' ', '{']) && Path::new(path).extension().is_some())
+    {
+        let place = walk.files.locate(path, shell);
+        if matches!(&place, Place::Local(path) if walk.files.kind(path) == Some(Kind::Absent)) {
+            apply(walk, shell, &Change { path, place: &place, how: How::Write(Content::Unknown) }, certainty);
+        }
+    }
+}
+
+fn apply(walk: &mut Walk, shell: &Shell, change: &Change, at_most: Certainty) {
     let path = match change.place {
         Place::Local(path) => path.clone(),
         Place::Unknown(path) if shell.host.is_none() => locate_start(walk, path),
@@ -48,7 +78,12 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change) {
             let summary = format!("{} {}", if removes { "remove" } else { "write" }, walk.files.shown(&found));
             let (target, object) = walk.files.name_paths(&[found]);
             walk.progress.matched.insert(number);
-            raise(walk, (number, rule), certainty, Details { summary, target, object, ..Details::default() });
+            raise(
+                walk,
+                (number, rule),
+                certainty.min(at_most),
+                Details { summary, target, object, ..Details::default() },
+            );
         }
     }
 }
@@ -99,7 +134,8 @@ impl Covered {
     /// A covered file that goes or comes with the whole folder at `path`.
     fn within(&self, walk: &Walk, shell: &Shell, change: &Change, path: &Path) -> Option<(PathBuf, Certainty)> {
         let source = match change.how {
-            How::Fill(source) => source?.to_owned(),
+            How::Fill(Some(source)) => source.to_owned(),
+            How::Fill(None) => return self.has(&path.join(word::hole(""))).then(|| (path.to_owned(), Certainty::Sure)),
             How::Write(Content::CopyOf(source)) => walk.files.real(shell.absolute(source).as_ref()),
             _ => change.is_whole().then(|| path.to_owned())?,
         };

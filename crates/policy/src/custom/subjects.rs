@@ -5,10 +5,10 @@ use std::path::Path;
 
 use sayso_model::{Class, Operation, ToolCall};
 
-use super::broken;
 use super::calls::{Subject, around};
 use super::command::{self, Reading};
 use super::deed::{CONTENT_FLAGS, Deed};
+use super::{broken, paths};
 use crate::api::fields;
 use crate::args::Args;
 use crate::code::Source;
@@ -36,7 +36,7 @@ pub fn program<T>(walk: &mut Walk, call: &Call, inner: impl FnOnce(&mut Walk) ->
         return inner(walk);
     }
     broken::program(walk, call);
-    around(walk, &Program::new(call, false), inner)
+    Program::new(call, false).walk(walk, inner)
 }
 
 /// A script that an interpreter is given, whether or not it can be read.
@@ -46,7 +46,7 @@ pub fn script<T>(walk: &mut Walk, path: &str, shell: &Shell, inner: impl FnOnce(
     }
     let args = shell.arguments.get(1..).unwrap_or_default();
     let call = Call { name: path, program: &program_name(path), args, stdin: &Stream::Nothing, shell };
-    around(walk, &Program::new(&call, true), inner)
+    Program::new(&call, true).walk(walk, inner)
 }
 
 /// A command that a shell has carried out itself.
@@ -75,6 +75,13 @@ pub struct Program<'p> {
 impl<'p> Program<'p> {
     fn new(call: &'p Call<'p>, is_script: bool) -> Self {
         Self { call, is_script, args: OnceCell::new() }
+    }
+
+    fn walk<T>(&self, walk: &mut Walk, inner: impl FnOnce(&mut Walk) -> T) -> T {
+        around(walk, self, |walk| {
+            paths::outputs(walk, self);
+            inner(walk)
+        })
     }
 
     /// Its arguments, which are sorted only if a rule needs them.

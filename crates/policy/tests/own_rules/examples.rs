@@ -71,6 +71,11 @@ const RESULTS: &str = r#"
     deny python3 -c "open('/tmp/final.json', 'w').write('x')"
     deny node -e "require('fs').writeFileSync('/tmp/a-thumb.png', data)"
     deny render-video --output /tmp/v.mp4
+    deny npx remotion render Main /tmp/sayso-absent.mp4
+    deny python3 cut.py talk.mov /tmp/sayso-absent.mp4
+    deny render-video --output-dir /tmp/run/output
+    deny tar -xf results.tar -C /tmp/run/output
+    pass render-video --output-dir /tmp/run/frames
     deny ps> Set-Content /tmp/final.json 'x'
     deny tool> mcp__filesystem__write_file {"path": "/tmp/final.json", "content": "x"}
     pass write> /tmp/draft.json
@@ -123,7 +128,7 @@ fn destructive_workspace_calls_ask_whatever_stands_in_front() {
            ask gws calendar things batchUpdate
            pass gws sheets spreadsheets values get --params '{"range":"values clear"}'
            pass gws sheets spreadsheets values append --json '{"values":[["batchUpdate"]]}'
-           pass gws drive files list
+           pass gws drive files list; gws docs documents batchUpdate --help
            pass git commit -m 'gws drive files delete'"#,
     );
     let [action] =
