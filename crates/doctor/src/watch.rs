@@ -45,12 +45,15 @@ impl Doctor {
             let mut lapses = Vec::new();
             for installer in &installers {
                 let mut failed = self.check_settings(installer, &installer.entry(), None);
-                failed.retain(|check| check.status == Status::Failed);
+                // A setting that only may switch Sayso off is news when it appears, but not at every start.
+                failed.retain(|it| {
+                    it.status == Status::Failed || (it.topic, it.status) == (Topic::Enabled, Status::Warning)
+                });
                 let is_news = |check: &&Check| match known.as_ref().map(|known| known.get(&installer.settings_file())) {
-                    None => true,
+                    None => check.status == Status::Failed,
                     // Whoever has just installed was told of the step that is left.
-                    Some(None) => check.topic != Topic::Trusted,
-                    Some(Some(before)) => before.iter().all(|it| it.topic != check.topic),
+                    Some(None) => check.status == Status::Failed && check.topic != Topic::Trusted,
+                    Some(Some(before)) => before.iter().all(|it| (it.topic, it.status) != (check.topic, check.status)),
                 };
                 lapses.extend(failed.iter().find(is_news).map(|check| Lapse {
                     title: format!("Sayso may no longer guard {}", installer.agent.name),

@@ -1,4 +1,5 @@
 //! Each agent's settings: puts Sayso's hooks in, takes them out, and says whether they would run.
+#![expect(clippy::indexing_slicing, reason = "only JSON values are indexed, and a key that is absent reads as null")]
 
 mod command;
 mod document;
