@@ -128,3 +128,15 @@ fn the_limit_follows_the_wait_and_fail_open_is_obeyed() {
     let command = format!("{} hook claude --limit 600", user.path(KEPT).display());
     assert_eq!(tool_hook(&user, CLAUDE), json!({"type": "command", "command": command, "timeout": 600}));
 }
+
+#[test]
+fn the_hook_still_starts_the_app_after_the_build_is_gone() {
+    let user = User::new();
+    let sayso = user.copy_of_sayso("target");
+    replace(&user.path("target/sayso-app"), "#!/bin/sh\n: > \"$HOME/started\"\nexit 1\n");
+    assert_eq!(run(&mut user.command(&sayso, "install claude"), "").code, Some(0));
+    fs::remove_dir_all(user.path("target")).unwrap();
+    run(user.command(&user.path(KEPT), "hook claude").env("DISPLAY", "stand-in"), user.held_call())
+        .assert_refused("stopped as it started");
+    assert!(user.path("started").exists());
+}
