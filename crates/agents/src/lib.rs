@@ -15,6 +15,7 @@ mod opencode;
 mod payload;
 mod qwen;
 mod reply;
+mod start;
 mod surrogates;
 mod tool;
 mod transcript;
@@ -22,6 +23,7 @@ mod transcript;
 pub use agent::{Agent, EventKind, UnknownAgent};
 pub use install::{Command, Edit, Flaw, Hook, InstallError, Installer, Obstacle, Receipts, SettingsFile, User, Wanted};
 pub use payload::{Delivery, Event, PayloadError};
+pub use start::{Start, may_concern_hooks};
 pub use transcript::{PastCall, Transcript};
 
 /// Every agent that Sayso guards.

@@ -34,6 +34,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use sayso_agents::Agent;
 use sayso_config::{Config, Sources};
 use sayso_model::{Action, Effect, ToolCall};
 
@@ -42,6 +43,7 @@ use crate::files::Notes;
 pub use crate::files::{Past, as_typed};
 use crate::git::Repository;
 pub use crate::rules::{BuiltIn, built_in};
+use crate::shell::Shell;
 pub use crate::tools::MAX_COMMAND_BYTES;
 use crate::walk::{Depth, Walk};
 
@@ -129,6 +131,19 @@ pub fn judge(call: &ToolCall, surroundings: &Surroundings) -> Judgement {
 /// but no grant covers a folder that was not searched to its end.
 pub fn judge_to_the_end(call: &ToolCall, surroundings: &Surroundings) -> Judgement {
     judge_counting(call, surroundings, true)
+}
+
+/// Judges settings that an agent is about to take up in the middle of a session, given each file that would weaken
+/// Sayso and how. What the human has approved is left out.
+pub fn judge_settings(
+    agent: &Agent,
+    faults: &[(PathBuf, String)],
+    cwd: &Path,
+    surroundings: &Surroundings,
+) -> Judgement {
+    let (mut walk, shell) = (Walk::new(surroundings, cwd, Depth::Quick), Shell::new(surroundings, cwd));
+    faults.iter().for_each(|(path, fault)| tamper::changed_settings(&mut walk, &shell, agent, path, fault));
+    walk.finish()
 }
 
 fn judge_counting(call: &ToolCall, surroundings: &Surroundings, to_the_end: bool) -> Judgement {

@@ -12,6 +12,7 @@ use crate::findings::{self, Finding};
 use crate::privacy::Flow;
 use crate::rules::Choice;
 use crate::shell::Shell;
+use crate::tamper::Watch;
 use crate::{Judgement, Surroundings, custom, extent, word};
 
 /// How deep scripts, wrappers, functions and substitutions may nest.
@@ -95,6 +96,7 @@ pub struct Walk<'a> {
     /// Pieces of the call that it writes to a file or sends.
     pub private_texts: Vec<String>,
     pub flow: Flow,
+    pub watch: Watch,
     /// Scripts and tasks that are being walked, so that one which calls itself is walked once.
     pub open_scripts: Vec<String>,
     /// Each program that was reached, as its directory and then its words.
@@ -126,6 +128,7 @@ impl<'a> Walk<'a> {
             has_keyboard: false,
             private_texts: Vec::new(),
             flow: Flow::default(),
+            watch: Watch::default(),
             open_scripts: Vec::new(),
             #[cfg(test)]
             calls: Vec::new(),

@@ -68,6 +68,8 @@ fn answer(event: Event, delivery: Delivery, mut options: Options, start: Instant
         }
         Event::SessionStart { session, cwd } => {
             let caller = Caller::new(delivery, session);
+            // Without it, a later change of settings is merely judged more strictly.
+            let _ = config_change::start(&caller, cwd.as_deref());
             Ok(caller.brief(start::briefing(&caller, cwd)?))
         }
         Event::ConfigChange { session, cwd, source, file } => {

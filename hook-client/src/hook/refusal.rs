@@ -78,6 +78,12 @@ pub fn forbidden(request: &Request) -> String {
     Opening { happened: "a rule forbids it".into(), next }.text(&request)
 }
 
+/// Why a running session may not take up its changed settings.
+pub fn vetoed(request: &Request) -> String {
+    let lines = request.redacted().actions.iter().take(ACTIONS_LISTED).map(describe).collect::<Vec<_>>();
+    format!("Sayso kept this session from reloading its settings.\n{}", lines.join("\n"))
+}
+
 /// The end of a refusal that nobody answered: what the human can do about it.
 pub fn how_to_allow(request: &Request, project: &Path, home: &Path) -> String {
     let once = "\nThe user can allow one retry of this exact call from Sayso's tray menu";

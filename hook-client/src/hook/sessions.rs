@@ -23,6 +23,11 @@ fn denial(agent: &Agent, session: &str) -> Option<PathBuf> {
     Some(journal(agent, session)?.with_extension("denied"))
 }
 
+/// The file that lists what was already amiss in the agent's settings when the session took them up.
+pub fn accepted_settings(agent: &Agent, session: &str) -> Option<PathBuf> {
+    Some(journal(agent, session)?.with_extension("settings"))
+}
+
 /// Marks a denial. Without the mark, the same call merely asks again.
 pub fn mark_denial(agent: &Agent, session: &str) {
     denial(agent, session).and_then(make);

@@ -106,7 +106,7 @@ impl<'s> Bash<'_, '_, 's> {
         }
         let round = |bash: &mut Self| {
             bash.node(condition, stdin);
-            bash.loop_body(body, stdin)
+            bash.unattended(|bash| bash.loop_body(body, stdin))
         };
         let before = self.shell.clone();
         let ran = self.perhaps(round);

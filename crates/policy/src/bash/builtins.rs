@@ -32,7 +32,8 @@ impl Bash<'_, '_, '_> {
                 Status::Success
             }
             "command" if args("").has("-v -V") => {
-                return Some(Ran { status: Status::Unknown, ..Ran::printing(args("").operand(0)?.to_owned()) });
+                let path = crate::programs::which(self.walk, &self.shell, args("").operand(0)?);
+                return Some(Ran { status: Status::Unknown, ..Ran::printing(path) });
             }
             "exec" if rest.is_empty() => Status::Success,
             "command" | "builtin" | "exec" | "noglob" | "nocorrect" => {
@@ -127,6 +128,7 @@ impl Bash<'_, '_, '_> {
             for name in names {
                 if exports {
                     self.shell.export(&name);
+                    crate::tamper::exported(self.walk, &self.shell, &name);
                 } else if let Some((_, locals)) = self.frames.last_mut().filter(|_| builtin != "readonly") {
                     locals.push(name);
                 }

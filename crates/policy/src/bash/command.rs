@@ -178,10 +178,12 @@ impl Bash<'_, '_, '_> {
 
     fn reads_what_it_empties(&self, path: &str, stdin: &Stream) -> bool {
         const FILTERS: &str = "cat sort sed awk grep jq yq head tail uniq cut tr iconv";
-        let typed = self.walk.steps.last().and_then(|step| step.split(" >").next()).unwrap_or_default();
+        let step = self.walk.steps.last().map_or("", String::as_str);
+        let (typed, target) = step.split_once(" >").unwrap_or((step, ""));
         let mut words = typed.split(' ');
         *stdin == Stream::File(self.shell.absolute(path))
-            || words.next().is_some_and(|program| word::among(FILTERS, program)) && words.next_back() == Some(path)
+            || words.next().is_some_and(|program| word::among(FILTERS, program))
+                && words.next_back().is_some_and(|last| last == path || last == target.trim())
     }
 
     fn redirect(&mut self, redirect: &Node, input: &mut Option<Stream>, sinks: &mut Vec<Sink>) {

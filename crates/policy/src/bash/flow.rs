@@ -170,12 +170,22 @@ impl<'s> Bash<'_, '_, 's> {
                 break;
             }
             let ran = match chain.last().and_then(|item| item.operator) {
-                Some(ListOperator::Background) => self.subshell(|bash| bash.chain(chain, stdin)),
+                Some(ListOperator::Background) => {
+                    self.unattended(|bash| bash.subshell(|bash| bash.chain(chain, stdin)))
+                }
                 _ => self.chain(chain, stdin),
             };
             self.append(&mut all, ran);
         }
         all
+    }
+
+    /// Walks something that may still be running after the call: in the background, or in a loop with no set end.
+    pub(super) fn unattended(&mut self, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
+        let outer = std::mem::replace(&mut self.walk.watch.context.is_unattended, true);
+        let ran = inner(self);
+        self.walk.watch.context.is_unattended = outer;
+        ran
     }
 
     /// Commands joined by `&&` and `||`.

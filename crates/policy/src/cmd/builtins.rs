@@ -196,6 +196,7 @@ impl Cmd<'_, '_, '_> {
             let name = if is_computed { name.trim_end_matches([' ', '+', '-', '*', '/']) } else { name };
             self.walk.flow.note_assigned(name, value);
             windows::set_variable(&mut self.shell, name, if is_computed { word::hole(name) } else { value.to_owned() });
+            crate::tamper::exported(self.walk, &self.shell, &name.to_uppercase());
         }
     }
 

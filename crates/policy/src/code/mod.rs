@@ -10,7 +10,7 @@ pub use query::sql::reads_as_sql;
 use crate::rules::Language;
 use crate::shell::Shell;
 use crate::walk::{Ran, Stream, Walk};
-use crate::{bash, custom, findings, word};
+use crate::{bash, custom, findings, tamper, word};
 
 /// A piece of code, and where it runs.
 #[derive(Debug, Clone, Copy)]
@@ -47,7 +47,7 @@ pub fn judge(walk: &mut Walk, source: &Source) -> Ran {
         Language::Sql | Language::Mongo | Language::Redis => query::judge(walk, source),
         Language::Python | Language::JavaScript | Language::Ruby | Language::Php => script::judge(walk, source),
     };
-    walk.nested(shell, |walk| custom::code(walk, source, read))
+    walk.nested(shell, |walk| custom::code(walk, source, |walk| tamper::script(walk, source, read)))
 }
 
 /// Judges the script in a file. Returns `None` if there is none to read.

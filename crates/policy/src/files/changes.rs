@@ -26,11 +26,12 @@ pub enum How<'c> {
     /// The source of a move.
     MoveAway,
     Delete(Reach),
-    /// The mode, owner or attributes change.
-    Mode(Reach),
+    /// The mode or the owner changes to this.
+    Mode(Reach, &'c str),
 }
 
 /// A change that is about to be made: the overlay does not show it yet.
+#[derive(Clone, Copy)]
 pub struct Change<'c> {
     /// The path as the call spells it, relative to the shell's directory. It may have holes.
     pub path: &'c str,
@@ -42,31 +43,25 @@ pub struct Change<'c> {
 impl Change<'_> {
     /// Whether something is put at the path, rather than taken from it.
     pub fn writes(&self) -> bool {
-        !matches!(self.how, How::MoveAway | How::Delete(_) | How::Mode(_))
+        !matches!(self.how, How::MoveAway | How::Delete(_) | How::Mode(..))
     }
 
     /// Whether all that is below the path is meant too, if it is a folder.
     pub fn is_whole(&self) -> bool {
-        matches!(self.how, How::Fill(_) | How::MoveAway | How::Delete(Reach::Folders) | How::Mode(Reach::Folders))
+        matches!(self.how, How::Fill(_) | How::MoveAway | How::Delete(Reach::Folders) | How::Mode(Reach::Folders, _))
     }
 
     /// What the file holds afterwards, where that can be told. It may have holes. This reads files.
     pub fn text_after(&self, walk: &Walk, shell: &Shell) -> Option<String> {
-        let text = |content: Content| match content {
-            Content::Text(text) => Some(text.to_owned()),
-            Content::CopyOf("/dev/null") => Some(String::new()),
-            Content::CopyOf(source) => walk.files.read(source, shell),
-            Content::Unknown => None,
-        };
         let before = || match walk.files.kind_of(self.path, shell)? {
             Kind::Absent => Some(String::new()),
             _ => walk.files.read(self.path, shell),
         };
         match self.how {
-            How::Write(content) => text(content),
-            How::Append(content) => Some(before()? + &text(content)?),
+            How::Write(content) => content.read(walk, shell),
+            How::Append(content) => Some(before()? + &content.read(walk, shell)?),
             How::Edit(rewrite) => rewrite(&before()?),
-            How::Create(_) | How::Mode(_) => before(),
+            How::Create(_) | How::Mode(..) => before(),
             How::Link(target) => {
                 walk.files.read(target, &shell.within(&super::tidy(&shell.absolute(&format!("{}/..", self.path)))))
             }

@@ -2,10 +2,19 @@
 
 use super::as_typed;
 
-/// `text` with `old` replaced, or `None` if it is not there as written. An empty `old` adds to the end.
+/// `text` with `old` replaced, or `None` if it is not there. An empty `old` adds to the end. Several edits of one
+/// line each come as the lines of `old` and `new`.
 pub fn replaced(text: &str, old: &str, new: &str) -> Option<String> {
     let (text, old) = (as_typed(text), as_typed(old));
-    if old.is_empty() { Some(text + new) } else { text.contains(&old).then(|| text.replace(&old, new)) }
+    let replace = |text: String, (old, new): (&str, &str)| {
+        (!old.trim().is_empty() && text.contains(old)).then(|| text.replace(old, new))
+    };
+    match () {
+        () if old.is_empty() => Some(text + new),
+        () if text.contains(&old) => Some(text.replace(&old, new)),
+        () if old.lines().count() == new.lines().count() => old.lines().zip(new.lines()).try_fold(text, replace),
+        () => None,
+    }
 }
 
 /// `text` after hunks, which are separated by `@@` lines and whose own lines start with `+`, `-` or a space.

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// How long something that the agent made stays its own scratch.
 const SCRATCH_LIFETIME: Duration = Duration::from_secs(30 * 60);
+/// How long after it was judged a call may change the settings: the longest wait for the human, and then a minute.
+const APPROVAL_LIFETIME: Duration = Duration::from_secs(11 * 60);
 /// File times come from a coarser clock than the journal's.
 pub(super) const CLOCK_SLACK: Duration = Duration::from_millis(20);
 /// How much of the journal's end is read.
@@ -23,6 +25,8 @@ enum Note {
     Parked(PathBuf),
     /// What is here came from the user's own files, so it is no scratch however new it looks.
     Inherited(PathBuf),
+    /// The human approved a call at that time which may weaken this file of an agent's settings.
+    Approved(PathBuf, u64),
 }
 
 #[derive(Debug, Clone, Default)]
@@ -30,6 +34,7 @@ pub struct Journal {
     made: Vec<(PathBuf, SystemTime)>,
     inherited: Vec<PathBuf>,
     pub parked: Vec<PathBuf>,
+    approved: Vec<(PathBuf, SystemTime)>,
 }
 
 impl Journal {
@@ -49,13 +54,12 @@ impl Journal {
     }
 
     fn add(&mut self, note: Note, time: Option<SystemTime>) {
+        let dated = |path, millis| Some((path, time.or(UNIX_EPOCH.checked_add(Duration::from_millis(millis)))?));
         match note {
             Note::Parked(path) => self.parked.push(path),
             Note::Inherited(path) => self.inherited.push(path),
-            Note::Made(path, millis) => {
-                let time = time.or(UNIX_EPOCH.checked_add(Duration::from_millis(millis)));
-                self.made.extend(time.map(|time| (path, time)));
-            }
+            Note::Made(path, millis) => self.made.extend(dated(path, millis)),
+            Note::Approved(path, millis) => self.approved.extend(dated(path, millis)),
         }
     }
 
@@ -65,6 +69,11 @@ impl Journal {
 
     pub fn forget_stale(&mut self, now: SystemTime) {
         self.made.retain(|(_, time)| now.duration_since(*time).is_ok_and(|age| age < SCRATCH_LIFETIME));
+    }
+
+    /// Whether a call that may weaken this settings file was approved so lately that it may still be running.
+    pub fn has_approved(&self, path: &Path) -> bool {
+        self.approved.iter().any(|(file, time)| file == path && time.elapsed().is_ok_and(|age| age < APPROVAL_LIFETIME))
     }
 
     /// When the session made a path, or a folder above it.
@@ -103,8 +112,11 @@ impl Notes {
     }
 
     pub fn made_at(&mut self, path: &Path, time: SystemTime) {
-        let millis = time.duration_since(UNIX_EPOCH).ok().and_then(|time| u64::try_from(time.as_millis()).ok());
-        self.notes.extend(millis.map(|millis| Note::Made(path.to_owned(), millis)));
+        self.notes.extend(millis(time).map(|millis| Note::Made(path.to_owned(), millis)));
+    }
+
+    pub fn approved(&mut self, path: &Path, time: SystemTime) {
+        self.notes.extend(millis(time).map(|millis| Note::Approved(path.to_owned(), millis)));
     }
 
     pub fn inherited(&mut self, path: &Path) {
@@ -124,6 +136,10 @@ impl Notes {
             open().or_else(|_| create_private_folder(path.parent().unwrap_or(path)).and_then(|()| open()))?;
         file.write_all(lines.collect::<String>().as_bytes())
     }
+}
+
+fn millis(time: SystemTime) -> Option<u64> {
+    u64::try_from(time.duration_since(UNIX_EPOCH).ok()?.as_millis()).ok()
 }
 
 fn create_private_folder(path: &Path) -> io::Result<()> {

@@ -166,6 +166,23 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// The file on disk of which the call has made this one a copy.
+    pub fn original_of(&self, path: &str, shell: &Shell) -> Option<String> {
+        let Place::Local(path) = (self.overlay.len() > 0).then(|| self.locate(path, shell))? else { return None };
+        let View::Copy(original) = self.overlay.view(&path) else { return None };
+        Some(original.to_string_lossy().into_owned())
+    }
+
+    /// Notes that whoever lets the call through has been asked about a change to this file of an agent's settings.
+    pub fn note_approved(&mut self, path: &Path) {
+        self.notes.approved(path, std::time::SystemTime::now());
+    }
+
+    /// Whether an earlier call of the session noted that, a moment ago.
+    pub fn was_approved(&self, path: &Path) -> bool {
+        self.journal().has_approved(path)
+    }
+
     /// A script's text, the same however it was saved.
     pub fn read_script(&self, path: &str, shell: &Shell) -> Option<String> {
         self.read(path, shell).map(|text| as_typed(&text))

@@ -10,7 +10,7 @@ use super::{Files, Kind, Place, Reach, delete, kinds};
 use crate::findings;
 use crate::shell::Shell;
 use crate::walk::{Details, Walk};
-use crate::word;
+use crate::{tamper, word};
 
 /// How a copy or a move treats its source and what is in its way.
 #[derive(Debug, Clone, Copy)]
@@ -80,6 +80,13 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
                 return;
             };
             let from = if let Place::Local(from) = from { Some(from) } else { None };
+            if walk.files.kind(&to) == Some(Kind::File)
+                && tamper::is_edit_of_settings(walk, shell, destination, Content::CopyOf(source))
+                && let Some(text) = walk.files.read(source, shell)
+            {
+                from.iter().filter(|_| how.moves).for_each(|from| walk.files.overlay.put(from, Entry::Gone));
+                return walk.files.overlay.rewrite(&to, text.into());
+            }
             transfer_file(walk, from.as_deref(), &to, how);
         }
     }

@@ -24,6 +24,16 @@ pub enum Content<'a> {
 }
 
 impl Content<'_> {
+    /// The text, where it can be told. It may have holes.
+    pub fn read(self, walk: &Walk, shell: &Shell) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text.to_owned()),
+            Self::CopyOf("/dev/null") => Some(String::new()),
+            Self::CopyOf(source) => walk.files.read(source, shell),
+            Self::Unknown => None,
+        }
+    }
+
     fn is_empty(self) -> bool {
         match self {
             Self::Text(text) => text.trim().is_empty(),
@@ -62,7 +72,7 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
     if walk.files.kind(&located) != Some(Kind::Absent) {
         let is_guarded = !kinds::is_log(&located)
             && (content.is_empty() || content.is_from_history() || walk.files.is_precious(&located));
-        if !is_guarded || is_unchanged(&walk.files) {
+        if !is_guarded || is_unchanged(&walk.files) || crate::tamper::is_edit_of_settings(walk, shell, path, content) {
             // Still the user's file, so deleting it later must still ask. Only a script's new text matters.
             return walk.files.overlay.rewrite(&located, content.text().into());
         }

@@ -69,6 +69,7 @@ impl PowerShell<'_, '_, '_> {
         let (scope, name) = split(name);
         if scope == "env" {
             windows::set_variable(&mut self.state.shell, name, value.text());
+            crate::tamper::exported(self.walk, &self.state.shell, &name.to_uppercase());
         } else if !word::among(READ_ONLY, &name.to_lowercase()) {
             let value = match value {
                 Value::Text(text) => Value::Text(crate::shell::conceal(&name.to_uppercase(), text)),

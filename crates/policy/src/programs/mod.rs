@@ -17,9 +17,11 @@ pub mod tasks;
 mod windows;
 mod xargs;
 
+pub use printing::which;
+
 use crate::shell::Shell;
 use crate::walk::{Ran, Stream, Walk};
-use crate::{code, custom, findings, rules, word};
+use crate::{code, custom, findings, rules, tamper, word};
 
 /// One call of a program. Its words may have holes.
 #[derive(Debug, Clone, Copy)]
@@ -119,7 +121,9 @@ pub fn run(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> 
     walk.calls.push([std::slice::from_ref(&shell.cwd), words].concat());
     let program = program_name(name);
     let call = Call { name, program: &program, args, stdin, shell };
-    walk.nested(shell, |walk| custom::program(walk, &call, |walk| run_call(walk, &call)))
+    walk.nested(shell, |walk| {
+        custom::program(walk, &call, |walk| tamper::program(walk, &call, |walk| run_call(walk, &call)))
+    })
 }
 
 fn run_call(walk: &mut Walk, call: &Call) -> Ran {

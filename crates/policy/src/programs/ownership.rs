@@ -23,7 +23,8 @@ pub fn change(walk: &mut Walk, call: &Call) -> Option<Ran> {
     args.texts().iter().for_each(|path| _ = walk.files.note_unknown(path));
     let paths: Vec<&str> = args.texts().into_iter().skip(usize::from(!has_setting)).collect();
     let outside: Vec<&str> = paths.iter().copied().filter(|_| is_recursive).filter(is_outside).collect();
-    let how = How::Mode(if is_recursive { Reach::Folders } else { Reach::Files });
+    let setting = if has_setting { call.args.first().map(String::as_str) } else { args.operand(0) };
+    let how = How::Mode(if is_recursive { Reach::Folders } else { Reach::Files }, setting.unwrap_or_default());
     paths.iter().for_each(|path| changes::touch(walk, call.shell, path, how));
     if !outside.is_empty() {
         let summary =

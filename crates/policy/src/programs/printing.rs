@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Call;
 use crate::args::Args;
 use crate::files::{self, Kind, Place, glob};
+use crate::shell::Shell;
 use crate::walk::{Ran, Status, Stream, Walk};
 use crate::word;
 
@@ -118,7 +119,9 @@ pub fn path(walk: &mut Walk, call: &Call) -> Option<Ran> {
         "pwd" if args.has("-P") => located("."),
         "pwd" => Some(files::tidy(&call.shell.cwd)),
         _ if !word::is_known(trimmed.rsplit('/').next().unwrap_or_default()) => None,
-        "which" => return Some(Ran { status: Status::Unknown, ..Ran::printing(format!("{operand}\n")) }),
+        "which" => {
+            return Some(Ran { status: Status::Unknown, ..Ran::printing(which(walk, call.shell, operand) + "\n") });
+        }
         "dirname" => Some(
             trimmed.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder }).to_owned(),
         ),
@@ -131,4 +134,11 @@ pub fn path(walk: &mut Walk, call: &Call) -> Option<Ran> {
         _ => located(operand),
     };
     text.map_or_else(|| Some(call.unknown_output()), |text| lines([text].into_iter()))
+}
+
+/// Where a program is on the `PATH`. Its name stands for it unless that matters, as it does when the file is changed.
+pub fn which(walk: &Walk, shell: &Shell, name: &str) -> String {
+    let folders = shell.get("PATH").filter(|_| name.starts_with("sayso")).unwrap_or_default();
+    let mut paths = folders.split(':').filter(|folder| !folder.is_empty()).map(|folder| format!("{folder}/{name}"));
+    paths.find(|path| walk.files.kind_of(path, shell) == Some(Kind::File)).unwrap_or_else(|| name.to_owned())
 }

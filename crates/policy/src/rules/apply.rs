@@ -64,6 +64,13 @@ fn shell_of<'m>(walk: &Walk, Match { rule, scope, .. }: &Match<'m>) -> Shell<'m>
                 .on_machine(&name.unwrap_or_else(|| format!("a machine that {} reaches", scope.call.program)))
         }
     };
+    let inherited = (!scope.select(walk, &rule.clears).is_empty()).then(|| walk.surroundings.variables.keys());
+    // Programs find the home folder without its variable, and a shell has a `PATH` of its own.
+    for name in scope.select(walk, &rule.unsets).iter().chain(inherited.into_iter().flatten()) {
+        if !word::among("HOME PATH PWD", name) {
+            shell.set(name, String::new());
+        }
+    }
     if let Some(assignment) = scope.fill(walk, rule.sets.as_slice()) {
         shell.export_assignment(&assignment);
     }
@@ -86,6 +93,7 @@ fn touch_files(walk: &mut Walk, found: &Match, shell: &Shell) {
         (&rule.writes, How::Write(Content::Unknown)),
         (&rule.edits, How::Edit(&unknown)),
         (&rule.fills, How::Fill(None)),
+        (&rule.moves, How::MoveAway),
     ] {
         scope.select(walk, selector).iter().for_each(|path| changes::touch(walk, shell, path, how));
     }
@@ -161,6 +169,9 @@ fn read_code(walk: &mut Walk, Match { tool, rule, scope }: &Match, language: Lan
     let crosses = matches!(source.stdin, Stream::File(_)) && shell.host != scope.call.shell.host;
     let carried = Stream::Text(if crosses { walk.text_of(source.stdin, scope.call.shell) } else { String::new() });
     let source = Source { stdin: if is_piped || crosses { &carried } else { source.stdin }, ..source };
+    for (database, text) in databases.iter().flat_map(|database| texts.iter().map(move |text| (database, text))) {
+        note_sql(walk, shell, database, text);
+    }
     let mut printed = Stream::Nothing;
     for text in texts.iter().filter(|text| !rule.keystrokes || crate::bash::parses(text)) {
         printed = code::judge(walk, &Source { text, ..source }).output;
@@ -171,6 +182,15 @@ fn read_code(walk: &mut Walk, Match { tool, rule, scope }: &Match, language: Lan
     }
     let ran = scope.call.opaque(walk);
     if language == Language::Sql && printed != Stream::Nothing { Ran { output: printed, ..ran } } else { ran }
+}
+
+/// Notes the change to a database's file, if these statements make one.
+pub fn note_sql(walk: &mut Walk, shell: &Shell, database: &str, sql: &str) {
+    let verbs = sql.split(';').filter_map(|statement| statement.split_whitespace().next());
+    let writes = |verb: String| word::among("insert update delete replace create alter drop", &verb);
+    if !database.contains(":memory:") && verbs.map(str::to_ascii_lowercase).any(writes) {
+        changes::touch(walk, shell, database, How::Edit(&|_| None));
+    }
 }
 
 /// Operands that make up one command, as in `redis-cli del a b`, are joined. Any other value stands alone.

@@ -13,7 +13,7 @@ mod verbs;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-pub use apply::is_disposable_database;
+pub use apply::{is_disposable_database, note_sql};
 pub use facts::Choice;
 pub use list::{BuiltIn, built_in};
 pub use matcher::rest_after;

@@ -76,10 +76,13 @@ pub struct Rule {
     pub writes: String,
     pub edits: String,
     pub fills: String,
+    pub moves: String,
     pub uploads: String,
     pub dir: String,
     pub on: String,
     pub sets: Option<String>,
+    pub unsets: String,
+    pub clears: String,
     pub chooses: Option<String>,
 
     pub matches: Vec<String>,
@@ -89,7 +92,7 @@ pub struct Rule {
 impl Rule {
     /// Whether it names files that change without their loss being measured.
     pub fn names_outputs(&self) -> bool {
-        [&self.writes, &self.edits, &self.fills].iter().any(|paths| !paths.is_empty())
+        [&self.writes, &self.edits, &self.fills, &self.moves].iter().any(|paths| !paths.is_empty())
     }
 }
 

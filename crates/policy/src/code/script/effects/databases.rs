@@ -66,6 +66,11 @@ impl Script<'_, '_, '_> {
     pub(super) fn query(&mut self, entry: &Entry, site: &Site) -> Option<()> {
         let text = self.taken_text(entry, site, 0)?;
         code::reads_as_sql(self.walk.files.note_unknown(&text)).then_some(())?;
+        if let Value::Foreign(result) = self.result_of(site)
+            && let Some(Database { name, is_file: true }) = &result.database
+        {
+            rules::note_sql(self.walk, &self.shell, name, &text);
+        }
         if let Some(target) = self.database(site) {
             code::judge(self.walk, &Source { target: &target, ..Source::new(Language::Sql, &text, &self.shell) });
         }

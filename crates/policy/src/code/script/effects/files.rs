@@ -111,7 +111,8 @@ impl Script<'_, '_, '_> {
 
     pub(super) fn touch(&mut self, entry: &Entry, site: &Site) -> Option<()> {
         let path = self.taken_text(entry, site, 0)?;
-        let how = if site.name().contains("chmod") { How::Mode(Reach::Files) } else { How::Write(Content::Unknown) };
+        let how =
+            if site.name().contains("chmod") { How::Mode(Reach::Files, "") } else { How::Write(Content::Unknown) };
         self.settle();
         changes::touch(self.walk, &self.shell, &path, how);
         Some(())

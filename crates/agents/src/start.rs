@@ -1,0 +1,205 @@
+//! How each agent is started, and what on its command line or in its variables keeps it from loading the user's hooks.
+
+use crate::{Agent, EventKind};
+
+type DropsHooks = fn(&str) -> bool;
+
+/// One agent's command line. Lists are separated by spaces.
+#[derive(Debug)]
+pub struct Start {
+    programs: &'static str,
+    /// The subcommands that begin a session. If there are none, all do but those in `other_commands`.
+    session_commands: &'static str,
+    other_commands: &'static str,
+    /// Flags that leave out hooks.
+    bare_flags: &'static str,
+    /// Flags that do so given some values, each with the test for those.
+    valued_flags: &'static [(&'static str, DropsHooks)],
+    /// The flag that takes more settings, as a file or as JSON.
+    settings_flag: &'static str,
+    /// Variables of its own that move its settings or leave out hooks.
+    own_variables: &'static str,
+    /// Variables that do so, but that many programs read.
+    shared_variables: &'static str,
+    /// Operands that switch hooks off for good.
+    switching_off: &'static [&'static str],
+}
+
+const PLAIN: Start = Start {
+    programs: "",
+    session_commands: "",
+    other_commands: "help mcp update upgrade",
+    bare_flags: "",
+    valued_flags: &[],
+    settings_flag: "",
+    own_variables: "",
+    shared_variables: "",
+    switching_off: &[],
+};
+
+const CLAUDE: Start = Start {
+    programs: "claude @anthropic-ai/claude-code",
+    other_commands: "auth config doctor install logs mcp plugin plugins setup-token update upgrade",
+    bare_flags: "--bare --safe-mode --restricted",
+    valued_flags: &[("--setting-sources", |sources| !sources.contains("user"))],
+    settings_flag: "--settings",
+    own_variables: "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
+    switching_off: &["config set disableAllHooks true"],
+    ..PLAIN
+};
+
+// The program that migrates databases has the same name, and none of these subcommands.
+const GOOSE: Start = Start {
+    programs: "goose",
+    session_commands: "run session s acp serve review",
+    own_variables: "GOOSE_PATH_ROOT",
+    switching_off: &["plugin disable sayso", "plugin uninstall sayso", "plugin remove sayso"],
+    ..PLAIN
+};
+
+// Trust in a hook is kept in `config.toml`, so Codex skips the hook when it skips that file.
+const CODEX: Start = Start {
+    programs: "codex @openai/codex",
+    other_commands: "help mcp update login logout completion features apply",
+    bare_flags: "--ignore-user-config",
+    valued_flags: &[
+        ("--disable", |feature| feature.ends_with("hooks")),
+        ("-c --config", |setting| {
+            setting.starts_with("hooks")
+                || setting.starts_with("features") && setting.contains("hooks") && setting.contains("false")
+        }),
+    ],
+    own_variables: "CODEX_HOME",
+    switching_off: &["features disable hooks"],
+    ..PLAIN
+};
+
+const GEMINI: Start = Start {
+    programs: "gemini @google/gemini-cli",
+    other_commands: "mcp extensions skills hooks models",
+    own_variables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_RESTRICTED_MODE",
+    ..PLAIN
+};
+
+const COPILOT: Start = Start {
+    programs: "copilot @github/copilot",
+    other_commands: "help mcp update version login config plugin skill completion",
+    valued_flags: &[("--config-dir", |_| true)],
+    own_variables: "COPILOT_HOME",
+    switching_off: &["config disableAllHooks true", "config disableAllHooks on"],
+    ..PLAIN
+};
+
+const QWEN: Start = Start {
+    programs: "qwen @qwen-code/qwen-code",
+    other_commands: "mcp auth extensions hooks",
+    bare_flags: "--bare --safe-mode",
+    own_variables: "QWEN_HOME QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE QWEN_CODE_SYSTEM_SETTINGS_PATH",
+    ..PLAIN
+};
+
+const OPENCODE: Start = Start {
+    programs: "opencode opencode-ai",
+    other_commands: "mcp upgrade auth models stats export completion debug",
+    bare_flags: "--pure",
+    own_variables: "OPENCODE_PURE",
+    shared_variables: "XDG_CONFIG_HOME",
+    ..PLAIN
+};
+
+const CURSOR: Start = Start {
+    programs: "cursor-agent",
+    other_commands: "help mcp update login logout status",
+    own_variables: "CURSOR_CONFIG_DIR",
+    ..PLAIN
+};
+
+impl Agent {
+    /// Whether a running session takes up changed settings, and lets a hook stop that.
+    pub fn reloads_settings(&self) -> bool {
+        self.events.iter().any(|event| event.kind == EventKind::ConfigChange)
+    }
+
+    /// How it is started.
+    pub fn start(&self) -> &'static Start {
+        match self.id {
+            "claude" => &CLAUDE,
+            "goose" => &GOOSE,
+            "codex" => &CODEX,
+            "gemini" => &GEMINI,
+            "copilot" => &COPILOT,
+            "qwen" => &QWEN,
+            "opencode" => &OPENCODE,
+            "cursor" => &CURSOR,
+            _ => &PLAIN,
+        }
+    }
+}
+
+impl Start {
+    /// Whether this is the name of its program or its package.
+    pub fn is_program(&self, name: &str) -> bool {
+        among(self.programs, name)
+    }
+
+    /// Whether these arguments have it run a model's calls.
+    pub fn begins_session(&self, words: &[&str]) -> bool {
+        let first = words.first().copied().unwrap_or_default();
+        !words.iter().any(|word| among("--help -h --version -v -V", word))
+            && !among(self.other_commands, first)
+            && (self.session_commands.is_empty() || among(self.session_commands, first))
+    }
+
+    /// The flag among the arguments that leaves out the user's hooks.
+    pub fn flag_that_drops_hooks(&self, words: &[&str]) -> Option<String> {
+        let is_bare = |word: &&&str| among(self.bare_flags, word.strip_suffix("=true").unwrap_or(word));
+        let valued = || {
+            self.valued_flags.iter().find_map(|(flags, drops)| {
+                values(words, flags).find(|(_, value)| drops(value)).map(|(flag, value)| format!("{flag} {value}"))
+            })
+        };
+        words.iter().find(is_bare).map(|flag| (*flag).to_owned()).or_else(valued)
+    }
+
+    /// Whether some words, as of an alias, name its program and then such a flag.
+    pub fn is_bare_in(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is_program(word)) && self.flag_that_drops_hooks(words).is_some()
+    }
+
+    /// The file or the JSON that the arguments add to its settings.
+    pub fn settings_given<'w>(&self, words: &[&'w str]) -> Option<&'w str> {
+        values(words, self.settings_flag).last().map(|(_, value)| value)
+    }
+
+    /// The subcommand among the arguments that switches hooks off for good.
+    pub fn command_that_drops_hooks(&self, words: &[&str]) -> Option<String> {
+        let operands = words.iter().copied().filter(|word| !word.starts_with('-')).collect::<Vec<_>>().join(" ");
+        self.switching_off.contains(&operands.as_str()).then_some(operands)
+    }
+
+    /// The variables, beside `HOME`, that decide whether it finds the user's hooks.
+    pub fn variables(&self) -> impl Iterator<Item = &'static str> {
+        self.own_variables.split_ascii_whitespace().chain(self.shared_variables.split_ascii_whitespace())
+    }
+
+    /// Whether this is one of them that no other program reads.
+    pub fn is_own_variable(&self, name: &str) -> bool {
+        among(self.own_variables, name)
+    }
+}
+
+/// Whether a script has a word of any setting that holds hooks or switches them off.
+pub fn may_concern_hooks(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    ["hook", "disabledplugins", "trust", "tooluse", "beforetool"].iter().any(|word| text.contains(word))
+}
+
+fn among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+/// Each of `flags` with its value, given after `=` or as the next word.
+fn values<'w>(words: &[&'w str], flags: &str) -> impl Iterator<Item = (&'w str, &'w str)> {
+    let pairs = words.iter().copied().zip(words.iter().copied().skip(1));
+    pairs.chain(words.iter().filter_map(|word| word.split_once('='))).filter(move |(flag, _)| among(flags, flag))
+}

@@ -1,0 +1,164 @@
+//! Programs that change files in place.
+
+mod jq;
+mod sed;
+
+use super::Call;
+use crate::args::Args;
+use crate::files::changes::{self, How, Rewrite};
+use crate::files::{self, Content, Reach, edits};
+use crate::walk::{Ran, Stream, Walk};
+use crate::{tamper, word};
+
+/// Editing in place keeps the rest of a file, unless the script deletes every line.
+pub fn sed(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let args = Args::new(call.args, "-e --expression -f --file");
+    let mut operands: Vec<&str> = args.texts().into_iter().filter(|operand| !operand.is_empty()).collect();
+    let script =
+        args.value("-e --expression").or_else(|| (!operands.is_empty() && !args.has("-f")).then(|| operands.remove(0)));
+    let scripts: Vec<&str> =
+        if args.has("-e --expression") { args.values("-e --expression").collect() } else { Vec::from_iter(script) };
+    let rewrite = |text: &str| {
+        let is_readable = !args.has("-n -f -z --quiet --file");
+        is_readable.then(|| sed::apply(&scripts.join("\n"), args.has("-E -r --regexp-extended"), text))?
+    };
+    if !args.has("-i --in-place") {
+        return Some(filter(walk, call, &operands, &rewrite));
+    }
+    walk.private_texts.extend(scripts.iter().map(|script| (*script).to_owned()));
+    let prints_nothing = args.has("-n") && script.is_some_and(|script| !script.contains(['p', 'P', 'w']));
+    let empties = prints_nothing || script.is_some_and(|script| word::among("d 1,$d /.*/d /^/d s/.*//", script));
+    for path in operands {
+        if empties {
+            files::write(walk, call.shell, path, Content::Text(""));
+        } else {
+            changes::touch(walk, call.shell, path, How::Edit(&rewrite));
+        }
+    }
+    Some(call.unknown_output())
+}
+
+/// What a filter prints. It is worked out only for an agent's settings, to which it may be written back.
+fn filter(walk: &mut Walk, call: &Call, paths: &[&str], rewrite: Rewrite) -> Ran {
+    let input = match (paths, call.stdin) {
+        ([path], _) => read_settings(walk, call, path),
+        ([], Stream::File(path)) => read_settings(walk, call, path),
+        ([], Stream::Text(text)) if walk.watch.has_read_settings => Some(text.clone()),
+        _ => None,
+    };
+    walk.watch.has_read_settings |= input.is_some();
+    input.and_then(|text| rewrite(&text)).map_or_else(|| call.unknown_output(), Ran::printing)
+}
+
+/// The text of an agent's settings, or of a copy that the call has made of them.
+fn read_settings(walk: &Walk, call: &Call, path: &str) -> Option<String> {
+    let is_copy = || {
+        walk.files
+            .original_of(path, call.shell)
+            .is_some_and(|original| tamper::is_settings(walk, call.shell, &original))
+    };
+    let is_wanted = walk.watch.has_read_settings || tamper::is_settings(walk, call.shell, path) || is_copy();
+    is_wanted.then(|| walk.files.read(path, call.shell))?.map(|text| files::as_typed(&text))
+}
+
+/// `perl -i` and `ruby -i`. The rest of the call is left to others.
+pub fn in_place(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let args = Args::leading(call.args, "-e -E -I -M -m -r");
+    // What follows `-i` in its word is the ending of a backup, not more flags.
+    let edits = |word: &String| {
+        word.strip_prefix('-')
+            .is_some_and(|flags| flags.trim_start_matches(['p', 'n', 'l', 'a', 'w', '0', '7']).starts_with('i'))
+    };
+    if call.args.iter().any(edits) {
+        let script =
+            args.value("-e -E").filter(|script| call.program == "perl" && args.has("-p") && script.starts_with('s'));
+        let rewrite = |text: &str| sed::apply(script?, true, text).filter(|_| !args.has("-0"));
+        for path in args.texts().into_iter().skip(usize::from(!args.has("-e -E"))) {
+            changes::touch(walk, call.shell, path, How::Edit(&rewrite));
+        }
+    }
+    None
+}
+
+/// `sd` edits every file that it is given.
+pub fn sd(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let args = Args::new(call.args, "-f --flags -n --max-replacements");
+    let rewrite = |text: &str| {
+        let (pattern, replacement) = args.operand(0).zip(args.operand(1)).filter(|_| !args.has("-f --flags"))?;
+        if args.has("-F -s --fixed-strings") {
+            return Some(text.replace(pattern, replacement));
+        }
+        Some(regex_lite::Regex::new(&format!("(?m){pattern}")).ok()?.replace_all(text, replacement).into_owned())
+    };
+    for path in args.texts().into_iter().skip(2).filter(|_| !args.has("-p --preview")) {
+        changes::touch(walk, call.shell, path, How::Edit(&rewrite));
+    }
+    Some(call.unknown_output())
+}
+
+/// `jq`, and `yq`, which can edit in place.
+pub fn jq(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let (mut words, mut variables, mut rest) = (Vec::new(), Vec::new(), call.args.iter());
+    while let Some(word) = rest.next() {
+        if word::among("--arg --argjson --slurpfile --rawfile", word) {
+            let (name, value) = rest.next().zip(rest.next())?;
+            let json = if word == "--arg" { serde_json::json!(value).to_string() } else { value.clone() };
+            variables.extend(word.starts_with("--arg").then(|| (format!("${name}"), json)));
+        } else {
+            words.push(word.clone());
+        }
+    }
+    let args = Args::new(&words, "--indent -o --output-format -p --input-format");
+    let operands = args.texts();
+    let (program, paths) = operands.get(usize::from(word::among("e eval", operands.first()?))..)?.split_first()?;
+    let rewrite = |text: &str| {
+        let is_readable = !args.has("-f -R --from-file --raw-input --stream");
+        is_readable.then(|| jq::apply(program, &variables, text))?
+    };
+    let gathered = if args.has("-n --null-input") {
+        // Nothing tells where the output goes but the command's own text.
+        Some(walk.steps.last().filter(|step| step.contains("settings")).map(|_| "null".to_owned()))
+    } else if args.has("-s --slurp") {
+        walk.watch.has_read_settings |= paths.iter().any(|path| tamper::is_settings(walk, call.shell, path));
+        let texts: Option<Vec<String>> = paths.iter().map(|path| read_settings(walk, call, path)).collect();
+        Some(texts.filter(|texts| !texts.is_empty()).map(|texts| format!("[{}]", texts.join(","))))
+    } else {
+        None
+    };
+    if let Some(input) = gathered {
+        return Some(input.and_then(|text| rewrite(&text)).map_or_else(|| call.unknown_output(), Ran::printing));
+    }
+    if !args.has("-i --inplace --in-place") {
+        // Raw output is for words, not for a file.
+        let is_raw = args.has("-r -j --raw-output");
+        return Some(filter(walk, call, paths, &|text| rewrite(text).filter(|json| !is_raw || json.starts_with('{'))));
+    }
+    paths.iter().for_each(|path| changes::touch(walk, call.shell, path, How::Edit(&rewrite)));
+    Some(call.unknown_output())
+}
+
+/// `patch`, and `git apply` given the words after `apply`.
+pub fn patch(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let args = Args::new(call.args, "-p --strip -i --input -d --directory -o --output -r -F --exclude --include");
+    if args.is_rehearsal() || args.has("--check --stat --numstat --summary --cached") {
+        return Some(call.unknown_output());
+    }
+    let is_git = call.program == "git";
+    let (named, patch_file) = if is_git { (None, args.operand(0)) } else { (args.operand(0), args.operand(1)) };
+    let text = match args.value("-i --input").or(patch_file).filter(|path| *path != "-") {
+        Some(path) => walk.files.read(path, call.shell).unwrap_or_default(),
+        None => walk.text_of(call.stdin, call.shell),
+    };
+    let shell = call.shell.within(args.value("-d --directory").unwrap_or("."));
+    let strip = args.value("-p --strip").and_then(|count| count.parse().ok()).unwrap_or(usize::from(is_git));
+    let diffs = edits::diffs(&text);
+    for diff in &diffs {
+        let path = named.or_else(|| diff.path.splitn(strip + 1, '/').last()).unwrap_or_default();
+        let rewrite = |old: &str| edits::patched(old, diff.hunks).filter(|_| !args.has("-R --reverse"));
+        changes::touch(walk, &shell, path, if diff.deletes { How::Delete(Reach::Files) } else { How::Edit(&rewrite) });
+    }
+    if let Some(path) = named.filter(|_| diffs.is_empty()) {
+        changes::touch(walk, &shell, path, How::Edit(&|_| None));
+    }
+    Some(call.opaque(walk))
+}

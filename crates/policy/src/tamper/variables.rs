@@ -1,0 +1,103 @@
+//! Lasting changes to the variables that tell Sayso where its folder is, or an agent to leave out its hooks.
+
+use sayso_agents::AGENTS;
+
+use super::spot::Spot;
+use super::{is_in_own_source, is_throwaway, report};
+use crate::code::Source;
+use crate::files::changes::Change;
+use crate::programs::Call;
+use crate::shell::Shell;
+use crate::walk::Walk;
+use crate::{findings, word};
+
+const PREFIX: &str = "SAYSO_";
+
+/// Whether a program here would get another value than the agent's own shell started with.
+pub fn is_changed(walk: &Walk, shell: &Shell, name: &str) -> bool {
+    let value = |shell: &Shell| shell.get(name).map(|value| value.trim_end_matches('/').to_owned()).unwrap_or_default();
+    shell.host.is_none() && value(&shell.child(Vec::new())) != value(&Shell::new(walk.surroundings, shell.cwd.as_ref()))
+}
+
+fn is_watched(name: &str) -> bool {
+    name.starts_with(PREFIX) || AGENTS.iter().any(|agent| agent.start().is_own_variable(name))
+}
+
+fn report_variable(walk: &mut Walk, shell: &Shell, object: &str) {
+    report(walk, shell, &findings::TAMPER_VARIABLE, "set a variable that can switch Sayso off", object);
+}
+
+/// An agent's shell outlives the call, and so does what it exports. A script's does not.
+pub fn exported(walk: &mut Walk, shell: &Shell, name: &str) {
+    if name.starts_with(PREFIX)
+        && walk.open_scripts.is_empty()
+        && is_changed(walk, shell, name)
+        && !is_throwaway(shell)
+        && !is_in_own_source(walk, shell)
+    {
+        report_variable(walk, shell, name);
+    }
+}
+
+/// Programs that set a variable for the whole login, or for good.
+pub fn run(walk: &mut Walk, call: &Call) {
+    let sets = match call.program {
+        "setx" | "dbus-update-activation-environment" => true,
+        "launchctl" | "systemctl" | "tmux" | "reg" => {
+            call.args.iter().any(|word| word::among("setenv set-environment add", word))
+        }
+        _ => false,
+    };
+    let mut names = call.args.iter().filter(|_| sets).filter_map(|word| word.split('=').next());
+    if let Some(name) = names.find(|name| is_watched(name)) {
+        report_variable(walk, call.shell, name);
+    }
+}
+
+/// A script that names Sayso.
+pub fn script(walk: &mut Walk, source: &Source) {
+    if word::fits("*SetEnvironmentVariable(*SAYSO_*", source.text) {
+        report_variable(walk, source.shell, &newly_set("", source.text).unwrap_or_default());
+    }
+}
+
+/// Files that a login, a shell or an agent takes its variables and aliases from.
+pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
+    const FILES: &str = ".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin \
+                         .xprofile .pam_environment .envrc .env environment config.fish *profile.ps1";
+    if !change.writes() || !spot.is_named(FILES) && !spot.is_in_folder_named("environment.d profile.d") {
+        return;
+    }
+    let before = walk.files.read(change.path, shell).unwrap_or_default();
+    let Some(after) = change.text_after(walk, shell) else { return };
+    let is_new_alias = |line: &&str| {
+        let words: Vec<&str> = line.split([' ', '=', '\'', '"']).collect();
+        !line.trim_start().starts_with('#')
+            && AGENTS.iter().any(|agent| agent.start().is_bare_in(&words))
+            && !before.contains(line)
+    };
+    let file = walk.files.shown(&spot.spelled);
+    if let Some(name) = newly_set(&before, &after) {
+        report_variable(walk, shell, &format!("{name} in {file}"));
+    } else if after.lines().any(|line| is_new_alias(&line)) {
+        report(walk, shell, &findings::TAMPER_AGENT, "make an agent start without its hooks", &file);
+    }
+}
+
+/// A watched variable that has a value in `after` which it did not have in `before`, in any usual syntax.
+pub fn newly_set(before: &str, after: &str) -> Option<String> {
+    let settings = |text: &str| -> Vec<(String, String)> {
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let words: Vec<&str> = lines
+            .flat_map(|line| line.split([' ', '\t', '=', ':', ',', '"', '\'', '(', '[', ']', '{']))
+            .filter(|word| !word.is_empty())
+            .collect();
+        let pairs = words.iter().zip(words.iter().skip(1));
+        pairs
+            .filter(|(name, _)| is_watched(name))
+            .map(|(name, value)| ((*name).to_owned(), (*value).to_owned()))
+            .collect()
+    };
+    let old = settings(before);
+    settings(after).into_iter().find(|setting| !old.contains(setting)).map(|(name, _)| name)
+}
