@@ -142,7 +142,7 @@ fn check_fail_closed(installer: &Installer, hooks: &[Hook]) -> Check {
     let agent = installer.agent;
     let open = format!("{} runs a call if the hook is missing or is killed.", agent.name);
     match hooks.iter().find(|hook| hook.kind == EventKind::ToolCall).and_then(|hook| hook.fails_closed) {
-        Some(true) => Topic::FailClosed.ok("A call is refused if the hook fails."),
+        Some(true) => Topic::FailClosed.ok("It is on, so a missing hook refuses calls."),
         Some(false) if installer.chose_fail_open() => {
             Topic::FailClosed.warning(format!("As `--fail-open` asked, {open}"), install(agent))
         }

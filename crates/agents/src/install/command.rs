@@ -10,6 +10,11 @@ const BRIEF_LIMIT: Duration = Duration::from_secs(10);
 /// The most that Codex allows at the end of a session.
 const ENDING_LIMIT: Duration = Duration::from_secs(3);
 
+/// Makes the shell refuse the call if it cannot start the hook. Unlike `|| exit 2`, it keeps no shell running.
+/// Bash runs the trap only with `execfail`, which other shells neither have nor need.
+pub(super) const TRAP: &str = "shopt -s execfail 2>/dev/null; trap 'exit 2' EXIT; exec ";
+pub(super) const EXEC: &str = "exec ";
+
 /// `<program> hook <agent> [--limit SECONDS]`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Command {
@@ -67,7 +72,7 @@ impl Command {
 
     /// Reads a line only if it is quoted as [`shell_line`] quotes, so that a shell finds nothing else in it.
     pub(super) fn from_shell_line(agent: &Agent, line: &str) -> Option<Self> {
-        let line = line.strip_prefix("exec ").unwrap_or(line);
+        let line = without_prefix(line);
         Self::from_words(agent, &shlex::split(line).filter(|words| shell_line(words) == line)?)
     }
 }
@@ -79,7 +84,11 @@ pub(super) fn shell_line(words: &[String]) -> String {
 
 /// Whether a line starts with `sayso hook`, from whichever folder.
 pub(super) fn runs_sayso(line: &str) -> bool {
-    let mut words = shlex::Shlex::new(line).skip_while(|word| word == "exec");
+    let mut words = shlex::Shlex::new(without_prefix(line));
     words.next().is_some_and(|program| Path::new(&program).file_stem().is_some_and(|name| name == "sayso"))
         && words.next().is_some_and(|word| word == "hook")
+}
+
+fn without_prefix(line: &str) -> &str {
+    [TRAP, EXEC].iter().find_map(|prefix| line.strip_prefix(prefix)).unwrap_or(line)
 }

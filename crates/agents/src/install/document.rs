@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::command::{Wanted, runs_sayso, shell_line};
+use super::command::{EXEC, TRAP, Wanted, runs_sayso, shell_line};
 use super::json::Step::{Index, Key};
 use super::json::{Json, Step};
 use super::settings::{Settings, Shape, Trust, Unit};
@@ -143,13 +143,20 @@ impl Document {
 
     /// Sayso's hook for an event. It has no matcher, so it covers every tool.
     fn hook(&self, wanted: &Wanted, kind: EventKind) -> String {
-        let Shape { typed, command_key, timeout_key, unit, fail_closed, needs_exec, .. } = *self.shape;
-        let exec = if needs_exec { "exec " } else { "" };
+        let Shape { typed, command_key, timeout_key, unit, fail_closed, needs_exec, needs_trap, .. } = *self.shape;
+        // Only for tool calls: a fault must never block the human's own prompt.
+        let closed = wanted.fail_closed && kind == EventKind::ToolCall;
+        let exec = if needs_trap && closed {
+            TRAP
+        } else if needs_exec {
+            EXEC
+        } else {
+            ""
+        };
         let command = Value::from(format!("{exec}{}", shell_line(&wanted.words(self.agent, kind))));
         let timeout = wanted.limit(kind) * if unit == Unit::Seconds { 1 } else { 1000 };
         let start = if typed { "\"type\": \"command\", " } else { "" };
-        // Only for tool calls: a fault must never block the human's own prompt.
-        let fail_closed = fail_closed.filter(|_| wanted.fail_closed && kind == EventKind::ToolCall);
+        let fail_closed = fail_closed.filter(|_| closed);
         let end = fail_closed.map(|(key, value)| format!(", \"{key}\": {value}")).unwrap_or_default();
         format!("{{ {start}\"{command_key}\": {command}, \"{timeout_key}\": {timeout}{end} }}")
     }

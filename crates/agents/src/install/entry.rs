@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::command::Command;
+use super::command::{Command, TRAP};
 use super::document::{Document, Placed};
 use super::plugin::Plugin;
 use super::settings::{Form, Settings, Shape, Unit};
@@ -94,6 +94,7 @@ impl Agent {
         });
         let fails_closed =
             shape.fail_closed.map(|(key, on)| placed.hook.get(key).map(Value::to_string).as_deref() == Some(on));
+        let fails_closed = fails_closed.or(shape.needs_trap.then(|| line.starts_with(TRAP)));
         let (kind, shell_line) = (event.kind, Some(line.to_owned()));
         Ok(Hook { kind, event: name, command, shell_line, timeout: Some(timeout), fails_closed })
     }

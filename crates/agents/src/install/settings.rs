@@ -49,6 +49,8 @@ pub(super) struct Shape {
     pub(super) fail_closed: Option<(&'static str, &'static str)>,
     /// Whether the command needs `exec`, because the agent kills only the shell around a hook.
     pub(super) needs_exec: bool,
+    /// Whether failing closed is left to the shell, because the agent runs a call whose hook is missing.
+    pub(super) needs_trap: bool,
     pub(super) accepts: Extras,
     pub(super) schema: Option<Schema>,
 }
@@ -79,6 +81,7 @@ const GROUPED: Shape = Shape {
     unit: Unit::Seconds,
     fail_closed: None,
     needs_exec: false,
+    needs_trap: false,
     accepts: Extras { mark: false, comments: false },
     schema: None,
 };
@@ -261,7 +264,12 @@ const QWEN: Settings = Settings {
     ..settings(
         Folder::new(".qwen", &[("QWEN_HOME", "")]),
         "settings.json",
-        Form::Json(Shape { unit: Unit::BySize, accepts: Extras { mark: true, comments: true }, ..GROUPED }),
+        Form::Json(Shape {
+            unit: Unit::BySize,
+            needs_trap: true,
+            accepts: Extras { mark: true, comments: true },
+            ..GROUPED
+        }),
     )
 };
 

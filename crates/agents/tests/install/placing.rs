@@ -49,7 +49,9 @@ fn each_agent_gets_its_own_shape_unit_and_fail_closed_setting() {
             "qwen",
             ".qwen/settings.json",
             "PreToolUse",
-            grouped(json!({"type": "command", "command": run("qwen"), "timeout": 120_000})),
+            grouped(
+                json!({"type": "command", "command": format!("shopt -s execfail 2>/dev/null; trap 'exit 2' EXIT; exec {}", run("qwen")), "timeout": 120_000}),
+            ),
         ),
         (
             "copilot",
@@ -110,7 +112,7 @@ fn the_limit_is_twice_the_wait_and_at_least_two_minutes() {
 
 #[test]
 fn fail_open_leaves_the_setting_off_until_the_next_install() {
-    for agent in ["claude", "goose", "codex", "cursor", "opencode"] {
+    for agent in ["claude", "goose", "codex", "qwen", "cursor", "opencode"] {
         let home = Home::new(agent);
         let state = || home.with(|it| (it.entry().unwrap()[0].fails_closed, it.chose_fail_open()));
         home.with(|it| it.install(&Wanted { fail_closed: false, ..WANTED })).unwrap();
