@@ -121,7 +121,9 @@ export async function Sayso({ client, directory }) {
   async function end(sessionID) {
     withdraw(sessionID);
     briefings.delete(sessionID);
-    if (roots.delete(sessionID)) await runHook({ event: "session.end", directory, input: { sessionID } });
+    const isRoot = (await roots.get(sessionID)) === sessionID;
+    roots.delete(sessionID);
+    if (isRoot) await runHook({ event: "session.end", directory, input: { sessionID } });
   }
 
   return {

@@ -56,8 +56,12 @@ fn patch(text: &str) -> Event {
     call("apply_patch", Operation::Patch { text: text.into() })
 }
 
+fn on_server(server: &str) -> Operation {
+    Operation::Mcp { server: server.into(), tool: "delete_note".into(), arguments: json!({"id": "7"}) }
+}
+
 fn mcp(tool: &str) -> Event {
-    call(tool, Operation::Mcp { server: "demo".into(), tool: "delete_note".into(), arguments: json!({"id": "7"}) })
+    call(tool, on_server("demo"))
 }
 
 fn prompt(text: &str) -> Event {
@@ -181,6 +185,12 @@ fn expected() -> Vec<(&'static str, Event)> {
         ("goose/write", write("write")),
         ("opencode/edit", edit("edit", NOTES)),
         ("opencode/mcp", mcp("demo_delete_note")),
+        ("opencode/plugin-mcp", call("my_notes_delete_note", on_server("my_notes"))),
+        ("opencode/plugin-patch-add", patch(ADD)),
+        ("opencode/plugin-prompt-from-subagent", Event::Other),
+        ("opencode/plugin-session-end", end()),
+        ("opencode/plugin-session-start", start()),
+        ("opencode/plugin-shell-workdir", call_in("/.git", "bash", bash("pwd"))),
         ("opencode/prompt", prompt(TIDY)),
         // OpenCode's own arguments do not mark it. Sayso's plugin adds the session's parent, which does.
         ("opencode/prompt-from-subagent", prompt(BY_MODEL)),
