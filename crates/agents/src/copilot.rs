@@ -5,7 +5,7 @@ use sayso_model::Dialect;
 use serde_json::Value;
 
 use crate::agent::{Agent, EventKind, Hooked};
-use crate::envelope::{Envelope, take, take_arguments};
+use crate::envelope::{Envelope, take, take_arguments, time};
 use crate::reply::{Context, Refusal, Replies};
 use crate::tool::Tool;
 
@@ -52,6 +52,7 @@ pub(crate) const COPILOT: Agent = Agent {
 
 fn open(_event: &str, payload: &mut Value) -> Envelope {
     let mut envelope = Envelope::usual(payload).unless_marked(&["[Scheduled prompt #", "<system_notification>"]);
+    envelope.time = time(payload);
     envelope.is_subagent |= take(payload, &["agentId"]).is_some();
     if let Some(session) = take(payload, &["parentAgentId", "parent_agent_id", "sessionId"]) {
         envelope.session = session;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use jiff::Timestamp;
 use serde_json::Value;
 
 #[derive(Debug, Default)]
@@ -12,6 +13,8 @@ pub(crate) struct Envelope {
     pub(crate) cwd: PathBuf,
     /// The agent's id for this call or prompt. A model may choose it, and so may use it again.
     pub(crate) id: String,
+    /// When the agent fired the event.
+    pub(crate) time: Option<Timestamp>,
     pub(crate) tool: Option<String>,
     pub(crate) arguments: Value,
     /// The MCP server and its tool, where the payload gives them apart.
@@ -56,6 +59,14 @@ pub(crate) fn take(object: &mut Value, keys: &[&str]) -> Option<String> {
 
 pub(crate) fn take_value(object: &mut Value, key: &str) -> Value {
     object.get_mut(key).map(Value::take).unwrap_or_default()
+}
+
+/// The payload's `timestamp`, in milliseconds or in ISO 8601.
+pub(crate) fn time(payload: &Value) -> Option<Timestamp> {
+    match payload.get("timestamp")? {
+        Value::String(text) => text.parse().ok(),
+        number => Timestamp::from_millisecond(number.as_i64()?).ok(),
+    }
 }
 
 /// Moves out a tool's arguments, which some agents send as a string of JSON.

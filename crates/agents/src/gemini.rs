@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::agent::{Agent, EventKind, Hooked};
-use crate::envelope::{Envelope, take, take_value};
+use crate::envelope::{Envelope, take, take_value, time};
 use crate::reply::Replies;
 use crate::tool::Tool;
 
@@ -34,6 +34,7 @@ pub(crate) const GEMINI: Agent = Agent {
 fn open(_event: &str, payload: &mut Value) -> Envelope {
     let mcp = &mut take_value(payload, "mcp_context");
     Envelope {
+        time: time(payload),
         mcp: take(mcp, &["server_name"]).zip(take(mcp, &["tool_name"])),
         prompt: take(payload, &["prompt"]).map(|prompt| typed(&prompt).to_owned()),
         ..Envelope::usual(payload)

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fmt, io};
 
+use jiff::Timestamp;
 use sayso_model::{Operation, ToolCall};
 use serde::Deserializer as _;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
@@ -22,6 +23,8 @@ pub struct Delivery {
     pub spelling: String,
     /// The agent's id for the call or prompt, or nothing. A model may choose it, and so may use it again.
     pub id: String,
+    /// From an agent that gives no id: when it fired the event. Each of its hooks is told the same time.
+    pub time: Option<Timestamp>,
     /// Whether it is a subagent's.
     pub is_subagent: bool,
     /// What the agent needs printed for the event to go on.
@@ -104,8 +107,8 @@ impl Agent {
 
         let mut envelope = (agent.open)(&spelling, &mut payload);
         let kind = agent.event_kind(&spelling);
-        let Envelope { is_subagent, pass, .. } = envelope;
-        let delivery = Delivery { agent, spelling, id: std::mem::take(&mut envelope.id), is_subagent, pass };
+        let Envelope { time, is_subagent, pass, .. } = envelope;
+        let delivery = Delivery { agent, spelling, id: std::mem::take(&mut envelope.id), time, is_subagent, pass };
         Ok((agent.event(kind, envelope, &mut payload)?, delivery))
     }
 

@@ -64,7 +64,7 @@ impl Caller {
         self.arrive(&[prompt]).is_some_and(|arrival| arrival.is_twin)
     }
 
-    /// If the files cannot be written, a twin merely asks again.
+    /// If the arrival cannot be noted, a twin merely asks again.
     fn arrive(&self, content: &[&str]) -> Option<&Arrival> {
         self.arrival.get_or_init(|| Arrival::note(&self.delivery, &self.session, content).ok()).as_ref()
     }

@@ -1,9 +1,9 @@
 //! Tells one call that reaches Sayso twice from the same command run twice.
 //!
-//! An agent may have Sayso's hook in two files. Each is a *route*, and every run of a command takes every route. So
-//! an arrival by a route that the last such call has not taken is that call's twin, and one by a route that it has
-//! taken is a new call. The agent's own id for a call cannot settle it: some agents give none, and some models give
-//! every call the same.
+//! Twins carry the same id, or the same time where an agent gives no id. That alone cannot settle it: some models
+//! give every call one id, and two calls can share a millisecond. But each of Sayso's entries in the agent's settings
+//! is a *route*, and every run of a command takes every route. So an arrival by a route that the last such call has
+//! not taken is that call's twin, and one by a route that it has taken is a new call.
 //!
 //! These files only name a call. The app alone knows what was approved, and it answers each route once.
 
@@ -13,7 +13,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sayso_agents::Delivery;
 use sayso_model::Request;
 use sayso_protocol::Home;
@@ -36,6 +36,7 @@ pub struct Arrival {
 impl Arrival {
     /// Notes that `content` has reached this hook.
     pub fn note(delivery: &Delivery, session: &str, content: &[&str]) -> Result<Self> {
+        ensure!(!delivery.id.is_empty() || delivery.time.is_some(), "nothing tells its twin from a second run");
         let home = Home::locate()?;
         home.create()?;
         let folder = home.sessions().join("calls");
@@ -44,7 +45,7 @@ impl Arrival {
         one_at_a_time.lock()?;
         remove_old(&folder)?;
 
-        let path = folder.join(digest((delivery.agent.id, session, &delivery.id, content)));
+        let path = folder.join(digest((delivery.agent.id, session, &delivery.id, delivery.time, content)));
         let route = digest((env::args_os().collect::<Vec<_>>(), &delivery.spelling, env::var_os(PLUGIN_VARIABLE)));
         let twin = twin_of(&path, &route, !delivery.id.is_empty());
         let (name, earlier) = twin.unwrap_or_else(|| (Uuid::new_v4(), 0));

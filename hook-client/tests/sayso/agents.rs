@@ -24,6 +24,9 @@ const ROUTES: [(&str, &str); 11] = [
     ("claude", "cursor"),
 ];
 
+const TIME: &str = "2027-01-02T09:50:01.581Z";
+const TIME_MS: u64 = 1_798_883_401_581;
+
 fn shell(user: &User, form: &str, command: &str) -> String {
     let (cwd, input) = (user.path(""), json!({"command": command}));
     let usual = |event: &str, tool: &str, mut more: Value| {
@@ -34,11 +37,13 @@ fn shell(user: &User, form: &str, command: &str) -> String {
     let payload = match form {
         "goose" => return user.call("shell", input),
         "claude" | "codex" => usual("PreToolUse", "Bash", json!({"tool_use_id": "call_0"})),
-        "gemini" => usual("BeforeTool", "run_shell_command", json!({})),
+        "gemini" => usual("BeforeTool", "run_shell_command", json!({"timestamp": TIME})),
         "qwen" => usual("PreToolUse", "run_shell_command", json!({})),
-        "copilot-pascal" => usual("PreToolUse", "Bash", json!({"timestamp": "2027-01-02T05:45:46.460Z"})),
+        "copilot-pascal" => usual("PreToolUse", "Bash", json!({"timestamp": TIME})),
         "cursor" => usual("preToolUse", "Shell", json!({"cursor_version": "3.15.6", "tool_use_id": "t1"})),
-        "copilot" => json!({"sessionId": "s1", "timestamp": 1, "cwd": cwd, "toolName": "bash", "toolArgs": input}),
+        "copilot" => {
+            json!({"sessionId": "s1", "timestamp": TIME_MS, "cwd": cwd, "toolName": "bash", "toolArgs": input})
+        }
         _ => json!({
             "event": "tool.execute.before", "directory": cwd,
             "input": {"tool": "bash", "sessionID": "s1"}, "output": {"args": input},
@@ -126,6 +131,18 @@ fn a_call_that_comes_by_two_routes_is_recorded_once_and_its_second_run_again() {
 }
 
 #[test]
+fn a_later_or_nameless_run_is_no_twin_even_if_the_hook_has_been_installed_anew() {
+    let user = User::new();
+    let first = shell(&user, "gemini", HELD);
+    run(&mut user.sayso("hook gemini"), &first);
+    run(&mut user.sayso("hook gemini --limit 120"), first.replace("01.581", "09.000"));
+    for arguments in ["hook claude", "hook claude --limit 120"] {
+        run(&mut user.sayso(arguments), user.held_call());
+    }
+    assert_eq!(user.outcomes(), ["unavailable"; 4]);
+}
+
+#[test]
 fn by_one_route_only_a_call_with_the_same_id_that_still_waits_is_a_twin() {
     for (form, has_id) in [("codex", true), ("gemini", false)] {
         let user = User::new();
@@ -150,6 +167,7 @@ fn a_directive_that_comes_by_two_routes_is_answered_once() {
     let user = User::new();
     let prompt = json!({
         "hook_event_name": "beforeSubmitPrompt", "cursor_version": "3.15.6", "conversation_id": "s1",
+        "generation_id": "g1",
         "workspace_roots": [user.path("")], "prompt": "sayso revoke",
     });
     let answers = ["cursor", "claude", "cursor"].map(|hook| {
