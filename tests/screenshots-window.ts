@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Desktop } from "./support/desktop.ts";
 import { answer, dialogGone } from "./support/dialog.ts";
 import { Page } from "./support/page.ts";
-import { addPast, DAY, HOUR, MINUTE, type PastCall } from "./support/past.ts";
+import { addPast, alter, DAY, HOUR, MINUTE, type PastCall } from "./support/past.ts";
 import { action, examples, loss, request } from "./support/requests.ts";
 import { SAYSO, type User } from "./support/user.ts";
 import { windowId } from "./support/window.ts";
@@ -43,28 +43,28 @@ const CALLS = [
     "fix/checkout",
     "approved",
   ],
-  ["npm run reset", "delete", "delete-only-copy", "delete 14 files", "notes/, data/app.db", "denied"],
+  ["npm run reset", "delete", "delete-files", "delete 14 files", "notes/, data/app.db", "denied"],
   [
     "gws gmail +send --to team@example.com",
     "send",
-    "gws-gmail-send",
+    "gmail-api-send",
     "send mail to team@example.com",
     "team@example.com",
     "approved",
   ],
-  ["rm -r data/exports/2026-11", "delete", "delete-only-copy", "delete 31 files", "data/exports/2026-11/", "consented"],
+  ["rm -r data/exports/2026-11", "delete", "delete-files", "delete 31 files", "data/exports/2026-11/", "consented"],
   ["sudo apt-get install imagemagick", "custom", "no-sudo", "run sudo", "sudo", "forbidden"],
-  ["git reset --hard origin/main", "discard", "git-discard", "discard changes to 2 files", "src/cart.ts", "approved"],
-  ["terraform destroy -auto-approve", "cloud", "terraform-destroy", "destroy the staging stack", "staging", "denied"],
-  ["npx prisma migrate deploy", "custom", "note-migrations", "run prisma migrate deploy", "prisma", "recorded"],
   [
-    "rm -r 資料/２０２６年度　決算",
-    "delete",
-    "delete-only-copy",
-    "delete 6 files",
-    "資料/２０２６年度　決算/",
+    "git reset --hard origin/main",
+    "discard",
+    "git-reset-hard",
+    "discard changes to 2 files",
+    "src/cart.ts",
     "approved",
   ],
+  ["terraform destroy -auto-approve", "cloud", "terraform-destroy", "destroy the staging stack", "staging", "denied"],
+  ["npx prisma migrate deploy", "custom", "note-migrations", "run prisma migrate deploy", "prisma", "recorded"],
+  ["rm -r 資料/２０２６年度　決算", "delete", "delete-files", "delete 6 files", "資料/２０２６年度　決算/", "approved"],
   ["npm publish --access public", "publish", "npm-publish", "publish shop-sdk 2.4.0", "shop-sdk", "approved"],
   ["psql shop -c 'TRUNCATE orders'", "database", "sql-truncate", "empty the table orders", "orders", "timed-out"],
 ];
@@ -185,8 +185,12 @@ export async function photographWindow(
 
   await page.go("Agents");
   await page.press("Connect", `[aria-label="Codex"]`);
-  await page.press("Checks");
   await view("agents", "main", "Needs a fix");
+  await page.press("Checks");
+  await page.type("Project to check", "~/code/shpo");
+  await page.run(`document.querySelector(".page").scrollTop = 400`);
+  await view("agents-more", "main", "no folder");
+  await page.type("Project to check", "");
   user.write(join(user.home, ".sayso/config.toml"), `${RULES}efect = "ask"\n`);
   await page.go("Rules");
   await page.type("Search the rules", "force");
@@ -211,4 +215,6 @@ export async function photographWindow(
     await page.openCall(example.command.slice(0, 5));
     await view(kind, ".detail");
   }
+  await alter(user, "ALTER TABLE calls RENAME TO lost");
+  await view("history-broken", "[role=alert]");
 }

@@ -78,20 +78,23 @@ withApp("the tray icon shows when something waits, and its Quit answers the requ
   assert.equal((await app.exit).code, 0);
 });
 
-withoutApp("the dialog follows the desktop's dark style", async (user) => {
+withoutApp("the dialog and the window follow the desktop's dark style", async (user) => {
   await useBareBus(user);
   const script = fileURLToPath(new URL("../support/dark-portal.py", import.meta.url));
   const portal = user.launch("/usr/bin/python3", [script]);
   await until("the portal", () => portal.stdout);
-  await user.startApp();
+  const page = await Page.open(user);
+  const scheme = (name: string) => page.run(`return matchMedia("(prefers-color-scheme: ${name})").matches`);
   user.hookDeleting("notes.txt");
   const { x, y } = (await findAwakeDialog(desktop)).box;
   const screen = await Screen.of(desktop);
   const isDark = async (): Promise<boolean> =>
     (await screen.pixels({ x: x + 10, y: y + 100, width: 1, height: 1 })).readUInt8(0) < 128;
   await until("a dark dialog", isDark);
+  await until("a dark page", () => scheme("dark"));
   portal.signal("SIGUSR1");
   await until("a light dialog", async () => !(await isDark()));
+  await until("a light page", () => scheme("light"));
   screen.close();
 });
 

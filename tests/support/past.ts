@@ -24,8 +24,6 @@ export interface PastCall extends Partial<ReturnType<typeof action>> {
 const AGENTS = { claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI", goose: "Goose" };
 
 const INSERT = `
-import json, sqlite3, sys
-database = sqlite3.connect(sys.argv[1], timeout=30)
 def insert(table, row):
     marks = ", ".join("?" * len(row))
     return database.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", list(row.values())).lastrowid
@@ -49,6 +47,16 @@ export async function addPast(user: User, calls: PastCall[]): Promise<void> {
         { position: 0, ...texts, ...Object.fromEntries(losses), steps: JSON.stringify(steps) },
       ];
     });
+  await onDatabase(user, INSERT, JSON.stringify(rows));
+}
+
+/** Runs a statement on the history, behind Sayso's back. */
+export async function alter(user: User, statement: string): Promise<void> {
+  await onDatabase(user, "database.execute(sys.stdin.read())", statement);
+}
+
+function onDatabase(user: User, script: string, input: string): Promise<string> {
+  const opening = "import json, sqlite3, sys\ndatabase = sqlite3.connect(sys.argv[1], timeout=30)\n";
   const database = join(user.home, ".sayso/history.db");
-  await run("/usr/bin/python3", ["-c", INSERT, database], { env: user.env, input: JSON.stringify(rows) });
+  return run("/usr/bin/python3", ["-c", opening + script, database], { env: user.env, input });
 }

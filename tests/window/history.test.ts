@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 import { answer, dialogGone } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
-import { addPast, DAY, MINUTE, type PastCall } from "../support/past.ts";
+import { addPast, alter, DAY, MINUTE, type PastCall } from "../support/past.ts";
 import { pick, pickerId } from "../support/picker.ts";
 import { until } from "../support/process.ts";
 import { assertApproved, assertRefused, REASON } from "../support/user.ts";
@@ -181,4 +181,13 @@ withWindow("pruning says how much it deletes, and deletes that only once it is c
   await page.shows("[role=status]", "Deleted 2 calls");
   await page.go("History");
   await page.listsCalls(NOTES, JAPANESE);
+});
+
+withWindow("a history that cannot be read says why, and comes back once it can", async (user, page) => {
+  await addPast(user, PAST.slice(0, 1));
+  await page.listsCalls(NOTES);
+  await alter(user, "ALTER TABLE calls RENAME TO lost");
+  await page.shows("main", "Cannot show the history", "no such table: calls");
+  await alter(user, "ALTER TABLE lost RENAME TO calls");
+  await page.listsCalls(NOTES);
 });

@@ -40,10 +40,20 @@ withWindow("a call is found and read, and a grant made and revoked, without the 
   await desktop.xdotool("key", "End");
   await page.shows(".detail", "rm b.csv");
   await press(page, "Return", "The call in full");
-  await tabTo(page, "Stop asking");
+  await tabTo(page, "Copy the command");
+  await desktop.xdotool("key", "Return");
+  await page.shows("[role=status]", "copied");
   await press(page, "Escape", "Calls");
   await desktop.xdotool("key", "Escape");
   await page.shows(".overview", "2 calls");
+  await press(page, "ctrl+f", "Search the history");
+  await desktop.xdotool("key", "ctrl+v");
+  await page.listsCalls("rm b.csv");
+  await press(page, "Escape", "Search the history");
+  await tabTo(page, "Outcome");
+  await desktop.xdotool("key", "Down");
+  await page.shows(".filters", "Missed");
+  await page.shows("main", "No call matches");
 
   await desktop.xdotool("key", "ctrl+2");
   await page.shows("h1", "Consent");

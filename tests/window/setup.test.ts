@@ -64,6 +64,10 @@ withWindow("an agent is connected, checked, mended and disconnected", async (use
   await page.press("Reconnect", claude);
   await page.shows("nav", "Guarding 1 agent");
 
+  user.write(".claude/settings.local.json", `{ "disableAllHooks": true }`);
+  await page.type("Project to check", "~/code/shop");
+  await page.shows(claude, "Needs a fix", "disableAllHooks");
+
   await page.press("Disconnect", claude);
   await page.press("Disconnect");
   await page.shows(claude, "Not guarded");

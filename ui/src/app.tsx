@@ -7,7 +7,7 @@ import { call } from "./api.ts";
 import { Failure } from "./components/note.tsx";
 import { Toasts } from "./components/toast.tsx";
 import type { Pulse, Start } from "./generated.ts";
-import { useLoaded, useWindowEvent } from "./hooks.ts";
+import { useLoaded, useSettled, useWindowEvent } from "./hooks.ts";
 import { PLACES, Sidebar } from "./sidebar.tsx";
 import { type Shared, SharedContext, usePulse, type ViewName } from "./state.ts";
 import { Agents } from "./views/agents/agents.tsx";
@@ -28,7 +28,8 @@ export function App(): JSX.Element | null {
 function Shell({ start, pulse }: { start: Start; pulse: Pulse }): JSX.Element {
   const [view, setView] = useState<ViewName>(start.welcomed ? "history" : "welcome");
   const [choices, setChoices] = useState(NO_CHOICES);
-  const report = useLoaded("agents", null, view === "agents");
+  const [project, setProject] = useState("");
+  const report = useLoaded("agents", useSettled(project), view === "agents");
 
   const go = (next: ViewName): void => {
     // If this cannot be saved, the welcome is merely shown again.
@@ -56,7 +57,7 @@ function Shell({ start, pulse }: { start: Start; pulse: Pulse }): JSX.Element {
       {view === "history" && <History choices={choices} setChoices={setChoices} />}
       {view === "consent" && <Consent />}
       {view === "rules" && <Rules />}
-      {view === "agents" && <Agents report={report} />}
+      {view === "agents" && <Agents report={report} project={project} setProject={setProject} />}
       {view === "settings" && <Settings />}
       <Toasts />
     </SharedContext.Provider>

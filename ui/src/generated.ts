@@ -32,7 +32,7 @@ export interface Commands {
   set_notifications: { argument: boolean; answer: null };
   starts_at_login: { argument: null; answer: boolean };
   start_at_login: { argument: boolean; answer: null };
-  agents: { argument: null; answer: Report };
+  agents: { argument: string; answer: Checkup };
   connect: { argument: string; answer: null };
   disconnect: { argument: string; answer: null };
 }
@@ -199,6 +199,15 @@ summary: string,
  * What to do about it. Only a check that went well has none.
  */
 fix: string | null, };
+
+/**
+ * The doctor's report.
+ */
+export type Checkup = { agents: Array<AgentReport>, system: Array<Check>,
+/**
+ * Why the project that was asked for was left out, if it was.
+ */
+unchecked: string | null, };
 
 /**
  * The kind of harm that a Tier-0 action does.
@@ -536,23 +545,6 @@ grants: Array<GrantRecord>,
  * The missed calls that can still be allowed.
  */
 retries: Array<string>, };
-
-/**
- * Every finding.
- */
-export type Report = {
-/**
- * The worst of them.
- */
-status: Status,
-/**
- * Every agent, once for each folder that Sayso is installed in.
- */
-agents: Array<AgentReport>,
-/**
- * What the agents share.
- */
-system: Array<Check>, };
 
 /**
  * A call in a list. Its long texts are clipped, and those of an action are from its worst.

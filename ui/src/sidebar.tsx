@@ -6,7 +6,7 @@ import type { JSX } from "preact";
 import icon from "../../icons/sayso.svg";
 import { Badge } from "./components/layout.tsx";
 import { count } from "./format.ts";
-import type { Report } from "./generated.ts";
+import type { Checkup } from "./generated.ts";
 import { useShared, type ViewName } from "./state.ts";
 import { failures } from "./views/agents/agents.tsx";
 import type { Tone } from "./words.ts";
@@ -20,7 +20,7 @@ export const PLACES: { view: ViewName; label: string; icon: LucideIcon }[] = [
   { view: "settings", label: "Settings", icon: Settings },
 ];
 
-export function Sidebar({ view, report }: { view: ViewName; report?: Report }): JSX.Element {
+export function Sidebar({ view, report }: { view: ViewName; report?: Checkup }): JSX.Element {
   const { pulse, go } = useShared();
   const badges: Partial<Record<ViewName, [Tone, number]>> = {
     history: ["amber", pulse.retries.length],
@@ -59,7 +59,7 @@ export function Sidebar({ view, report }: { view: ViewName; report?: Report }): 
   );
 }
 
-function statusOf(waiting: number, report?: Report): [Tone, string] | undefined {
+function statusOf(waiting: number, report?: Checkup): [Tone, string] | undefined {
   if (waiting > 0) return ["amber", `${count(waiting, "request")} waiting`];
   if (!report) return undefined;
   const connected = report.agents.filter((agent) => agent.connected).length;

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 /// Every finding.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Report {
     /// The worst of them.
     pub status: Status,

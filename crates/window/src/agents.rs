@@ -2,13 +2,28 @@
 
 use anyhow::Result;
 use sayso_agents::Agent;
-use sayso_doctor::{Doctor, Report};
+use sayso_doctor::{AgentReport, Check, Doctor, Report};
+use serde::Serialize;
 
 use crate::Backend;
 
+/// The doctor's report.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Checkup {
+    agents: Vec<AgentReport>,
+    system: Vec<Check>,
+    /// Why the project that was asked for was left out, if it was.
+    unchecked: Option<String>,
+}
+
 impl Backend {
-    pub(crate) fn agents(&self) -> Result<Report> {
-        Ok(Doctor::here()?.examine(None, true))
+    /// `project` is a folder whose own settings are checked too, or empty.
+    pub(crate) fn agents(&self, project: String) -> Result<Checkup> {
+        let folder = (!project.trim().is_empty()).then(|| self.places.folder(&project)).transpose();
+        let (folder, unchecked) = folder.map_or_else(|why| (None, Some(why.to_string())), |folder| (folder, None));
+        let Report { agents, system, .. } = Doctor::here()?.examine(folder.as_deref(), true);
+        Ok(Checkup { agents, system, unchecked })
     }
 
     pub(crate) fn connect(&self, id: String) -> Result<()> {

@@ -1,12 +1,12 @@
 //! Every command, with its argument and its answer. `ui/src/generated.ts` is written from this list.
 
 use anyhow::{Result, bail};
-use sayso_doctor::Report;
 use sayso_model::{Outcome, visible};
 use sayso_store::{Changes, Chart, Detail, Filter, GrantPage, Menus, Missed, Pruned};
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::agents::Checkup;
 use crate::consent::GrantForm;
 use crate::history::{CallsAfter, CallsSince, Export, Listing, Saved, Time};
 use crate::rules::{NarrowRule, RulesInForce};
@@ -80,7 +80,7 @@ commands! {
     starts_at_login() -> bool;
     start_at_login(bool) -> ();
 
-    agents() -> Report;
+    agents(String) -> Checkup;
     connect(String) -> ();
     disconnect(String) -> ();
 }

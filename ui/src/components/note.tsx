@@ -33,7 +33,7 @@ export function Failure({ what, error, retry }: { what: string; error: string; r
   return (
     <Empty icon={CircleAlert} title={`Cannot show ${what}`}>
       <p class="selectable" role="alert">
-        <Prose text={capitalized(error)} />
+        <Sentence text={error} />
       </p>
       <button class="button" onClick={retry}>
         Try again
@@ -44,5 +44,20 @@ export function Failure({ what, error, retry }: { what: string; error: string; r
 
 /** One of Sayso's own sentences, with what it puts in backticks set as code. */
 export function Prose({ text }: { text: string }): JSX.Element {
-  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code class="quoted">{part}</code> : part))}</>;
+}
+
+/** A message of the app's, which comes in lower case and with no full stop. */
+export function Sentence({ text }: { text: string }): JSX.Element {
+  return <Prose text={capitalized(/[.?]$/.test(text) ? text : `${text}.`)} />;
+}
+
+/** Why something failed, if it has. */
+export function ErrorNote({ error, tone = "red" }: { error?: string; tone?: Level }): JSX.Element | null {
+  if (!error) return null;
+  return (
+    <Note tone={tone}>
+      <Sentence text={error} />
+    </Note>
+  );
 }

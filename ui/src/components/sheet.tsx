@@ -3,9 +3,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import { capitalized } from "../format.ts";
 import { useAction } from "../hooks.ts";
-import { Note, Prose } from "./note.tsx";
+import { ErrorNote, Note } from "./note.tsx";
 
 interface Props {
   title: string;
@@ -49,11 +48,7 @@ export function Sheet(props: Props): JSX.Element {
         <div class="contents">{props.children}</div>
         <footer>
           {busy && props.waiting && <Note tone="blue">{props.waiting}</Note>}
-          {error && (
-            <Note tone="red">
-              <Prose text={capitalized(error)} />
-            </Note>
-          )}
+          <ErrorNote error={error} />
           <div class="buttons">
             <button type="button" class="button" onClick={() => dialog.current?.close()}>
               {busy ? "Close" : "Cancel"}

@@ -4,8 +4,7 @@ import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
-import { capitalized } from "../format.ts";
-import { type Level, LEVEL_ICONS } from "./note.tsx";
+import { type Level, LEVEL_ICONS, Sentence } from "./note.tsx";
 
 const SHOWN_MS = 6000;
 
@@ -30,7 +29,9 @@ export function Toasts(): JSX.Element {
       {message && (
         <div class="toast" data-tone={message.tone}>
           <Icon />
-          <p class="selectable">{capitalized(message.text)}</p>
+          <p class="selectable">
+            <Sentence text={message.text} />
+          </p>
           <button class="button flat icon" aria-label="Dismiss the message" onClick={() => setMessage(undefined)}>
             <X />
           </button>

@@ -5,26 +5,33 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { call } from "../../api.ts";
-import { ActionButton } from "../../components/controls.tsx";
+import { ActionButton, FolderField } from "../../components/controls.tsx";
 import { Badge, Page, Section } from "../../components/layout.tsx";
-import { Empty, Failure, LEVEL_ICONS, Prose } from "../../components/note.tsx";
+import { Empty, ErrorNote, Failure } from "../../components/note.tsx";
 import { Sheet } from "../../components/sheet.tsx";
 import { toast } from "../../components/toast.tsx";
-import { capitalized, moment, tilde } from "../../format.ts";
-import type { AgentReport, Check, Report, Topic } from "../../generated.ts";
+import { moment, tilde } from "../../format.ts";
+import type { AgentReport, Checkup, Topic } from "../../generated.ts";
 import type { Loaded } from "../../hooks.ts";
 import { useShared } from "../../state.ts";
+import { Checks, TONES } from "./checks.tsx";
 
-const TONES = { ok: "green", warning: "amber", failed: "red" } as const;
 const MENDED_BY_CONNECTING: Topic[] = ["installed", "limit", "fail-closed", "answers"];
 
 /** How many checks fail, of the connected agents' and of Sayso's own. */
-export function failures({ agents, system }: Report): number {
+export function failures({ agents, system }: Checkup): number {
   const checks = [...system, ...agents.filter((agent) => agent.connected).flatMap((agent) => agent.checks)];
   return checks.filter((check) => check.status === "failed").length;
 }
 
-export function Agents({ report: { value: report, error, reload } }: { report: Loaded<Report> }): JSX.Element {
+interface Props {
+  report: Loaded<Checkup>;
+  /** A folder whose own settings are checked too. */
+  project: string;
+  setProject: (project: string) => void;
+}
+
+export function Agents({ report: { value: report, error, reload }, project, setProject }: Props): JSX.Element {
   const tools = (
     <button class="button" onClick={reload}>
       <RefreshCw />
@@ -53,8 +60,17 @@ export function Agents({ report: { value: report, error, reload } }: { report: L
               </div>
             )}
           </Section>
+          <Section title="In a project">
+            <div class="card panel">
+              <p class="quiet">A project’s own settings can switch hooks off. Give its folder to check them too.</p>
+              <FolderField label="Project to check" value={project} onChange={setProject} />
+              <ErrorNote error={report.unchecked ?? undefined} tone="amber" />
+            </div>
+          </Section>
           <Section title="Sayso itself">
-            <ul class="card checks">{report.system.map(checkLine)}</ul>
+            <div class="card">
+              <Checks checks={report.system} />
+            </div>
           </Section>
           {others.length > 0 && (
             <Section title="Not found here">
@@ -109,7 +125,7 @@ function Agent({ agent, changed }: { agent: AgentReport; changed: () => void }):
           </ActionButton>
         )}
       </div>
-      {shown.length > 0 && <ul class="checks">{shown.map(checkLine)}</ul>}
+      {shown.length > 0 && <Checks checks={shown} />}
       {leaving && (
         <Sheet
           title={`Disconnect ${agent.name}?`}
@@ -129,23 +145,4 @@ function State({ agent }: { agent: AgentReport }): JSX.Element | null {
   if (!agent.connected) return agent.present ? <Badge tone="grey">Not guarded</Badge> : null;
   const label = { ok: "Guarded", warning: "Guarded, with a warning", failed: "Needs a fix" }[agent.status];
   return <Badge tone={TONES[agent.status]}>{label}</Badge>;
-}
-
-function checkLine(check: Check): JSX.Element {
-  const Icon = LEVEL_ICONS[TONES[check.status]];
-  return (
-    <li class="check" data-tone={TONES[check.status]}>
-      <Icon role="img" aria-label={check.status} aria-hidden={false} />
-      <div class="selectable">
-        <p>
-          <Prose text={capitalized(check.summary)} />
-        </p>
-        {check.fix && (
-          <p class="quiet">
-            <Prose text={capitalized(check.fix)} />
-          </p>
-        )}
-      </div>
-    </li>
-  );
 }

@@ -25,7 +25,7 @@ export function GrantForm({ close }: { close: () => void }): JSX.Element {
   const submit = (): Promise<unknown> => call("propose", { ...form, target: takesTarget ? form.target : "" });
   return (
     <Sheet title="New grant" action="Review…" waiting={ANSWER_THE_DIALOG} submit={submit} close={close}>
-      <p class="quiet">Any agent may then do these things in one folder without asking, until the time is up.</p>
+      <p class="quiet">Lets any agent do these things in one folder, unasked, for a while.</p>
       <fieldset class="field">
         <legend>Allow</legend>
         <div class="classes">

@@ -7,7 +7,7 @@ import { useState } from "preact/hooks";
 import { ActionFacts } from "../../components/action.tsx";
 import { ActionButton } from "../../components/controls.tsx";
 import { Fact, Section } from "../../components/layout.tsx";
-import { Empty, Failure, Prose } from "../../components/note.tsx";
+import { Empty, Failure, Sentence } from "../../components/note.tsx";
 import { toast } from "../../components/toast.tsx";
 import { capitalized, count, fullTime, span, tilde } from "../../format.ts";
 import type { Outcome, Row } from "../../generated.ts";
@@ -73,7 +73,7 @@ export function CallDetail({ id, choose, close }: Props): JSX.Element | null {
             {waited(row)}
           </p>
           <p class="quiet">
-            <Prose text={`${capitalized(detail.detail ?? look.meaning).replace(/\.$/, "")}.`} />
+            <Sentence text={detail.detail ?? look.meaning} />
           </p>
         </div>
       </div>

@@ -19,7 +19,7 @@ export function ExportSheet(props: { filter: Filter; narrowed: boolean; close: (
   const [format, setFormat] = useState<Format>("csv");
   const save = async (): Promise<void> => {
     const saved = await call("export", { filter: props.filter, format });
-    if (saved) toast("green", `Saved ${count(saved.lines, "record")} to ${saved.file}`);
+    if (saved) toast("green", `Saved ${count(saved.lines, "record")} to \`${saved.file}\``);
   };
   return (
     <Sheet title="Export the history" action="Save as…" submit={save} close={props.close}>

@@ -3,10 +3,9 @@
 import type { JSX } from "preact";
 
 import { call } from "../../api.ts";
-import { Note, Prose } from "../../components/note.tsx";
+import { ErrorNote } from "../../components/note.tsx";
 import { ANSWER_THE_DIALOG, Sheet } from "../../components/sheet.tsx";
 import { toast } from "../../components/toast.tsx";
-import { capitalized } from "../../format.ts";
 import { useLoaded } from "../../hooks.ts";
 
 export function StopAsking({ id, close }: { id: string; close: () => void }): JSX.Element {
@@ -24,11 +23,7 @@ export function StopAsking({ id, close }: { id: string; close: () => void }): JS
       submit={save}
       close={close}
     >
-      {error && (
-        <Note tone="amber">
-          <Prose text={`${capitalized(error)}.`} />
-        </Note>
-      )}
+      <ErrorNote error={error} tone="amber" />
       {rule && (
         <>
           <p class="quiet">

@@ -6,7 +6,7 @@ import { useState } from "preact/hooks";
 
 import { Search } from "../../components/controls.tsx";
 import { Badge, Page, Section } from "../../components/layout.tsx";
-import { Empty, Failure, Note, Prose } from "../../components/note.tsx";
+import { Empty, Failure, Note, Prose, Sentence } from "../../components/note.tsx";
 import { capitalized } from "../../format.ts";
 import type { FileRule, Mistake, RulesInForce } from "../../generated.ts";
 import { useLoaded, useSettled } from "../../hooks.ts";
@@ -60,7 +60,7 @@ function Mistakes({ rules: { faults, ignored } }: { rules: RulesInForce }): JSX.
 function line({ place, problem, advice }: Mistake): JSX.Element {
   return (
     <p>
-      <code>{place}</code>: <Prose text={`${problem}; ${advice}.`} />
+      <code>{place}</code> <Sentence text={`${problem}; ${advice}`} />
     </p>
   );
 }

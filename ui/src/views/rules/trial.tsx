@@ -6,7 +6,7 @@ import { useState } from "preact/hooks";
 import { ActionFacts } from "../../components/action.tsx";
 import { FolderField, Menu } from "../../components/controls.tsx";
 import { Section } from "../../components/layout.tsx";
-import { Note, Prose } from "../../components/note.tsx";
+import { ErrorNote, Note } from "../../components/note.tsx";
 import { capitalized, count } from "../../format.ts";
 import type { Attempt } from "../../generated.ts";
 import { useLoaded, useSettled } from "../../hooks.ts";
@@ -26,7 +26,7 @@ export function Trial({ folder, setFolder }: { folder: string; setFolder: (folde
   return (
     <Section title="Try a command" tools={<span class="quiet">It is only judged, never run.</span>}>
       <div class="card items">
-        <div class="trial">
+        <div class="panel trial">
           <textarea
             class="input code"
             rows={2}
@@ -52,10 +52,8 @@ function Verdict({ attempt }: { attempt: Attempt }): JSX.Element | null {
   const { value: trial, error } = useLoaded("try_command", attempt);
   if (error) {
     return (
-      <div class="trial">
-        <Note tone="red">
-          <Prose text={capitalized(error)} />
-        </Note>
+      <div class="panel trial">
+        <ErrorNote error={error} />
       </div>
     );
   }
@@ -63,7 +61,7 @@ function Verdict({ attempt }: { attempt: Attempt }): JSX.Element | null {
   const look = VERDICTS[trial.verdict];
   const unshown = trial.actions.length - SHOWN_ACTIONS;
   return (
-    <div class="trial">
+    <div class="panel trial">
       <div class="note" data-tone={look.tone} role="status">
         <look.icon />
         <p>

@@ -5,10 +5,10 @@ import { useState } from "preact/hooks";
 
 import { call } from "../../api.ts";
 import type { Option } from "../../components/controls.tsx";
-import { Note } from "../../components/note.tsx";
+import { ErrorNote } from "../../components/note.tsx";
 import { Sheet } from "../../components/sheet.tsx";
 import { toast } from "../../components/toast.tsx";
-import { capitalized, count, fullDate, midnight } from "../../format.ts";
+import { count, fullDate, midnight } from "../../format.ts";
 import type { Pruned } from "../../generated.ts";
 import { useLoaded } from "../../hooks.ts";
 
@@ -37,7 +37,7 @@ export function PruneSheet({ days, close }: { days: number | null; close: () => 
       submit={prune}
       close={close}
     >
-      {error && <Note tone="red">{capitalized(error)}</Note>}
+      <ErrorNote error={error} />
       {found && isEmpty && <p>There is nothing{when} to delete.</p>}
       {found && !isEmpty && (
         <p>
