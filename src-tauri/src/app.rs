@@ -21,6 +21,7 @@ const HANDOVER_PAUSE: Duration = Duration::from_millis(20);
 
 /// Runs until the user quits, or hands over to the instance that already runs.
 pub fn run(hidden: bool) -> Result<()> {
+    window::prepare();
     dialog::connect()?;
     let home = Home::locate()?;
     // Signals are caught before the socket exists, so no request ever waits in an app that they would kill.

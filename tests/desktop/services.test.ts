@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { answer, dialogId, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { startDaemon, useBareBus } from "../support/notifications.ts";
+import { Page } from "../support/page.ts";
 import { until } from "../support/process.ts";
 import { action, request } from "../support/requests.ts";
 import { Screen } from "../support/screen.ts";

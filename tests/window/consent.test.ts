@@ -41,7 +41,7 @@ withWindow("a grant from the form is made by the dialog, counts down, covers a c
   await page.press("Revoke");
   await page.shows(`[aria-label="Past grants"]`, "Delete in ~/code/shop/data", "Revoked");
   await page.shows(LIVE, "No grant is live");
-  await assertRefused(user.hook("rm data/march.csv", "--limit", "2"), REASON.timedOut);
+  await assertRefused(user.hookDeleting("data/april.csv", "--limit", "2"), REASON.timedOut);
   assert.match(await user.sayso("log", "--json"), /"source":"window"/);
 });
 

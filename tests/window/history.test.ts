@@ -9,6 +9,7 @@ import { desktop, withWindow } from "../support/fixture.ts";
 import { addPast, alter, DAY, MINUTE, type PastCall } from "../support/past.ts";
 import { pick, pickerId } from "../support/picker.ts";
 import { until } from "../support/process.ts";
+import { Screen } from "../support/screen.ts";
 import { assertApproved, assertRefused, REASON } from "../support/user.ts";
 
 const [NOTES, JAPANESE, PUSH, DROP] = ["rm -rf notes", "rm 資料/決算報告.md", "git push -f", "dropdb shop_test"];
@@ -62,6 +63,22 @@ withWindow("a bar of the chart chooses its day", async (user, page) => {
   await page.shows(".overview h2", "3 calls");
   await page.run(`document.querySelectorAll(".plot > :has(*)")[1].click()`);
   await page.listsCalls(JAPANESE);
+});
+
+withWindow("dates are chosen in a calendar, which takes no click from a dialog", async (user, page) => {
+  await addPast(user, PAST);
+  await page.choose("Date", "Between");
+  await page.listsCalls(NOTES, JAPANESE, PUSH);
+  const widgets = (await desktop.windows()).flatMap((window) => window.widgets);
+  const field = widgets.find(({ name }) => name === "First day")!.box;
+  const screen = await Screen.of(desktop);
+  const below = () => screen.pixels({ ...field, y: field.y + 100 });
+  const closed = await below();
+  await desktop.click(field);
+  await until("the calendar", async () => !closed.equals(await below())).finally(() => screen.close());
+  const hook = user.hookDeleting("notes.txt");
+  await answer(desktop, "Approve");
+  await assertApproved(hook);
 });
 
 withWindow("a request appears while it waits, and its detail says how it ended", async (user, page) => {
@@ -122,7 +139,7 @@ withWindow("a missed call leads the list until it is seen, and the dialog can al
   assert.equal((await user.hook("rm notes.txt").exit).code, 0);
   await page.shows("[role=option]", "Consented");
   await page.press("Mark as seen");
-  await page.lists(".missed", []);
+  await page.lists(".missed, nav .badge", []);
 });
 
 withWindow("“Stop asking about this” saves the rule that it shows, once the dialog is approved", async (user, page) => {
@@ -189,5 +206,6 @@ withWindow("a history that cannot be read says why, and comes back once it can",
   await alter(user, "ALTER TABLE calls RENAME TO lost");
   await page.shows("main", "Cannot show the history", "no such table: calls");
   await alter(user, "ALTER TABLE lost RENAME TO calls");
-  await page.listsCalls(NOTES);
+  await addPast(user, PAST.slice(1, 2));
+  await page.listsCalls(NOTES, JAPANESE);
 });

@@ -28,6 +28,7 @@ export function App(): JSX.Element | null {
 function Shell({ start, pulse }: { start: Start; pulse: Pulse }): JSX.Element {
   const [view, setView] = useState<ViewName>(start.welcomed ? "history" : "welcome");
   const [choices, setChoices] = useState(NO_CHOICES);
+  const missed = useLoaded("missed", null, pulse.revision);
   const [project, setProject] = useState("");
   const report = useLoaded("agents", useSettled(project), view === "agents");
 
@@ -51,7 +52,7 @@ function Shell({ start, pulse }: { start: Start; pulse: Pulse }): JSX.Element {
   });
 
   return (
-    <SharedContext.Provider value={{ start, pulse, go, showCalls }}>
+    <SharedContext.Provider value={{ start, pulse, missed, go, showCalls }}>
       <Sidebar view={view} report={report.value} />
       {view === "welcome" && <Welcome />}
       {view === "history" && <History choices={choices} setChoices={setChoices} />}

@@ -21,9 +21,9 @@ export const PLACES: { view: ViewName; label: string; icon: LucideIcon }[] = [
 ];
 
 export function Sidebar({ view, report }: { view: ViewName; report?: Checkup }): JSX.Element {
-  const { pulse, go } = useShared();
+  const { pulse, missed, go } = useShared();
   const badges: Partial<Record<ViewName, [Tone, number]>> = {
-    history: ["amber", pulse.retries.length],
+    history: ["amber", missed.value?.count ?? 0],
     consent: ["teal", pulse.grants.length],
     agents: ["red", report?.agents.some((agent) => agent.connected) ? failures(report) : 0],
   };
@@ -45,7 +45,7 @@ export function Sidebar({ view, report }: { view: ViewName; report?: Checkup }):
           >
             <place.icon />
             <span class="label grow">{place.label}</span>
-            {amount > 0 && <Badge tone={tone}>{amount}</Badge>}
+            {amount > 0 && <Badge tone={tone}>{amount > 99 ? "99+" : amount}</Badge>}
           </button>
         );
       })}

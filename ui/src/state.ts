@@ -4,7 +4,8 @@ import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 
 import { call } from "./api.ts";
-import type { Pulse, Start } from "./generated.ts";
+import type { Missed, Pulse, Start } from "./generated.ts";
+import type { Loaded } from "./hooks.ts";
 import type { Choices } from "./views/history/choices.ts";
 
 export type ViewName = "history" | "consent" | "rules" | "agents" | "settings" | "welcome";
@@ -12,6 +13,8 @@ export type ViewName = "history" | "consent" | "rules" | "agents" | "settings" |
 export interface Shared {
   start: Start;
   pulse: Pulse;
+  /** The missed calls that have not been marked as seen. */
+  missed: Loaded<Missed>;
   go: (view: ViewName) => void;
   /** Goes to the history, with only these filters set. */
   showCalls: (choices: Partial<Choices>) => void;

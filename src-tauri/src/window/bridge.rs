@@ -8,7 +8,7 @@ use serde_json::Value;
 use tauri::{AppHandle, Manager, async_runtime};
 use tokio::sync::watch;
 
-use super::{LABEL, picker};
+use super::{LABEL, os};
 
 /// The one thing that the page may invoke. It runs on a thread of its own, so that no dialog waits for it.
 #[tauri::command]
@@ -31,11 +31,11 @@ impl App for Running {
     }
 
     fn pick_folder(&self) -> Option<PathBuf> {
-        picker::folder(self.app.get_webview_window(LABEL)?)
+        os::pick_folder(self.app.get_webview_window(LABEL)?)
     }
 
     fn pick_new_file(&self, name: &str) -> Option<PathBuf> {
-        picker::new_file(self.app.get_webview_window(LABEL)?, name)
+        os::pick_new_file(self.app.get_webview_window(LABEL)?, name)
     }
 
     fn close(&self) {

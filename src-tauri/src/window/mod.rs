@@ -1,8 +1,8 @@
 //! The window. Its webview exists only while it is open.
 
 pub mod bridge;
-#[cfg_attr(target_os = "linux", path = "picker/linux.rs")]
-mod picker;
+#[cfg_attr(target_os = "linux", path = "os/linux.rs")]
+mod os;
 
 use anyhow::Context;
 use sayso_protocol::Home;
@@ -10,6 +10,7 @@ use sayso_window::Backend;
 use tauri::webview::{Color, NewWindowResponse};
 use tauri::{AppHandle, Manager, Webview, WebviewUrl, WebviewWindowBuilder, WindowEvent, async_runtime};
 
+pub use self::os::prepare;
 use crate::report;
 
 const LABEL: &str = "main";
@@ -37,6 +38,7 @@ fn present(app: &AppHandle) -> tauri::Result<()> {
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
+    os::set_apart(&window)?;
     let app = app.clone();
     window.on_window_event(move |event| {
         if let WindowEvent::Destroyed = event {

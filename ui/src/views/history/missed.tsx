@@ -5,7 +5,6 @@ import type { JSX } from "preact";
 import { call } from "../../api.ts";
 import { ActionButton } from "../../components/controls.tsx";
 import { count, moment } from "../../format.ts";
-import { useLoaded } from "../../hooks.ts";
 import { useShared } from "../../state.ts";
 import { originOf, titleOf } from "./list.tsx";
 
@@ -16,8 +15,7 @@ export function MissedCalls({
   open: (id: string) => void;
   showAll: () => void;
 }): JSX.Element | null {
-  const { pulse } = useShared();
-  const { value: missed, reload } = useLoaded("missed", null, pulse.revision);
+  const { value: missed, reload } = useShared().missed;
   const newest = missed?.rows[0];
   if (!missed || !newest) return null;
   return (
