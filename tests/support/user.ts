@@ -88,7 +88,8 @@ export class User {
 
   /** Puts a shell command to the hook, as Claude Code does. Nothing runs the command. */
   hook(command: string, ...flags: string[]): Process {
-    return this.event({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } }, ...flags);
+    const call = { tool_name: "Bash", tool_input: { command }, tool_use_id: randomUUID() };
+    return this.event({ hook_event_name: "PreToolUse", ...call }, ...flags);
   }
 
   /** Puts a prompt to the hook, as Claude Code does. */
