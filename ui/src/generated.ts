@@ -126,7 +126,7 @@ checks: Array<Check>, };
 /**
  * A command to judge. Nothing runs it.
  */
-export type Attempt = { command: string, folder: string, shell: Shell, };
+export type Attempt = { command: string, folder: string, shell: Language, };
 
 /**
  * A line of `sayso rules --built-in`.
@@ -422,6 +422,8 @@ export type Grantable = { class: Class,
  */
 local: boolean, };
 
+export type Language = "bash" | "powershell" | "cmd";
+
 /**
  * A page of calls, and the moment from which changes to it count.
  */
@@ -651,8 +653,6 @@ export type Settings = { wait_seconds: number, notifications: boolean,
  * The user's rule file, which holds both.
  */
 file: string, };
-
-export type Shell = "bash" | "powershell" | "cmd";
 
 /**
  * What seldom changes.

@@ -19,14 +19,14 @@ use crate::Backend;
 pub(crate) struct Attempt {
     command: String,
     folder: String,
-    shell: Shell,
+    shell: Language,
 }
 
 #[derive(Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) enum Shell {
+pub(crate) enum Language {
     Bash,
     PowerShell,
     Cmd,
