@@ -14,4 +14,4 @@ if (!succeeds(`${UNSHARE.join(" ")} true`)) {
   );
 }
 installNodePackages("tests/agents");
-runTests("tests/agents", [...UNSHARE, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]);
+runTests("tests/agents", [...UNSHARE, "sh", "-c", 'ip link set lo up && OWN_NETWORK=1 exec "$@"', "sh"]);

@@ -50,8 +50,9 @@ export class Desktop {
     const desktop = new Desktop();
     const screen = `${SCREEN.width}x${SCREEN.height}x24`;
     // In a network namespace every display number looks free, so a socket file would replace another display's.
-    const abstractOnly = ["-nolisten", "tcp", "-nolisten", "unix"];
-    const display = desktop.launch("Xvfb", ["-displayfd", "1", "-screen", "0", screen, ...abstractOnly, "-noreset"]);
+    // Elsewhere `Screen` needs that file: Node 20 cannot reach the abstract socket.
+    const unheard = ["-nolisten", "tcp", ...(process.env.OWN_NETWORK ? ["-nolisten", "unix"] : [])];
+    const display = desktop.launch("Xvfb", ["-displayfd", "1", "-screen", "0", screen, ...unheard, "-noreset"]);
     desktop.env.DISPLAY = `:${await firstLine(display)}`;
     desktop.env.DBUS_SESSION_BUS_ADDRESS = await desktop.startBus("--session");
     desktop.launch("openbox", []);
