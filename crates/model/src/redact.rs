@@ -1,6 +1,6 @@
 //! What is left of a request once everything private is taken out.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::replace::{MASK, NOT_KEPT, Needles, counts, replace_ranges};
@@ -18,19 +18,26 @@ impl Request {
         let private = self.private_texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
         let exact = Needles::new(private.clone());
         let spelled = Needles::new(private.clone().map(letters).filter(|letters| letters.len() >= FEW_LETTERS));
-        let written_in = |command: &str| [exact.find(command), find_spelled(&spelled, command)].concat();
-        let steps = self.actions.iter().flat_map(|action| &action.steps).chain([&self.command]).map(String::as_str);
-        let sources: HashSet<&str> = steps.chain(private.clone().filter(|text| !text.contains(' '))).collect();
-        let found =
-            sources.into_iter().flat_map(|text| find_secrets(text).into_iter().filter_map(|range| text.get(range)));
+        // A step is often the whole command, and actions share steps, so each is searched once.
+        let steps = self.actions.iter().flat_map(|action| &action.steps);
+        let commands: HashSet<&str> = steps.chain([&self.command]).map(String::as_str).collect();
+        let commands: Vec<_> = commands.into_iter().map(|command| (command, find_secrets(command))).collect();
+        let words: Vec<_> =
+            private.clone().filter(|text| !text.contains(' ')).map(|text| (text, find_secrets(text))).collect();
+        let found = (commands.iter().chain(&words))
+            .flat_map(|(text, secrets)| secrets.iter().filter_map(|range| text.get(range.clone())));
         // In a message, what follows `Password:` may be an ordinary word, which the rest of the call is free to use.
         let prose: HashSet<&str> = private.filter(|text| text.contains(' ')).flat_map(str::split_whitespace).collect();
         let known = needles(found.filter(|secret| !(prose.contains(secret) && secret.chars().all(char::is_lowercase))));
-        let secrets_in = |text: &str| find_secrets(text).into_iter().chain(known.find(text)).map(|range| (range, MASK));
-        let redact_command = |command: &mut String| {
-            let written = written_in(command).into_iter().map(|range| (range, NOT_KEPT));
-            *command = replace_ranges(command, written.chain(secrets_in(command)));
+        let masks =
+            |text: &str, secrets: Vec<_>| secrets.into_iter().chain(known.find(text)).map(|range| (range, MASK));
+        let redact = |(command, secrets)| {
+            let written = exact.find(command).into_iter().chain(find_spelled(&spelled, command));
+            (command, replace_ranges(command, written.map(|range| (range, NOT_KEPT)).chain(masks(command, secrets))))
         };
+        let redacted: HashMap<&str, String> = commands.into_iter().map(redact).collect();
+        let redact_command =
+            |command: &mut String| *command = redacted.get(command.as_str()).cloned().unwrap_or_default();
 
         let mut request = Self { private_texts: Vec::new(), ..self.clone() };
         redact_command(&mut request.command);
@@ -41,7 +48,7 @@ impl Request {
             let texts =
                 [&mut action.summary, &mut action.target, &mut action.object, &mut action.reason, &mut action.safer];
             for text in texts.into_iter().chain(action.loss.as_mut().map(|loss| &mut loss.text)) {
-                *text = replace_ranges(text, secrets_in(text));
+                *text = replace_ranges(text, masks(text, find_secrets(text)));
             }
         }
         request
@@ -62,7 +69,7 @@ fn letter_indices(text: &str) -> impl Iterator<Item = (usize, char)> {
 
 /// Where `command` spells one of the texts whose [`letters`] are looked for.
 fn find_spelled(texts: &Needles, command: &str) -> Vec<Range<usize>> {
-    if matches!(texts, Needles::Nothing) {
+    if texts.is_empty() {
         return Vec::new();
     }
     let origins: Vec<usize> =

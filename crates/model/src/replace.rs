@@ -1,8 +1,9 @@
 //! Finds known texts in another, and puts markers in their place.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 
 /// Stands for a secret.
 pub(crate) const MASK: &str = "[masked]";
@@ -12,33 +13,37 @@ pub(crate) const NOT_KEPT: &str = "[text not kept]";
 /// A text shorter than this counts only where it stands alone, so that `m` leaves `rm` whole.
 const SHORT_TEXT: usize = 8;
 
-/// Texts to look for.
-pub(crate) enum Needles {
-    Nothing,
-    These(AhoCorasick),
-    /// There were too many to index, so nothing can be cleared of holding one.
-    Everything,
-}
+/// Texts to look for. After each match, a search reads again what it took for the start of a longer text, so only
+/// texts of like length share a search, which keeps it linear.
+pub(crate) struct Needles(Vec<Result<AhoCorasick, BuildError>>);
 
 impl Needles {
-    pub fn new(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let mut texts = texts.into_iter().peekable();
-        if texts.peek().is_none() {
-            return Self::Nothing;
+    pub fn new<T: AsRef<[u8]>>(texts: impl IntoIterator<Item = T>) -> Self {
+        let mut by_length: BTreeMap<_, Vec<T>> = BTreeMap::new();
+        for text in texts {
+            by_length.entry(text.as_ref().len().checked_ilog(16)).or_default().push(text);
         }
+        let mut builder = AhoCorasick::builder();
         // The default kind for a few texts is slow to build when they are long.
-        let kind = Some(AhoCorasickKind::NoncontiguousNFA);
-        let built = AhoCorasick::builder().kind(kind).match_kind(MatchKind::LeftmostLongest).build(texts);
-        built.map_or(Self::Everything, Self::These)
+        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostLongest);
+        Self(by_length.into_values().map(|texts| builder.build(texts)).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Where they are in `text`, even as part of a word.
     pub fn find_anywhere(&self, text: &str) -> Vec<Range<usize>> {
-        match self {
-            Self::Nothing => Vec::new(),
-            Self::These(texts) => texts.find_iter(text).map(|found| found.range()).collect(),
-            Self::Everything => std::iter::once(0..text.len()).collect(),
+        let mut found = Vec::new();
+        for search in &self.0 {
+            match search {
+                Ok(search) => found.extend(search.find_iter(text).map(|found| found.range())),
+                // There were too many to index, so nothing can be cleared of holding one.
+                Err(_) => found.push(0..text.len()),
+            }
         }
+        found
     }
 
     /// Where they are in `text`, and [count](counts).

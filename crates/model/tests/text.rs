@@ -41,6 +41,7 @@ const WITH_SECRETS: &[&str] = &[
     "cqlsh db -p §; influx bucket delete -t §; etcdctl --user root:§ del a; sendemail -xp §",
     r"ssh db 'mysql -p'\''§'\'' shop'",
     "ssh-keygen -N § -f id; openssl genrsa -passout pass:§",
+    "htpasswd -b /etc/nginx/.htpasswd ann § 2>&1; htpasswd -nbB -C 10 ann §",
     "sqlplus -s scott/§@orcl",
     "vault login §; mc alias set prod https://s3.example admin §; net user ann § /add",
     "heroku config:set A=§ B='§' -a shop; kubectl create secret generic db --from-literal=url=§",
@@ -94,6 +95,10 @@ fn what_is_no_secret_stays_readable() {
         "rm .git/hooks/pre-commit .claude/hooks/check-every-command-first.sh",
         "net user ann /delete; vault login -method=oidc",
         "curl -X DELETE https://search.example.com:9200/products",
+        "htpasswd -D /etc/nginx/.htpasswd ann",
+        "./delete-stack.sh AuthStack-Prod2 Auth2Service Web3app",
+        "curl -X DELETE 'https://api.example/cache?key=user_118'",
+        "rm -rf a b C#Notes2026",
         "llm --max-tokens 100 max_tokens=100",
     ] {
         assert_eq!(mask_secrets(command), command);
@@ -128,8 +133,35 @@ fn a_long_script_is_searched_to_its_end() {
 }
 
 #[test]
+fn only_the_operands_of_rm_are_taken_for_files() {
+    assert_eq!(mask_secrets("rm a # it's old\nseed Str0ng!Pass"), "rm a # it's old\nseed [masked]");
+}
+
+#[test]
+fn a_secret_that_starts_a_longer_one_leaves_none_of_it() {
+    let long = "wxyz".repeat(100) + "tail";
+    assert_eq!(
+        mask_secrets(&format!("TOKEN=wxyzwxyz PW={long}; use {long}")),
+        "TOKEN=[masked] PW=[masked]; use [masked]"
+    );
+}
+
+#[test]
+fn a_wide_character_may_stand_anywhere() {
+    for case in WITH_SECRETS {
+        let case = case.replace('§', "hunter2");
+        for (before, after) in (0..=case.len()).map(|at| case.split_at(at)) {
+            for text in [format!("{before}合{after}"), format!("{before}🗑"), format!("é{after}")] {
+                let masked = mask_secrets(&text);
+                assert!(masked.split("[masked]").all(|kept| text.contains(kept)), "{text}: {masked}");
+            }
+        }
+    }
+}
+
+#[test]
 fn text_that_would_take_too_long_to_search_is_masked_whole() {
-    assert_eq!(mask_secrets(&"f(".repeat(50_000)), "[masked]");
+    assert_eq!(mask_secrets(&"login(".repeat(50_000)), "[masked]");
 }
 
 #[test]

@@ -109,7 +109,11 @@ pub fn inherited_secrets(judgement: &Judgement, surroundings: &Surroundings) -> 
 /// The strings in double quotes in a filter's program, but for those that it only compares with.
 fn strings(program: &str) -> impl Iterator<Item = &str> {
     let mut is_escaped = false;
-    let mut pieces = program.split(move |c| !std::mem::replace(&mut is_escaped, c == '\\') && c == '"');
+    let mut pieces = program.split(move |c| {
+        let is_quote = c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_quote
+    });
     let pairs = std::iter::from_fn(move || pieces.next().zip(pieces.next()));
     let is_compared =
         |before: &str| ["==", "!=", "~", "test(", "contains(", "with("].iter().any(|test| before.ends_with(test));

@@ -7,48 +7,70 @@ use super::names::{Hint, hint};
 use super::text::is_word;
 use super::{Scan, Word, among, ends_with, shapes};
 
-/// How the names of functions end that take a password, alone or after a user.
-const TAKES_PASSWORD: &str = "login auth authenticate credential credentials password token apikey";
-/// Those that take a host, a user and then a password.
-const TAKES_LOGIN: &str = "connect connection pdo mysqli ftp ftp_tls sequelize";
-/// Those that hash or encode a password, which is their first argument.
-const HASHES: &str = "crypt hashpw hashsync password_hash btoa b64encode";
+/// How far a function's arguments are read, since a bracket in a pattern or a comment is never closed.
+const MAX_ARGUMENT_BYTES: usize = 1 << 14;
+
+/// Which of a function's strings is a secret.
+#[derive(Clone, Copy)]
+enum Place {
+    First,
+    /// After a host and a user.
+    Third,
+    Last,
+    /// Alone, or after a user.
+    Password,
+    /// After its name, as its value or its default.
+    Named,
+}
+
+/// Functions, by how their names end.
+const FUNCTIONS: [(&[&str], Place); 5] = [
+    (&["crypt", "hashpw", "hashsync", "password_hash", "btoa", "b64encode"], Place::First),
+    (&["connect", "connection", "pdo", "mysqli", "ftp", "ftp_tls", "sequelize"], Place::Third),
+    (&[".sign"], Place::Last),
+    (&["login", "auth", "authenticate", "credential", "credentials", "password", "token", "apikey"], Place::Password),
+    (&["header", "set", "append", "setdefault", "putenv", "getenv", "get", "fetch", "variable"], Place::Named),
+];
 
 /// Looks through the strings that the function `word` is called with.
 pub fn arguments(scan: &mut Scan, word: &Word) {
+    if among("values", word.text) {
+        return inserted(scan, word);
+    }
+    let known = FUNCTIONS.iter().find(|(endings, _)| endings.iter().any(|ending| ends_with(word.text, ending)));
+    let place = known.map(|(_, place)| *place).or((word.text == "sign").then_some(Place::Last));
+    // A class that is made with a key is a service's client.
+    let is_class = word.text.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase));
+    let is_client = is_class && !ends_with(word.text, "id");
+    if place.is_none() && !is_client {
+        return;
+    }
     let text = scan.text;
-    let is = |endings: &str| endings.split(' ').any(|ending| ends_with(word.text, ending));
-    let arguments = text.bracketed(word.end);
     let is_positional = |string: &Range<usize>| {
         let lead = text.slice(string.start.saturating_sub(6).max(word.end)..string.start);
         !lead.trim_end_matches(['"', '\'', '\\', ' ']).ends_with(['=', ':'])
     };
-    let strings: Vec<_> = text.strings_in(arguments).into_iter().filter(is_positional).collect();
-    let content = |position: usize| strings.get(position).map_or("", |string| text.slice(string.clone()));
-    let secret = match () {
-        () if is(HASHES) => strings.first(),
-        () if is(TAKES_LOGIN) => strings.get(2),
-        () if is(".sign") || word.text == "sign" => strings.last(),
-        // The columns of an `INSERT` say which of its values are secrets.
-        () if among("values", word.text) => return inserted(scan, word),
-        () if is(TAKES_PASSWORD) => strings.get(1).or(strings.first()),
-        // A name, then its value or its default.
-        () if is("header set append setdefault putenv getenv get fetch variable") => {
-            strings.get(1).filter(|_| content(0).bytes().all(is_word) && hint(content(0)) == Hint::Secret)
+    let strings: Vec<_> =
+        text.strings_in(text.bracketed(word.end, MAX_ARGUMENT_BYTES)).into_iter().filter(is_positional).collect();
+    let secret = place.and_then(|place| match place {
+        Place::First => strings.first(),
+        Place::Third => strings.get(2),
+        Place::Last => strings.last(),
+        Place::Password => strings.get(1).or(strings.first()),
+        Place::Named => {
+            let name = text.slice(strings.first()?.clone());
+            strings.get(1).filter(|_| name.bytes().all(is_word) && hint(name) == Hint::Secret)
         }
-        () => None,
-    };
-    // A class that is made with a key is a service's client.
-    let is_class = word.text.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase));
-    let is_client = is_class && !ends_with(word.text, "id");
+    });
     let keys = strings.iter().filter(|string| is_client && shapes::is_opaque(text.slice((*string).clone())));
     keys.chain(secret).for_each(|string| scan.mask(string.clone()));
 }
 
+/// The columns of an `INSERT` say whether its values hold a secret.
 fn inserted(scan: &mut Scan, values: &Word) {
     if values.after.iter().any(|column| hint(column) == Hint::Secret) {
         scan.text
-            .strings_in(scan.text.bracketed(scan.text.skip_blanks(values.end)))
+            .strings_in(scan.text.bracketed(scan.text.skip_blanks(values.end), usize::MAX))
             .into_iter()
             .for_each(|string| scan.mask(string));
     }

@@ -16,6 +16,8 @@ pub enum Habit {
     Login(&'static str),
     /// As the operand that follows this many others.
     Operand(usize),
+    /// As the last argument, if it is given `-b`.
+    Batch,
     /// As `user/password`.
     Slashed,
     /// It stores settings, any of which may be a secret: `NAME=value`.
@@ -28,15 +30,23 @@ pub enum Habit {
     User,
     /// Its `--user` is `owner:group`, and its `-p` is no password.
     Owner,
+    /// It is the user's own script, so only its operands' looks can tell.
+    Script,
+    /// Its operands are files, whatever they look like.
+    Files,
+    /// It rewrites history, so what it replaces was committed by mistake.
+    Scrubs,
 }
 
 /// The flags that take `user:password` in any program.
 const LOGIN_FLAGS: &str = "-u --user --proxy-user --userpass --basic --login --ftp-user --username";
 
 fn habits(word: &Word) -> &'static [Habit] {
-    use Habit::{Flags, Joined, Login, Operand, Owner, Secrets, Settings, Slashed, User, Words};
+    use Habit::{
+        Batch, Files, Flags, Joined, Login, Operand, Owner, Script, Scrubs, Secrets, Settings, Slashed, User, Words,
+    };
     let [before, earlier, _] = word.after;
-    match (before, word.text.trim_end_matches(".exe")) {
+    match (before, word.text.strip_suffix(".exe").unwrap_or(word.text)) {
         ("secret" | "variable", "set") if earlier == "gh" || earlier == "glab" => &[Flags("-b -v"), Secrets],
         ("env", "set") => &[Settings, Operand(1)],
         ("config", "set") if earlier == "pulumi" => &[Operand(1)],
@@ -54,7 +64,11 @@ fn habits(word: &Word) -> &'static [Habit] {
         ("cf", "auth") => &[Operand(1)],
         (_, "SETUSER" | "setuser") => &[Operand(2)],
         (_, "rclone" | "nmcli" | "expect") => &[Words],
-        (_, "htpasswd") => &[Operand(2)],
+        (_, "htpasswd") => &[Batch],
+        (_, "filter-branch") => &[Scrubs],
+        (_, "rm" | "rmdir" | "del" | "Remove-Item") if word.ended.is_some() || matches!(before, "" | "sudo") => {
+            &[Files]
+        }
         ("nuget", "push" | "delete") | (_, "choco") => &[Flags("-k")],
         ("poetry" | "uv" | "flit" | "hatch", "publish") => &[Flags("-p -t -a")],
         (_, "login" | "sshpass" | "twine" | "cqlsh" | "cypher-shell" | "rabbitmqadmin" | "vsce" | "ovsx") => {
@@ -86,6 +100,9 @@ fn habits(word: &Word) -> &'static [Habit] {
         (_, name) if name.contains('_') && !name.contains(char::is_lowercase) && hint(name) == Hint::Secret => {
             &[Secrets]
         }
+        (_, name) if name.rsplit_once('.').is_some_and(|(_, ending)| among("sh py js mjs ts rb php ps1", ending)) => {
+            &[Script]
+        }
         _ => &[],
     }
 }
@@ -101,18 +118,20 @@ impl Command {
     /// Forgets the commands that ended before `word`.
     pub fn enter(&mut self, word: &Word) {
         if let Some(ended) = word.ended {
-            self.habits.retain(|(_, depth)| *depth < ended);
+            // An apostrophe in a comment must not make files of all that follows.
+            self.habits.retain(|(habit, depth)| *depth < ended && *habit != Habit::Files);
         }
     }
 
-    pub fn note(&mut self, word: &Word) {
-        for habit in habits(word) {
-            // The user of `sudo -u` or `docker run -u` logs in nowhere, but that of a program they run may.
-            let is_owner = *habit == Habit::User && self.habits.last().is_some_and(|(last, _)| *last == Habit::Owner);
-            if !is_owner && !self.has(*habit) {
-                self.habits.push((*habit, word.depth));
-            }
+    fn note(&mut self, habit: Habit, depth: usize) {
+        // The user of `sudo -u` or `docker run -u` logs in nowhere, but that of a program they run may.
+        if !(habit == Habit::User && self.takes_owner() || self.has(habit)) {
+            self.habits.push((habit, depth));
         }
+    }
+
+    fn takes_owner(&self) -> bool {
+        self.habits.last().is_some_and(|(last, _)| *last == Habit::Owner)
     }
 
     pub fn has(&self, habit: Habit) -> bool {
@@ -120,7 +139,7 @@ impl Command {
     }
 }
 
-pub fn find(scan: &mut Scan, word: &Word, command: &Command) {
+pub fn find(scan: &mut Scan, word: &Word, command: &mut Command) {
     let text = scan.text;
     let opener = text.before(word.start);
     if word.text.starts_with('-') && (opener.is_ascii_whitespace() || is_quote(opener)) {
@@ -132,8 +151,15 @@ pub fn find(scan: &mut Scan, word: &Word, command: &Command) {
                 operands(text, word).nth(*before).into_iter().for_each(|value| scan.mask_value(value))
             }
             Habit::Slashed => operands(text, word).take(2).for_each(|value| slashed(scan, &value)),
+            Habit::Batch => batch(scan, word),
             _ => {}
         }
+        command.note(*habit, word.depth);
+    }
+    let delimiter = text.at(word.end);
+    if word.text == "s" && b"/|#".contains(&delimiter) && command.has(Habit::Scrubs) {
+        let ends = |index| text.at(index) == b'\n' || text.at(index) == delimiter && text.before(index) != b'\\';
+        scan.mask(word.end + 1..text.seek(word.end + 1, ends));
     }
     // As Windows programs spell a flag.
     if opener == b'/' && text.before(word.start - 1) == b' ' {
@@ -157,9 +183,20 @@ pub fn find(scan: &mut Scan, word: &Word, command: &Command) {
 }
 
 /// The first few arguments after `word` that are no flags.
-fn operands<'t>(text: &'t Text, word: &Word) -> impl Iterator<Item = Value> + use<'t> {
-    let arguments = std::iter::successors(text.argument_after(word.end), |last| text.argument_after(last.end));
-    arguments.take(8).filter(|value| value.is_quoted || !matches!(text.at(value.inner.start), b'-' | b'/'))
+fn operands(text: &Text, word: &Word) -> impl Iterator<Item = Value> {
+    text.arguments_after(word.end).filter(|value| value.is_quoted || !matches!(text.at(value.inner.start), b'-' | b'/'))
+}
+
+fn batch(scan: &mut Scan, word: &Word) {
+    let text = scan.text;
+    // The `2` of `2>&1` is no argument.
+    let is_stream = |value: &Value| value.inner.len() == 1 && text.at(value.end) == b'>';
+    let mut arguments: Vec<_> = text.arguments_after(word.end).filter(|value| !is_stream(value)).collect();
+    let last = arguments.pop();
+    let mut others = arguments.into_iter().map(|value| text.slice(value.inner));
+    if let Some(password) = last.filter(|_| others.any(|flags| flags.starts_with('-') && flags.contains('b'))) {
+        scan.mask_value(password);
+    }
 }
 
 fn flag(scan: &mut Scan, word: &Word, command: &Command) {
@@ -190,7 +227,7 @@ fn flag(scan: &mut Scan, word: &Word, command: &Command) {
             _ => {}
         }
     }
-    if !command.habits.last().is_some_and(|(last, _)| *last == Habit::Owner) {
+    if !command.takes_owner() {
         let is_cluster = word.text.ends_with('u') && word.text.len() <= 6 && !word.text.starts_with("--");
         if let Some(value) = is_cluster.then(separate).flatten().or_else(|| value_of(LOGIN_FLAGS)) {
             login(scan, &value);

@@ -39,15 +39,15 @@ pub(crate) fn needles<'t>(secrets: impl Iterator<Item = &'t str>) -> Needles {
 /// Where the secrets are, in no order.
 pub(crate) fn find_secrets(text: &str) -> Vec<Range<usize>> {
     let text = Text::new(text);
-    let mut scan = Scan { text: &text, secrets: Vec::new(), variables: HashSet::new(), assignments: Vec::new() };
+    let mut scan =
+        Scan { text: &text, secrets: Vec::new(), variables: HashSet::new(), assignments: Vec::new(), ids_end: 0 };
     let mut command = Command::default();
     for word in text.words() {
         command.enter(&word);
         pairs::find(&mut scan, &word, &command);
-        commands::find(&mut scan, &word, &command);
         urls::find(&mut scan, &word);
-        shapes::find(&mut scan, &word);
-        command.note(&word);
+        shapes::find(&mut scan, &word, &command);
+        commands::find(&mut scan, &word, &mut command);
     }
     // Last first, since a variable may get its value from an earlier one.
     while let Some((name, at)) = scan.assignments.pop() {
@@ -66,6 +66,8 @@ struct Scan<'t> {
     variables: HashSet<&'t str>,
     /// Each name that is given a value, and where the value starts.
     assignments: Vec<(&'t str, usize)>,
+    /// Where the last list of ids ends.
+    ids_end: usize,
 }
 
 impl Scan<'_> {

@@ -60,12 +60,13 @@ pub fn hint(name: &str) -> Hint {
         Hint::Nothing
     } else if is_secret(last) || is_code || is_key && (is_variable_key || among(KINDS_OF_KEY, before)) {
         Hint::Secret
-    } else if among(IDENTIFIERS, last) {
+    } else if among(IDENTIFIERS, last) || is_key && among("file object issue idempotency", before) {
         Hint::Identifier
     } else if is_variable && words_of(name).any(|word| among("password secret token", word)) {
         Hint::Secret
     } else if ends_with(last, "key")
-        || among("keys code sig signature session salt seed sas appid k t tokens secrets", last)
+        || among("keys code sig signature session salt seed sas appid anon k t tokens secrets", last)
+        || among("role", last) && among("service", before)
         || words_of(name).any(|word| is_secret(word) || word.eq_ignore_ascii_case("key"))
     {
         Hint::Perhaps

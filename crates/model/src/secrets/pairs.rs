@@ -25,6 +25,9 @@ pub fn find<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command) {
     let text = scan.text;
     if let Some((joint, start)) = assigned(text, word) {
         scan.assignments.push((word.text, start));
+        if joint == Joint::Spaced {
+            unpacked(scan, word, start);
+        }
         named(scan, word, command, joint, start);
     } else if text.at(word.end) == b'(' {
         code::arguments(scan, word);
@@ -48,6 +51,9 @@ fn assigned(text: &Text, word: &Word) -> Option<(Joint, usize)> {
     let mut end = word.end + text.quote_at(word.end).map_or(0, str::len);
     end += usize::from(text.at(end) == b']');
     let at = text.skip_blanks(end);
+    if !matches!(text.at(at), b':' | b'=') {
+        return None;
+    }
     let operator =
         [":=", "=>", "==", "::", ":/", ":-", "=", ":"].into_iter().find(|operator| text.has(at, operator))?;
     let after = at + operator.len();
@@ -66,6 +72,19 @@ fn assigned(text: &Text, word: &Word) -> Option<(Joint, usize)> {
     }
 }
 
+/// Masks the strings in `user, password = 'ann', 'hunter2'`.
+fn unpacked(scan: &mut Scan, word: &Word, start: usize) {
+    let text = scan.text;
+    let is_listed = text.before(word.start) == b',' || text.has(word.start.wrapping_sub(2), ", ");
+    if is_listed && [word.text, word.after[0]].into_iter().any(|name| hint(name) == Hint::Secret) {
+        let first = text.value_at(start);
+        let mut others = text.arguments_after(first.end).take_while(|value| value.is_quoted).peekable();
+        if others.peek().is_some() {
+            others.chain([first]).for_each(|value| scan.mask_value(value));
+        }
+    }
+}
+
 fn takes_argument(text: &Text, word: &Word) -> bool {
     let [before, earlier, _] = word.after;
     let is_setting = among("set setx setenv config env", before) && !among("secret secrets password", word.text)
@@ -77,13 +96,18 @@ fn takes_argument(text: &Text, word: &Word) -> bool {
 fn named<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command, joint: Joint, start: usize) {
     let text = scan.text;
     let is_hook = ends_with(word.text, "hook") || ends_with(word.text, "hook_url") || ends_with(word.text, "hookurl");
+    let is_header = joint == Joint::Colon && among("-H --header", word.after[0]);
     let hint = match hint(name(word)) {
         _ if is_secret_by_place(text, word, command, joint) => Hint::Secret,
         // To a store of secrets, and to a build, this is a secret's name.
         Hint::Secret if word.text == "--secret" && (command.has(Habit::Secrets) || text.starts_pair(start)) => return,
-        Hint::Nothing if among("-H --header", word.after[0]) => Hint::Perhaps,
+        Hint::Perhaps if is_header && ends_with(word.text, "key") => Hint::Secret,
+        Hint::Nothing if is_header => Hint::Perhaps,
         hint => hint,
     };
+    if hint == Hint::Identifier && text.at(start) == b'[' && text.quote_at(start + 1).is_some() {
+        scan.ids_end = text.skip(start, |byte| byte != b']' && byte != b'\n');
+    }
     if !matches!(hint, Hint::Secret | Hint::Perhaps) && !is_hook {
         return;
     }
@@ -93,7 +117,11 @@ fn named<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command, joint: Joi
     let mut value = text.value_at(start);
     let content = text.slice(value.inner.clone());
     if hint != Hint::Secret {
-        if shapes::is_opaque(content) || is_hook && content.contains("://") {
+        let is_in_query = joint == Joint::Equals && matches!(text.before(word.start), b'?' | b'&');
+        if shapes::is_opaque(content)
+            || is_in_query && shapes::is_scrambled(content)
+            || is_hook && content.contains("://")
+        {
             scan.mask_value(value);
         }
         return;
@@ -151,7 +179,7 @@ fn opens_group(text: &Text, start: usize) -> bool {
 /// Masks the strings in brackets, but for the names of fields and variables, and the user in `(user, password)`.
 fn group(scan: &mut Scan, start: usize) {
     let text = scan.text;
-    let strings = text.strings_in(text.bracketed(start));
+    let strings = text.strings_in(text.bracketed(start, usize::MAX));
     let users = usize::from(text.at(start) == b'(' && strings.len() == 2);
     for string in strings.into_iter().skip(users) {
         let after = text.skip_blanks(string.end + text.quote_at(string.end).map_or(0, str::len));
@@ -173,7 +201,10 @@ fn unquoted_end(text: &Text, word: &Word, joint: Joint, end: usize) -> usize {
         Joint::Colon if word.depth == 0 && text.at(end) == b' ' && word.ended.is_some() => text.seek(end, stops),
         Joint::Equals if is_quote(opener) && is_argument => text.seek(end, |index| stops(index) || starts_pair(index)),
         Joint::Equals if opener == b';' && word.depth > 0 => {
-            text.seek(end, |index| stops(index) || text.at(index) == b';')
+            // Braces let it hold a `;` too.
+            let is_braced = text.at(word.end + 1) == b'{' && text.before(end) != b'}';
+            let ends = |index| text.at(index) == b';' && (!is_braced || text.before(index) == b'}');
+            text.seek(end, |index| stops(index) || ends(index))
         }
         _ => end,
     }

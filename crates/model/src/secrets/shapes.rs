@@ -1,8 +1,9 @@
 //! Secrets that nothing names: those that their issuers mark, and those that look made up at random.
 
+use super::commands::{Command, Habit};
 use super::names::{Hint, hint};
-use super::text::{is_quote, is_word};
-use super::{Scan, Word, among};
+use super::text::{Text, is_quote, is_word};
+use super::{Scan, Word, among, ends_with};
 
 /// The shortest token that is known by its looks.
 const MIN_TOKEN_BYTES: usize = 20;
@@ -14,7 +15,7 @@ const PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glptt- gldt-
     nfp_ tskey- pscale_ sntrys_ sntryu_ sq0atp- sq0csp- xkeysib- key- re_ gsk_ r8_ pplx- xai- fo1_ fm2_ ops_ PMAK- \
     NRAK- ATATT AGE-SECRET-KEY- pat-na1- pat-eu1- figd_ rnd_ napi_ HRKU-";
 
-pub fn find(scan: &mut Scan, word: &Word) {
+pub fn find(scan: &mut Scan, word: &Word, command: &Command) {
     let text = scan.text;
     if word.text.ends_with("-----BEGIN") {
         let dashes = text.skip(word.end, |byte| byte.is_ascii_uppercase() || byte == b' ');
@@ -24,11 +25,15 @@ pub fn find(scan: &mut Scan, word: &Word) {
         }
     }
     // What a private key's dashes touch is no token.
-    if word.text.contains("-----") {
+    if word.text.as_bytes().windows(5).any(|dashes| dashes == b"-----") {
         return;
     }
     if is_issued(word.text) {
         return scan.mask(word.start..word.end);
+    }
+    // A Telegram bot's number, then its key.
+    if text.has(word.end, ":AA") && word.text.len() >= 8 && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return scan.mask(word.start..text.skip(word.end + 1, is_word));
     }
     let opener = text.before(word.start);
     if !(opener.is_ascii_whitespace() || is_quote(opener) || matches!(opener, b'=' | b':' | b',' | b'(')) {
@@ -36,7 +41,10 @@ pub fn find(scan: &mut Scan, word: &Word) {
     }
     let end = text.skip(word.start, |byte| is_word(byte) || b"+/~!@#$%^*".contains(&byte));
     let content = text.slice(word.start..end);
-    if (is_random(content) && !is_identifier(content) || is_password(content)) && !names_something(word) {
+    let looks_secret = is_random(content) && !is_identifier(content)
+        || is_password(content)
+        || command.has(Habit::Script) && is_password_operand(content, follows_account(text, word));
+    if looks_secret && word.start >= scan.ids_end && !command.has(Habit::Files) && !names_something(word) {
         let padded = text.skip(end, |byte| byte == b'=');
         if padded == end || !is_word(text.at(padded)) {
             scan.mask(word.start..padded);
@@ -61,33 +69,51 @@ fn names_something(word: &Word) -> bool {
     hint(before) == Hint::Identifier || is_verb(before) || is_verb(earlier) && !before.starts_with('-')
 }
 
+/// Whether `word` comes after an e-mail address, or a usual name for an administrator.
+fn follows_account(text: &Text, word: &Word) -> bool {
+    let [before, ..] = word.after;
+    among("admin root postgres sa", before) || text.before(word.start.saturating_sub(before.len() + 1)) == b'@'
+}
+
 /// Whether a random text has the form of a Google document's id, or of an object's id such as `cus_…`.
 fn is_identifier(text: &str) -> bool {
     let is_typed = |(kind, id): (&str, &str)| kind.len() <= 5 && !kind.contains(char::is_uppercase) && id.len() <= 28;
     text.starts_with('1') && matches!(text.len(), 33 | 44) || text.split_once('_').is_some_and(is_typed)
 }
 
-/// Whether `text` is long, and changes between capitals, small letters and digits more often than words do.
-pub fn is_random(text: &str) -> bool {
-    if text.len() < MIN_TOKEN_BYTES || text.contains(['@', '$']) {
-        return false;
-    }
+/// The runs of capitals, of small letters, of digits and of anything else.
+fn runs(text: &str) -> impl Iterator<Item = &[u8]> {
     let kind = |byte: &u8| (byte.is_ascii_lowercase(), byte.is_ascii_uppercase(), byte.is_ascii_digit());
-    let runs = || text.as_bytes().chunk_by(|a, b| kind(a) == kind(b));
+    text.as_bytes().chunk_by(move |a, b| kind(a) == kind(b))
+}
+
+/// Whether `text` changes between capitals, small letters and digits more often than words do.
+fn changes_often(text: &str) -> bool {
+    runs(text).count() * 9 >= text.len() * 4
+}
+
+/// Whether `text` is long, and looks drawn from letters of both cases.
+pub fn is_random(text: &str) -> bool {
     let count = |fits: fn(&u8) -> bool| text.bytes().filter(fits).count();
-    let in_words: usize =
-        runs().filter(|run| run.len() >= 3 && run.iter().all(u8::is_ascii_lowercase)).map(<[u8]>::len).sum();
-    let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 4);
-    let is_filed = text
-        .split_once('/')
-        .is_some_and(|(folder, _)| folder.len() >= 4 && !folder.contains(|c: char| !c.is_ascii_lowercase()));
-    count(u8::is_ascii_uppercase) * 6 >= text.len()
+    let is_word = |run: &&[u8]| run.len() >= 3 && run.iter().all(u8::is_ascii_lowercase);
+    let is_folder = |name: &str| name.len() >= 4 && name.bytes().all(|byte| byte.is_ascii_lowercase());
+    text.len() >= MIN_TOKEN_BYTES
+        && count(u8::is_ascii_uppercase) * 6 >= text.len()
         && count(u8::is_ascii_lowercase) * 6 >= text.len()
         && count(u8::is_ascii_punctuation) * 6 <= text.len()
-        && runs().count() * 9 >= text.len() * 4
-        && in_words * 5 < text.len() * 2
-        && !is_file
-        && !is_filed
+        && changes_often(text)
+        && runs(text).filter(is_word).map(<[u8]>::len).sum::<usize>() * 5 < text.len() * 2
+        && !text.contains(['@', '$'])
+        && text.rsplit_once('.').is_none_or(|(_, ending)| ending.len() > 4)
+        && !text.split_once('/').is_some_and(|(first, _)| is_folder(first))
+}
+
+/// Whether `text` could be a key that is too short to be known for [random](is_random).
+pub fn is_scrambled(text: &str) -> bool {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let is_numbered =
+        !text.contains(['-', '_']) && text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
+    is_plain && text.len() >= 8 && (is_numbered || is_mixed(text) || changes_often(text))
 }
 
 /// Whether `text` could be a key: random, or a long run of letters and digits such as a hash or a UUID.
@@ -105,6 +131,16 @@ pub fn is_opaque(text: &str) -> bool {
 pub fn is_mixed(text: &str) -> bool {
     let kinds = [char::is_ascii_uppercase, char::is_ascii_lowercase, char::is_ascii_digit];
     text.len() >= 8 && kinds.iter().all(|kind| text.contains(|c| kind(&c))) && !text.contains(['/', '.', ' '])
+}
+
+/// Whether a script's operand is made as people make passwords: a stock word and a number, digits in the place of
+/// letters, or capitals and digits right after an account's name.
+fn is_password_operand(text: &str, follows_account: bool) -> bool {
+    let stem = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '!');
+    let is_stock = stem.len() < text.len() && ["password", "pass", "secret"].iter().any(|word| ends_with(stem, word));
+    let is_respelled = |three: &[u8]| matches!(three, [b'a'..=b'z', b'0' | b'1', b'a'..=b'z']);
+    is_stock && !text.contains('/')
+        || is_mixed(text) && (follows_account || text.as_bytes().windows(3).any(is_respelled))
 }
 
 /// Whether `text` has a symbol besides, and is no variable, version or range of cells.

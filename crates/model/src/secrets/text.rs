@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::ops::Range;
 
 /// Finders look ahead, so some bytes are read again. Real text needs two or three readings.
-const MAX_READINGS: usize = 32;
+const MAX_READINGS: usize = 12;
+/// A short text may be read more often.
+const SPARE_BYTES: usize = 1 << 17;
 /// Quotes nested deeper than this are a sign that some were never closed.
 const MAX_QUOTES: usize = 8;
 
@@ -30,7 +32,7 @@ pub struct Word<'t> {
 
 impl<'t> Text<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, allowance: Cell::new(text.len().saturating_add(4096).saturating_mul(MAX_READINGS)) }
+        Self { text, allowance: Cell::new(text.len().saturating_mul(MAX_READINGS).saturating_add(SPARE_BYTES)) }
     }
 
     pub fn len(&self) -> usize {

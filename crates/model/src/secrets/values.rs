@@ -7,6 +7,9 @@ use super::shapes::is_random;
 use super::text::{Text, is_quote, is_word};
 use crate::replace::{MASK, NOT_KEPT};
 
+/// The backslashes before a quote that is nested in four strings.
+const MAX_ESCAPES: usize = 15;
+
 /// One argument, or the right side of an assignment.
 #[derive(Debug, Clone)]
 pub struct Value {
@@ -25,19 +28,19 @@ impl<'t> Text<'t> {
         let spelled = [r"'\''", r#"'"'"'"#, r#"""""#, "'''", "`\""].into_iter().find(|quote| self.has(index, quote));
         let doubled = ["''", "\"\""].into_iter().find(|quote| self.has(index, quote) && is_word(self.at(index + 2)));
         spelled.or(doubled).or_else(|| {
-            let end = self.skip(index, |byte| byte == b'\\');
+            let end = self.seek(index, |at| self.at(at) != b'\\' || at == index + MAX_ESCAPES);
             is_quote(self.at(end)).then(|| self.slice(index..end + 1))
         })
     }
 
     /// Where the text that starts at `start` is closed by `quote`, or else where its line ends.
     pub fn closing(&self, start: usize, quote: &str) -> usize {
-        let mut is_escaped = false;
+        let (first, mut is_escaped) = (quote.bytes().next(), false);
         let end = self.seek(start, |index| {
             // To a shell, a backslash in single quotes is plain. To most languages it is not.
             let skips = is_escaped && (quote != "'" || self.at(index + 1).is_ascii_alphanumeric());
             is_escaped = !is_escaped && self.at(index) == b'\\';
-            !skips && self.has(index, quote)
+            !skips && first == Some(self.at(index)) && self.has(index, quote)
         });
         if end < self.len() { end } else { self.skip(start, |byte| byte != b'\n') }
     }
@@ -102,6 +105,11 @@ impl<'t> Text<'t> {
         self.next_argument(end).map(|start| self.value_at(start)).filter(|value| !value.inner.is_empty())
     }
 
+    /// The first few arguments after `end`.
+    pub fn arguments_after(&self, end: usize) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.argument_after(end), |last| self.argument_after(last.end)).take(8)
+    }
+
     /// Where the argument after `end` starts, on a command line or in a list of strings.
     pub fn next_argument(&self, end: usize) -> Option<usize> {
         let closed = end + self.quote_at(end).map_or(0, str::len);
@@ -110,8 +118,8 @@ impl<'t> Text<'t> {
         (start > end).then_some(start)
     }
 
-    /// The object or list that opens at `start`, without its brackets.
-    pub fn bracketed(&self, start: usize) -> Range<usize> {
+    /// The object or list that opens at `start`, without its brackets, and cut to `limit` bytes.
+    pub fn bracketed(&self, start: usize, limit: usize) -> Range<usize> {
         let mut depth = 0_usize;
         let end = self.seek(start, |index| {
             match self.at(index) {
@@ -119,7 +127,7 @@ impl<'t> Text<'t> {
                 b'}' | b']' | b')' => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            depth == 0
+            depth == 0 || index - start > limit
         });
         start + 1..end
     }
