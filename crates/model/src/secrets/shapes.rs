@@ -145,7 +145,9 @@ fn is_password_operand(text: &str, follows_account: bool) -> bool {
 
 /// Whether `text` has a symbol besides, and is no variable, version or range of cells.
 fn is_password(text: &str) -> bool {
-    let is_cell = |(_, cell): (&str, &str)| cell.len() <= 4 && cell.starts_with(char::is_uppercase);
+    let is_cell = |(_, cell): (&str, &str)| {
+        cell.len() <= 4 && cell.starts_with(char::is_uppercase) && !cell.contains(char::is_lowercase)
+    };
     is_mixed(text)
         && text.contains(['!', '@', '#', '^'])
         && !text.ends_with("@tcp")
