@@ -104,8 +104,15 @@ fn a_mistake_gets_its_line_and_a_suggestion() {
 #[test]
 fn a_file_with_a_mistake_still_forbids_but_passes_nothing() {
     let rule = |id: &str, effect: &str| format!("[[rule]]\nid = '{id}'\nrun = 'a'\neffect = '{effect}'\n");
-    let config = User::new().read(rule("a", "pass") + &rule("b", "deny") + &rule("c", "nope"));
+    let config = User::new().read(rule("a", "pass") + &rule("it's", "deny") + &rule("b", "deny") + &rule("c", "nope"));
+    assert_eq!(config.faults.iter().map(|fault| fault.line).collect::<Vec<_>>(), [Some(6), Some(16)]);
     assert_eq!(config.rules.iter().map(|rule| rule.id.as_str()).collect::<Vec<_>>(), ["b"]);
+}
+
+#[test]
+fn a_header_inside_a_long_string_starts_no_rule() {
+    let config = User::new().read("[[rule]]\nid = 'a'\nrun = 'a'\neffect = 'deny'\nremedy = '''Add\n[[rule]]\n'''\n");
+    assert_eq!((config.rules[0].remedy.as_deref(), config.faults.len()), (Some("Add\n[[rule]]"), 0));
 }
 
 #[test]

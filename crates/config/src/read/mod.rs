@@ -6,11 +6,13 @@ mod rule;
 mod settings;
 mod values;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
 use toml::de::DeTable;
 
 pub use self::advice::suggestion;
@@ -55,16 +57,21 @@ pub fn text(path: &Path, origin: Origin) -> Result<Option<String>, Fault> {
 /// Adds what a file's text says to `config`. A mistake costs only its own rule or setting, but a file with any
 /// loosens nothing.
 pub fn into(config: &mut Config, file: Arc<RuleFile>, text: &str, home: &Path) {
-    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let (first_fault, first_rule) = (config.faults.len(), config.rules.len());
-    let mut reader = Reader { config, file, home, line_ends };
-    match DeTable::parse(text) {
-        Ok(table) => reader.settings(table.get_ref()),
-        Err(error) => {
-            let at = error.span().map_or(0, |span| span.start);
-            let line = text.lines().nth(reader.line(at) - 1).unwrap_or_default();
-            reader.fault(at, error.message().to_owned(), advice::on_syntax(line, error.message()).to_owned());
+    let pieces = pieces(text);
+    config.rules.reserve(pieces.len());
+    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let mut reader = Reader { config, file, home, line_ends, start: 0, ids: BTreeSet::new() };
+    for piece in pieces {
+        match DeTable::parse(piece) {
+            Ok(table) => reader.settings(table.get_ref()),
+            Err(error) => {
+                let at = error.span().map_or(0, |span| span.start);
+                let line = piece.lines().nth(reader.line(at) - reader.line(0)).unwrap_or_default();
+                reader.fault(at, error.message().to_owned(), advice::on_syntax(line, error.message()).to_owned());
+            }
         }
+        reader.start += piece.len();
     }
     if let Some(faults) = config.faults.get_mut(first_fault..).filter(|faults| !faults.is_empty()) {
         faults.sort_by_key(|fault| fault.line);
@@ -72,17 +79,39 @@ pub fn into(config: &mut Config, file: Arc<RuleFile>, text: &str, home: &Path) {
     }
 }
 
-/// The reading of one file. Positions are offsets in its text.
+/// A file, cut before each `[[rule]]` line. So a slip in one rule's syntax leaves the others in force, and the parser
+/// uses the same little memory again and again, which saves the hook most of its page faults.
+fn pieces(text: &str) -> Vec<&str> {
+    let long_quotes = [r#"""""#, "'''"].map(Finder::new);
+    let is_in_long_string =
+        |piece: &str| long_quotes.iter().any(|quote| quote.find_iter(piece.as_bytes()).count() % 2 == 1);
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for end in memchr::memmem::find_iter(text.as_bytes(), b"\n[[rule]]").map(|at| at + 1) {
+        let Some(piece) = text.get(start..end) else { continue };
+        if is_in_long_string(piece) {
+            break;
+        }
+        pieces.push(piece);
+        start = end;
+    }
+    pieces.extend(text.get(start..));
+    pieces
+}
+
+/// The reading of one file. Positions are offsets in the piece that is being read.
 struct Reader<'r> {
     config: &'r mut Config,
     file: Arc<RuleFile>,
     home: &'r Path,
     line_ends: Vec<usize>,
+    /// Where that piece starts.
+    start: usize,
+    ids: BTreeSet<String>,
 }
 
 impl Reader<'_> {
     fn line(&self, at: usize) -> usize {
-        self.line_ends.partition_point(|end| *end < at) + 1
+        self.line_ends.partition_point(|end| *end < self.start + at) + 1
     }
 
     fn remark(&self, at: usize, problem: String, advice: String) -> Fault {

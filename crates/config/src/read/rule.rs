@@ -1,6 +1,5 @@
 //! A `[[rule]]` table.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use sayso_model::{Class, Verdict};
@@ -19,12 +18,10 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl Reader<'_> {
     pub(super) fn rules(&mut self, entry: Entry) {
-        let mut ids = BTreeSet::new();
-        self.config.rules.reserve(entry.items().count());
         for item in entry.items() {
             let table = item.value.as_table().or_else(|| self.wrong_type(item, "`[[rule]]` above each rule"));
             let Some(rule) = table.and_then(|table| self.rule(table, item.at)) else { continue };
-            if !ids.insert(item.value.get("id").and_then(|id| id.get_ref().as_str())) {
+            if !self.ids.insert(rule.id.clone()) {
                 self.fault(item.at, format!("the id `{}` is taken", rule.id), "give each rule its own".to_owned());
             }
             if rule.loosens() && self.file.origin == Origin::Project {
