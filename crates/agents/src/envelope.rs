@@ -27,14 +27,20 @@ pub(crate) struct Envelope {
     pub(crate) pass: Option<&'static str>,
 }
 
+/// A call's id, made different from those of other subagents, whose models may count from the same number.
+pub(crate) fn id_within(subagent: Option<String>, id: Option<String>) -> String {
+    id.map(|id| format!("{}/{id}", subagent.unwrap_or_default())).unwrap_or_default()
+}
+
 impl Envelope {
     /// Reads the keys that most agents share.
     pub(crate) fn usual(payload: &mut Value) -> Self {
+        let subagent = take(payload, &["agent_id"]);
         Self {
             session: take(payload, &["session_id"]).unwrap_or_default(),
-            is_subagent: take(payload, &["agent_id"]).is_some(),
+            is_subagent: subagent.is_some(),
             cwd: take(payload, &["cwd"]).unwrap_or_default().into(),
-            id: take(payload, &["tool_use_id", "prompt_id"]).unwrap_or_default(),
+            id: id_within(subagent, take(payload, &["tool_use_id", "prompt_id"])),
             tool: take(payload, &["tool_name"]),
             arguments: take_arguments(payload, "tool_input"),
             prompt: take(payload, &["prompt"]),

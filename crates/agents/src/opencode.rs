@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::agent::{Agent, EventKind, Hooked};
-use crate::envelope::{Envelope, take, take_arguments, take_value};
+use crate::envelope::{Envelope, id_within, take, take_arguments, take_value};
 use crate::reply::{Context, Replies};
 use crate::tool::Tool;
 
@@ -39,11 +39,12 @@ fn open(_event: &str, payload: &mut Value) -> Envelope {
         let tool = tool.as_ref()?.strip_prefix(&server)?.strip_prefix('_')?.to_owned();
         Some((server, tool))
     };
+    let own = take(input, &["sessionID"]);
     Envelope {
         is_subagent: parent.is_some(),
-        session: parent.or_else(|| take(input, &["sessionID"])).unwrap_or_default(),
+        session: parent.or_else(|| own.clone()).unwrap_or_default(),
         cwd: take(payload, &["directory"]).unwrap_or_default().into(),
-        id: take(input, &["callID", "messageID"]).unwrap_or_default(),
+        id: id_within(own, take(input, &["callID", "messageID"])),
         mcp: take(payload, &["server"]).and_then(on_server),
         tool,
         arguments: take_arguments(output, "args"),

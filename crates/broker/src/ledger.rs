@@ -47,6 +47,7 @@ fn is_no_worse(shown: &Action, now: &Action) -> bool {
         && (&shown.rule, &shown.target, &shown.object, &shown.steps)
             == (&now.rule, &now.target, &now.object, &now.steps)
         && (shown.class != Class::Send || shown.preview == now.preview)
+        && (shown.class != Class::Tamper || (&shown.summary, &shown.preview) == (&now.summary, &now.preview))
 }
 
 #[derive(Default)]

@@ -41,6 +41,7 @@ pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -
         return Ok(let_through(caller, &judgement, Leave::Unasked));
     }
 
+    caller.note_arrival(&call);
     let held = caller.new_call(Request {
         agent: agent.id.into(),
         agent_name: agent.name.into(),

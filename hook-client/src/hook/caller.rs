@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use sayso_agents::{Agent, Delivery};
-use sayso_model::Request;
+use sayso_model::{Request, ToolCall};
 use sayso_store::Call;
 
 use super::twins::Arrival;
@@ -47,9 +47,14 @@ impl Caller {
         self.agent.project_variable.and_then(env::var_os).map(PathBuf::from).filter(|path| path.is_absolute())
     }
 
-    /// Names and dates a request. A call that reaches Sayso twice gets the same name both times.
+    /// Notes that a call has reached this hook, with all that it would write or send.
+    pub fn note_arrival(&self, call: &ToolCall) {
+        self.arrive(&format!("{call:?}"));
+    }
+
+    /// Names and dates a request. A call that has arrived at two hooks gets the same name at both.
     pub fn new_call(&self, request: Request) -> Call {
-        let name = self.arrive(&[&request.tool, &request.cwd, &request.command]).map(|arrival| arrival.name);
+        let name = self.arrival.get().and_then(Option::as_ref).map(|arrival| arrival.name);
         let call = record::new_call(request);
         Call { id: name.unwrap_or(call.id), ..call }
     }
@@ -61,11 +66,11 @@ impl Caller {
 
     /// Whether another hook has been given this very prompt, and answers it.
     pub fn is_second_to_hear(&self, prompt: &str) -> bool {
-        self.arrive(&[prompt]).is_some_and(|arrival| arrival.is_twin)
+        self.arrive(prompt).is_some_and(|arrival| arrival.is_twin)
     }
 
     /// If the arrival cannot be noted, a twin merely asks again.
-    fn arrive(&self, content: &[&str]) -> Option<&Arrival> {
+    fn arrive(&self, content: &str) -> Option<&Arrival> {
         self.arrival.get_or_init(|| Arrival::note(&self.delivery, &self.session, content).ok()).as_ref()
     }
 

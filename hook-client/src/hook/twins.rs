@@ -35,7 +35,7 @@ pub struct Arrival {
 
 impl Arrival {
     /// Notes that `content` has reached this hook.
-    pub fn note(delivery: &Delivery, session: &str, content: &[&str]) -> Result<Self> {
+    pub fn note(delivery: &Delivery, session: &str, content: &str) -> Result<Self> {
         ensure!(!delivery.id.is_empty() || delivery.time.is_some(), "nothing tells its twin from a second run");
         let home = Home::locate()?;
         home.create()?;
@@ -46,7 +46,9 @@ impl Arrival {
         remove_old(&folder)?;
 
         let path = folder.join(digest((delivery.agent.id, session, &delivery.id, delivery.time, content)));
-        let route = digest((env::args_os().collect::<Vec<_>>(), &delivery.spelling, env::var_os(PLUGIN_VARIABLE)));
+        // Without `--limit`, which installing again may change between two runs of a command.
+        let command: Vec<_> = env::args_os().take(3).collect();
+        let route = digest((command, &delivery.spelling, env::var_os(PLUGIN_VARIABLE)));
         let twin = twin_of(&path, &route, !delivery.id.is_empty());
         let (name, earlier) = twin.unwrap_or_else(|| (Uuid::new_v4(), 0));
         if twin.is_none() {

@@ -116,7 +116,6 @@ fn a_call_that_comes_by_two_routes_is_recorded_once_and_its_second_run_again() {
         [("hook copilot", "copilot"), ("hook claude", "copilot-pascal")],
         [("hook copilot", "copilot"), ("hook copilot", "copilot-pascal")],
         [("hook cursor", "cursor"), ("hook claude", "cursor")],
-        [("hook gemini", "gemini"), ("hook gemini --limit 120", "gemini")],
     ] {
         let user = User::new();
         let hook = |(arguments, form)| held(&user, arguments, form);
@@ -140,6 +139,28 @@ fn a_later_or_nameless_run_is_no_twin_even_if_the_hook_has_been_installed_anew()
         run(&mut user.sayso(arguments), user.held_call());
     }
     assert_eq!(user.outcomes(), ["unavailable"; 4]);
+}
+
+#[test]
+fn calls_that_share_an_id_are_no_twins_if_their_text_or_their_subagent_differs() {
+    let user = User::new();
+    let app = listen(&user);
+    std::fs::write(user.path(".env"), "the only copy").unwrap();
+    let write = |content: &str, subagent: &str, limit: u32| {
+        let call = user.call("Write", serde_json::json!({"file_path": ".env", "content": content}));
+        let call = call.replacen('{', &format!(r#"{{"tool_use_id":"call_0","agent_id":"{subagent}","#), 1);
+        let mut hook = crate::user::start(&mut user.sayso(&format!("hook claude --limit {limit}")), call);
+        drop(hook.stdin.take());
+        (hook, accept(&app))
+    };
+    let end = |(hook, (ask, stream)): (_, (sayso_protocol::Ask, _))| {
+        drop(stream);
+        finish(hook);
+        ask.id
+    };
+    let mut ids = Vec::from([write("one", "a", 120), write("two", "a", 120), write("one", "b", 120)].map(end));
+    ids.push(end(write("one", "a", 240)));
+    assert_eq!(ids.iter().collect::<std::collections::HashSet<_>>().len(), 4);
 }
 
 #[test]
