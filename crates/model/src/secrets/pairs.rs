@@ -119,7 +119,12 @@ fn named<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command, joint: Joi
     if hint != Hint::Secret {
         let is_in_query = joint == Joint::Equals && matches!(text.before(word.start), b'?' | b'&');
         if shapes::is_opaque(content)
-            || is_in_query && shapes::is_scrambled(content)
+            || is_in_query
+                && (shapes::is_scrambled(content)
+                    || among("key sig signature", word.text)
+                        && content.len() >= 8
+                        && content.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                        && content.contains(|c: char| c.is_ascii_digit()))
             || is_hook && content.contains("://")
         {
             scan.mask_value(value);

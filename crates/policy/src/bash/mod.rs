@@ -23,6 +23,8 @@ use crate::{findings, word};
 
 /// The longest text that an expansion or a pipe is followed for.
 const MAX_TEXT_BYTES: usize = 4 << 20;
+/// How far before a syntax error the end of the last whole command is looked for.
+const MAX_LINES_BACK: usize = 16;
 
 /// One Bash process.
 struct Bash<'w, 'a, 's> {
@@ -83,6 +85,12 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             Err(error) => {
                 let object = format!("shell that does not parse (line {})", error.line());
                 self.walk.unseen(&findings::UNPARSED_SHELL, &self.shell, &object);
+                // Bash runs each line before it reads the next, so what stands before the error may be forbidden.
+                let ends = text.match_indices('\n').take(error.line().saturating_sub(1)).collect::<Vec<_>>();
+                let mut starts = ends.iter().rev().take(MAX_LINES_BACK).filter_map(|(end, _)| text.get(..*end));
+                if let Some(nodes) = starts.find_map(|start| parse(start).ok()) {
+                    self.sequence(&nodes, stdin);
+                }
                 Ran::default()
             }
         })

@@ -223,6 +223,7 @@ fn sudo_is_refused() {
            deny ssh box sudo uptime
            deny python3 -c "import subprocess; subprocess.run(['sudo', 'ls'])"
            deny ps> sudo ls
+           deny sudo ls⏎if true; then⏎  )
            pass echo sudo; man sudo; which sudo; grep -r sudo .
            pass git commit -m 'Drop sudo from the installer'
            pass cat > doc.md <<'END'⏎sudo make install⏎END
