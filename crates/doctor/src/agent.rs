@@ -17,13 +17,14 @@ impl Doctor {
         let (agent, entry) = (installer.agent, installer.entry());
         let present = installer.agent_is_present();
         let connected = installer.is_recorded() || matches!(entry, Ok(_) | Err(Flaw::Altered(_)));
-        let last_call = calls::last(&self.home, agent);
+        let last_call = calls::last(&self.home, installer);
         let mut checks = Vec::new();
         if connected {
             checks = self.check_settings(installer, &entry, project);
         } else if present {
-            checks
-                .push(Topic::Installed.warning("Sayso is not installed, so its calls are unguarded.", install(agent)));
+            let file = self.show(&installer.settings_file());
+            let summary = format!("Sayso is not installed in {file}, so its calls are unguarded.");
+            checks.push(Topic::Installed.warning(summary, install(agent)));
         }
         if let Some(hook) = entry.iter().flatten().find(|hook| hook.kind == EventKind::ToolCall) {
             // Only a program that is known to be Sayso is ever run.

@@ -1,6 +1,6 @@
 //! Connecting an agent, and disconnecting it.
 
-use sayso_agents::{Agent, Edit, InstallError, Wanted};
+use sayso_agents::{AGENTS, Agent, Edit, InstallError, Installer, Wanted};
 
 use crate::{Check, Doctor, Error, Status, calls};
 
@@ -35,7 +35,7 @@ impl Doctor {
         let installer = self.installer(agent);
         let edits = self.with_wanted(fail_open, |wanted| installer.install(wanted))?;
         if !edits.is_empty() {
-            calls::forget(&self.home, agent);
+            calls::forget(&self.home, &installer);
         }
         let mut outstanding = self.check_settings(&installer, &installer.entry(), None);
         outstanding.retain(|check| check.status == Status::Failed);
@@ -46,6 +46,13 @@ impl Doctor {
     pub fn disconnect(&self, agent: &'static Agent) -> Result<Vec<Edit>, Error> {
         let edits: Vec<_> = self.installers(agent).iter().map(|installer| installer.uninstall()).collect();
         Ok(edits.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// Brings each plugin that is as an earlier release wrote it up to this one. One failure does not stop the others.
+    pub fn renew_plugins(&self) -> Result<(), Error> {
+        let installers = AGENTS.iter().flat_map(|agent| Installer::recorded(agent, self.user(), &self.receipts));
+        let renewed: Vec<_> = installers.map(|installer| installer.renew_plugin()).collect();
+        Ok(renewed.into_iter().collect::<Result<(), _>>()?)
     }
 
     fn with_wanted<T>(

@@ -14,7 +14,7 @@ use sayso_protocol::Home;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::Error;
+use crate::{Error, os};
 
 pub(crate) const HOOK: &str = "sayso";
 pub(crate) const APP: &str = "sayso-app";
@@ -53,14 +53,25 @@ impl Kept {
         self.recorded().map(|origin| origin.program)
     }
 
-    /// Takes up an upgrade of the origin. What is gone from there, as after `cargo clean`, stays as it was.
+    /// Takes up an upgrade of the origin. What is gone from there, as after `cargo clean`, stays as it was, and
+    /// so does what another user could have put there.
     pub fn refresh(&self) -> Result<(), Error> {
         let Some(old) = self.recorded() else { return Ok(()) };
         let new = Origin::at(&old.program);
-        if new.hook.is_none() {
+        if new.hook.is_none() || new.weak_point().is_some() {
             return Ok(());
         }
         self.update(&old, &new)
+    }
+
+    /// What another user could change on the way to the origin, which is therefore not followed.
+    pub(crate) fn weak_point(&self) -> Option<PathBuf> {
+        Some(Origin::at(&self.origin()?)).filter(|origin| origin.hook.is_some())?.weak_point()
+    }
+
+    /// Makes `program` the origin without the user's word, unless another user could have put it there.
+    pub(crate) fn adopt_if_safe(&self, program: &Path, path: Option<&OsStr>) -> Result<(), Error> {
+        if Origin::at(program).weak_point().is_some() { Ok(()) } else { self.adopt(program, path) }
     }
 
     /// Makes `program` the origin. A link to it on the `path` stands for it, as that outlives a versioned folder.
@@ -68,10 +79,17 @@ impl Kept {
         if is_same_file(program, &self.hook()) {
             return self.refresh();
         }
-        let link = on_path(HOOK, path).find(|link| is_same_file(link, program));
+        let link = on_path(HOOK, path).find(|link| is_same_file(link, program) && os::weak_point(link).is_none());
         let new = Origin::at(link.as_deref().unwrap_or(program));
         if new.hook.is_none() {
             return Err(self.failed(program, HOOK, io::ErrorKind::NotFound.into()));
+        }
+        // The user has run one of the two programs, and so vouches for its owner alone.
+        let running = env::current_exe().map_err(Error::Program)?;
+        for (name, stamp) in [(HOOK, &new.hook), (APP, &new.app)] {
+            if let Some(Stamp(from, ..)) = stamp.as_ref().filter(|it| os::is_a_strangers(&it.0, &running)) {
+                return Err(self.failed(from, name, io::Error::other("it belongs to another user")));
+            }
         }
         let old = self.recorded().unwrap_or_default();
         if new.app.is_none() && new.program != old.program {
@@ -106,6 +124,9 @@ impl Kept {
         if old == new {
             return Ok(());
         }
+        if old.hook != new.hook {
+            self.renew_plugins();
+        }
         let record = NamedTempFile::new_in(&self.0).and_then(|record| {
             serde_json::to_writer(&record, new)?;
             Ok(record.persist(self.0.join(ORIGIN))?)
@@ -128,6 +149,13 @@ impl Kept {
         Ok(copy.persist(self.0.join(file_name(name)))?)
     }
 
+    /// Only the new hook knows its plugins. If it fails, `sayso doctor` says that they are not this Sayso's.
+    fn renew_plugins(&self) {
+        let mut hook = Command::new(self.hook());
+        hook.args(["install", "--renew-plugins"]).envs(self.0.parent().map(|home| (Home::VARIABLE, home)));
+        let _ = hook.stdin(Stdio::null()).output();
+    }
+
     fn recorded(&self) -> Option<Origin> {
         serde_json::from_slice(&fs::read(self.0.join(ORIGIN)).ok()?).ok()
     }
@@ -142,6 +170,11 @@ impl Origin {
         let hook = Stamp::of(program);
         let app = hook.as_ref().and_then(|Stamp(real, ..)| Stamp::of(&real.with_file_name(file_name(APP))));
         Self { program: program.to_owned(), hook, app }
+    }
+
+    fn weak_point(&self) -> Option<PathBuf> {
+        let real = [&self.hook, &self.app].into_iter().flatten().map(|Stamp(real, ..)| real);
+        [&self.program].into_iter().chain(real).find_map(|path| os::weak_point(path))
     }
 }
 

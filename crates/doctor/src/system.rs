@@ -33,7 +33,7 @@ impl Doctor {
         let kept = self.kept();
         // What fails here shows as a difference between the two.
         let _ = match kept.origin() {
-            Some(origin) if !origin.exists() => kept.adopt(&self.program, (self.variable)("PATH").as_deref()),
+            Some(origin) if !origin.exists() => kept.adopt_if_safe(&self.program, (self.variable)("PATH").as_deref()),
             _ => kept.refresh(),
         };
     }
@@ -45,6 +45,15 @@ impl Doctor {
             Topic::Hook.failed("No agent is guarded.", fix)
         } else if !kept.hook().exists() {
             Topic::Hook.warning(format!("There is no copy of the hook at {hook}."), fix)
+        } else if let Some((origin, weak)) = kept.origin().zip(kept.weak_point()) {
+            let [origin, weak] = [&origin, &weak].map(|path| self.show(path));
+            let why = format!("It does not follow upgrades of {origin}, since another user can change {weak}.");
+            let fix = "Put Sayso in a folder that only you or root can write, and run `sayso install` from there.";
+            if kept.matches(&self.program) || !self.program.exists() {
+                Topic::Hook.warning(format!("Agents run {hook}. {why}"), fix)
+            } else {
+                Topic::Hook.failed(format!("Agents run {hook}, which is another build than {own}. {why}"), fix)
+            }
         } else if kept.matches(&self.program) {
             Topic::Hook.ok(format!("Agents run {hook}, which is this Sayso {VERSION}."))
         } else if !self.program.exists() {

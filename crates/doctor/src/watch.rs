@@ -49,6 +49,8 @@ impl Doctor {
                 failed.retain(|it| {
                     it.status == Status::Failed || (it.topic, it.status) == (Topic::Enabled, Status::Warning)
                 });
+                // After an upgrade, the plugin is of a later release than this app.
+                failed.retain(|it| it.topic != Topic::Installed || !installer.has_unaltered_plugin());
                 let is_news = |check: &&Check| match known.as_ref().map(|known| known.get(&installer.settings_file())) {
                     None => check.status == Status::Failed,
                     // Whoever has just installed was told of the step that is left.

@@ -1,6 +1,6 @@
 //! Saves a file of the user's.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,9 +11,17 @@ use crate::os;
 /// How many links one path may lead through, as on Linux.
 const MAX_LINKS: usize = 40;
 
-/// Gives a file this content in one step, keeping its owner, its mode and any link to it. A new file is private.
+/// Gives a file this content, keeping its owner, its mode and any link to it. It takes one step unless the file has
+/// a hard link. A new file is private, and a read-only one is refused.
 pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let path = behind_links(path);
+    if is_read_only(&path) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    if fs::metadata(&path).is_ok_and(|old| old.is_file() && os::has_other_names(&old)) {
+        let old = fs::read(&path)?;
+        return overwrite(&path, content.as_ref()).inspect_err(|_| drop(overwrite(&path, &old)));
+    }
     let folder = path.parent().ok_or(ErrorKind::InvalidFilename)?;
     fs::create_dir_all(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
@@ -25,6 +33,19 @@ pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// Whether a file's mode lets nobody write it. Its folder may still let it be replaced.
+pub fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.permissions().readonly())
+}
+
+/// The file is not emptied first, so on a full disk there is still room for its old content.
+fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.write_all(content)?;
+    file.set_len(content.len() as u64)?;
+    file.sync_all()
 }
 
 /// Where a chain of links ends, even if nothing is there yet.

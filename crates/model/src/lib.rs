@@ -25,7 +25,7 @@ pub use call::{Dialect, Operation, ToolCall};
 pub use class::Class;
 pub use extent::Extent;
 #[cfg(feature = "file")]
-pub use file::{behind_links, replace_file};
+pub use file::{behind_links, is_read_only, replace_file};
 pub use limits::GrantLimits;
 pub use outcome::Outcome;
 pub use redact::letters;

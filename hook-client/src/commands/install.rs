@@ -19,10 +19,16 @@ pub struct Options {
     /// Let the agent's calls run when the hook is missing or is killed
     #[arg(long)]
     fail_open: bool,
+    /// Only bring unaltered plugins up to this release, as the hook's new copy is asked to after an upgrade
+    #[arg(long, hide = true, exclusive = true)]
+    renew_plugins: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let doctor = Doctor::here()?;
+    if options.renew_plugins {
+        return Ok(doctor.renew_plugins()?);
+    }
     let mut agents = chosen(options.agent);
     agents.retain(|agent| options.agent.is_some() || doctor.installer(agent).agent_is_present());
     ensure!(!agents.is_empty(), "no agent was found: name one, as in `sayso install claude`");

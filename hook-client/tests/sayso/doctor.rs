@@ -157,3 +157,15 @@ fn the_app_must_be_of_the_same_version() {
         assert!(ran.code == Some(code) && ran.stdout.contains(words), "{ran:?}");
     }
 }
+
+#[test]
+fn a_call_counts_for_its_own_profile_alone() {
+    for (folder, expected) in [("", [true, false]), ("~/.claude/", [true, false]), ("~/work/", [false, true])] {
+        let user = guarded();
+        run(user.sayso("install claude").env("CLAUDE_CONFIG_DIR", user.path("work")), "");
+        let call = user.call("Bash", json!({"command": "ls"}));
+        run(user.sayso("hook claude").env("CLAUDE_CONFIG_DIR", folder), call).assert_passed();
+        let report = report(&user);
+        assert_eq!([0, 1].map(|profile| report["agents"][profile]["last_call"].is_string()), expected, "{folder}");
+    }
+}

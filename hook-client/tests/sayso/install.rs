@@ -1,8 +1,9 @@
 //! `sayso install` and `sayso uninstall`.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, chown, symlink};
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -139,4 +140,71 @@ fn the_hook_still_starts_the_app_after_the_build_is_gone() {
     run(user.command(&user.path(KEPT), "hook claude").env("DISPLAY", "stand-in"), user.held_call())
         .assert_refused("stopped as it started");
     assert!(user.path("started").exists());
+}
+
+#[test]
+fn an_origin_that_another_user_could_change_is_not_followed() {
+    let user = User::new();
+    fs::create_dir(user.path("above")).unwrap();
+    let sayso = user.copy_of_sayso("above/bin");
+    assert_eq!(run(&mut user.command(&sayso, "install claude"), "").code, Some(0));
+    let next = "#!/bin/sh\necho sayso 9\n";
+    replace(&sayso, next);
+    replace(&user.path("above/bin/sayso-app"), "app");
+    let is_followed = || {
+        type_a_prompt(&user);
+        user.path(KEPT).metadata().unwrap().len() == next.len() as u64
+    };
+    let set_mode = |name, mode| fs::set_permissions(user.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    for (name, mode) in
+        [("above/bin/sayso", 0o757), ("above/bin/sayso-app", 0o757), ("above", 0o777), ("above/bin", 0o1777)]
+    {
+        set_mode(name, mode);
+        assert!(!is_followed(), "{name}");
+        set_mode(name, 0o755);
+    }
+    // Only root can give a file away.
+    if chown(&sayso, Some(65534), None).is_ok() {
+        assert!(!is_followed());
+        chown(&sayso, Some(0), None).unwrap();
+    }
+
+    // A link is no safer than the folders that it leads through.
+    fs::rename(user.path("above"), user.path("real")).unwrap();
+    fs::create_dir(user.path("shared")).unwrap();
+    symlink("../real", user.path("shared/link")).unwrap();
+    symlink("shared/link", user.path("above")).unwrap();
+    set_mode("shared", 0o777);
+    assert!(!is_followed());
+    let said = run(&mut user.command(&user.path(KEPT), "doctor"), "").stdout;
+    assert!(said.contains("since another user can change ~/shared."), "{said}");
+
+    set_mode("shared", 0o755);
+    set_mode("real", 0o1777);
+    assert!(is_followed());
+}
+
+#[test]
+fn an_upgrade_renews_a_plugin_unless_it_was_altered() {
+    let user = User::new();
+    let sayso = user.copy_of_sayso("bin");
+    assert_eq!(run(&mut user.command(&sayso, "install opencode --fail-open"), "").code, Some(0));
+    let plugin = user.path(".config/opencode/plugins/sayso.js");
+    let digest =
+        || String::from_utf8(Command::new("sha256sum").arg(&plugin).output().unwrap().stdout[..64].into()).unwrap();
+    let (current, current_digest) = (fs::read_to_string(&plugin).unwrap(), digest());
+    let upgrade = |time| {
+        assert!(Command::new("touch").args(["-t", time]).arg(&sayso).status().unwrap().success());
+        type_a_prompt(&user);
+        fs::read_to_string(&plugin).unwrap()
+    };
+    let other = format!("{current}// other\n");
+    fs::write(&plugin, &other).unwrap();
+    assert_eq!(upgrade("202001010000"), other);
+
+    // As if an earlier release had written it.
+    for receipt in fs::read_dir(user.path(".sayso/installs")).unwrap().map(|entry| entry.unwrap().path()) {
+        fs::write(&receipt, fs::read_to_string(&receipt).unwrap().replace(&current_digest, &digest())).unwrap();
+    }
+    assert_eq!(upgrade("202101010000"), current);
 }

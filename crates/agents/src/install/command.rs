@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::{Agent, EventKind};
+use crate::{AGENTS, Agent, EventKind};
 
 const LEAST_WAITING_LIMIT: Duration = Duration::from_secs(120);
 const BRIEF_LIMIT: Duration = Duration::from_secs(10);
@@ -87,6 +87,11 @@ pub(super) fn runs_sayso(line: &str) -> bool {
     let mut words = shlex::Shlex::new(without_prefix(line));
     words.next().is_some_and(|program| Path::new(&program).file_stem().is_some_and(|name| name == "sayso"))
         && words.next().is_some_and(|word| word == "hook")
+}
+
+/// Whether a line runs Sayso's hook and does nothing else. Any other line is the user's work.
+pub(super) fn runs_only_sayso(line: &str) -> bool {
+    runs_sayso(line) && AGENTS.iter().any(|agent| Command::from_shell_line(agent, line).is_some())
 }
 
 fn without_prefix(line: &str) -> &str {

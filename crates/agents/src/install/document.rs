@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::command::{EXEC, TRAP, Wanted, runs_sayso, shell_line};
+use super::command::{EXEC, TRAP, Wanted, runs_only_sayso, runs_sayso, shell_line};
 use super::json::Step::{Index, Key};
 use super::json::{Json, Step};
 use super::settings::{Settings, Shape, Trust, Unit};
@@ -13,6 +13,8 @@ use crate::{Agent, EventKind};
 
 pub(super) const HOOKS: &str = "hooks";
 const VERSION: &str = "version";
+/// Keys with which a hook runs something besides its command.
+const OTHER_COMMANDS: &[&str] = &["args", "commandWindows", "exec", "powershell"];
 
 pub(super) struct Document {
     agent: &'static Agent,
@@ -44,7 +46,9 @@ impl Document {
     pub(super) fn parse(agent: &'static Agent, shape: &'static Shape, text: &str) -> Result<Self, String> {
         let json = Json::new(text);
         match json.value()? {
-            Some(value) if !value.is_object() => Err("it does not hold a JSON object".to_owned()),
+            Some(value) if !value.is_object() => {
+                Err(format!("it does not hold a JSON object on line {}", json.line(&[])))
+            }
             _ => Ok(Self { agent, shape, json }),
         }
     }
@@ -54,10 +58,12 @@ impl Document {
         let (has, accepts) = (self.json.extras(), self.shape.accepts);
         let mark = (has.mark && !accepts.mark).then_some("a byte order mark");
         let extra = mark.or((has.comments && !accepts.comments).then_some("comments"));
+        let lacks_version = !self.shape.grouped && self.at(&[Key(VERSION)]).is_none_or(|version| version != 1);
+        let extra = extra.or(lacks_version.then_some("no `\"version\": 1`"));
         extra.map(str::to_owned).or_else(|| self.shape.schema.as_ref()?.breach(&self.at(&[])?))
     }
 
-    /// Sayso's hooks. Those of one event are in the file's order.
+    /// The hooks that run Sayso, whatever else they do. Those of one event are in the file's order.
     pub(super) fn ours(&self) -> Vec<Placed> {
         let events = self.at(&[Key(HOOKS)]).unwrap_or_default();
         let mut ours = Vec::new();
@@ -83,11 +89,20 @@ impl Document {
         ours
     }
 
+    /// Those of them that hold nothing of the user's, and so may be replaced or removed.
+    pub(super) fn own(&self) -> Vec<Placed> {
+        let is_own = |Placed { hook, .. }: &Placed| {
+            hook[self.shape.command_key].as_str().is_some_and(runs_only_sayso)
+                && OTHER_COMMANDS.iter().all(|key| hook[*key].is_null())
+        };
+        self.ours().into_iter().filter(is_own).collect()
+    }
+
     /// The text with Sayso's hooks as wanted. One that is there keeps its place, and a new one goes after the user's.
     pub(super) fn install(mut self, wanted: &Wanted, found: &mut Found) -> Result<String, String> {
         self.check_containers()?;
         self.note(found);
-        let ours = self.ours();
+        let ours = self.own();
         let kept: Vec<_> = (self.agent.events.iter())
             .map(|event| ours.iter().find(|it| it.event == event.name && it.conditions.is_empty()))
             .collect();
@@ -119,7 +134,7 @@ impl Document {
 
     /// The text without Sayso's hooks and whatever was added to hold them, or `None` if that was the whole file.
     pub(super) fn uninstall(mut self, found: &Found) -> Option<String> {
-        let ours = self.ours();
+        let ours = self.own();
         if ours.is_empty() {
             return Some(self.json.into_text());
         }
@@ -162,20 +177,23 @@ impl Document {
     }
 
     fn check_containers(&self) -> Result<(), String> {
+        let line = self.json.line(&[Key(HOOKS)]);
         if self.json.count(&[], HOOKS) > 1 {
-            return Err(format!("it has `{HOOKS}` twice"));
+            return Err(format!("it has `{HOOKS}` twice, the last on line {line}"));
         }
         if self.at(&[Key(HOOKS)]).is_some_and(|events| !events.is_object()) {
-            return Err(format!("`{HOOKS}` is not an object"));
+            return Err(format!("`{HOOKS}` is not an object on line {line}"));
         }
         let is_other = |event: &&str| self.at(&[Key(HOOKS), Key(event)]).is_some_and(|list| !list.is_array());
         let other = self.agent.events.iter().map(|event| event.name).find(is_other);
-        other.map_or(Ok(()), |event| Err(format!("`{HOOKS}.{event}` is not a list")))
+        other.map_or(Ok(()), |event| {
+            Err(format!("`{HOOKS}.{event}` is not a list on line {}", self.json.line(&[Key(HOOKS), Key(event)])))
+        })
     }
 
     /// Notes what is the user's. Of whatever holds a hook of Sayso's, the earlier note stands.
     fn note(&self, found: &mut Found) {
-        let ours = self.ours();
+        let ours = self.own();
         let outer = [vec![], vec![Key(VERSION)], vec![Key(HOOKS)]].into_iter().filter(|_| ours.is_empty());
         let events = self.agent.events.iter().filter(|event| ours.iter().all(|it| it.event != event.name));
         for path in outer.chain(events.map(|event| vec![Key(HOOKS), Key(event.name)])) {

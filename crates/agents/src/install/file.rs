@@ -13,7 +13,11 @@ pub(super) fn read(path: &Path) -> io::Result<Option<String>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         // A pipe or a device would never end.
         Ok(found) if !found.is_file() => Err(io::Error::other("it is not a plain file")),
-        _ => fs::read_to_string(path).map(Some),
+        _ => String::from_utf8(fs::read(path)?).map(Some).map_err(|error| {
+            let valid = error.as_bytes().iter().take(error.utf8_error().valid_up_to());
+            let line = 1 + valid.filter(|byte| **byte == b'\n').count();
+            io::Error::new(ErrorKind::InvalidData, format!("it is not UTF-8 on line {line}"))
+        }),
     }
 }
 

@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use sayso_model::is_read_only;
+use serde_json::Value;
+
 use super::document::Document;
 use super::plugin::Plugin;
 use super::receipt::Receipt;
 use super::settings::{Form, Settings};
-use super::{Flaw, Hook, Receipts, User, Wanted, file};
+use super::{Flaw, Hook, Receipts, User, Wanted, digest, file};
 use crate::{Agent, EventKind};
 
 /// One agent's settings in one folder.
@@ -50,6 +53,12 @@ pub enum InstallError {
         /// What is wrong, and where.
         problem: String,
     },
+    /// The user has locked a file, or another program generates it.
+    #[error(
+        "`{0}` is read-only, so it is left untouched. Make it writable, then run this again. If Nix or another tool \
+         generates it, make the change there: `sayso install --dry-run` shows Sayso's hooks"
+    )]
+    ReadOnly(PathBuf),
     /// A path cannot be written in JSON.
     #[error("the path `{0}` is not valid Unicode: rename the folder")]
     NotUnicode(PathBuf),
@@ -75,7 +84,7 @@ impl<'a> Installer<'a> {
             return vec![own];
         }
         let mut all = Self::recorded(agent, user, receipts);
-        if all.is_empty() || (!own.is_recorded() && own.settings_file().exists()) {
+        if all.is_empty() || (!own.is_recorded() && own.is_in_use()) {
             all.insert(0, own);
         }
         all
@@ -89,9 +98,12 @@ impl<'a> Installer<'a> {
     /// Whether the agent has settings here, or is on the `PATH`.
     pub fn agent_is_present(&self) -> bool {
         let path = self.user.variable("PATH");
-        let programs = path.iter().flat_map(env::split_paths).map(|bin| bin.join(self.agent.id));
-        let sign_of_use = self.settings.sign_of_use.map(|folder| folder.of(&self.user));
-        programs.chain(sign_of_use).any(|path| path.exists()) || self.folder.exists()
+        self.is_in_use() || path.iter().flat_map(env::split_paths).any(|bin| bin.join(self.agent.id).exists())
+    }
+
+    /// A file name that stands for this folder of the agent's. For the usual one it is the agent's id.
+    pub fn profile(&self) -> String {
+        self.agent.profile_at(&self.folder, &self.user)
     }
 
     /// Whether the user installed Sayso here, and has not uninstalled it.
@@ -108,8 +120,13 @@ impl<'a> Installer<'a> {
     pub fn entry(&self) -> Result<Vec<Hook>, Flaw> {
         let text = file::read(&self.settings_file()).map_err(|cause| Flaw::Unreadable(cause.to_string()))?;
         let hooks = self.agent.entry(&text.unwrap_or_default())?;
-        match self.settings.manifest.filter(|(name, _)| !self.folder.join(name).exists()) {
-            Some((name, _)) => Err(Flaw::Altered(format!("is in a plugin that has lost its `{name}`"))),
+        let plugin_name = |text: &str| Some(serde_json::from_str::<Value>(text).ok()?.get("name")?.clone());
+        let is_damaged = |(name, written): &(&str, &str)| {
+            file::read(&self.folder.join(name)).ok().flatten().and_then(|text| plugin_name(&text))
+                != plugin_name(written)
+        };
+        match self.settings.manifest.filter(is_damaged) {
+            Some((name, _)) => Err(Flaw::Altered(format!("is in a plugin whose `{name}` is lost or damaged"))),
             None => Ok(hooks),
         }
     }
@@ -130,6 +147,20 @@ impl<'a> Installer<'a> {
         apply(&edits)?;
         let receipt = Receipt { folder: self.folder.clone(), fail_open: !wanted.fail_closed, ..receipt };
         receipt.write(&self.receipt_file()).map(|()| edits)
+    }
+
+    /// Whether the hooks are a plugin that is byte for byte as some release of Sayso wrote it.
+    pub fn has_unaltered_plugin(&self) -> bool {
+        self.unaltered_plugin().is_some()
+    }
+
+    /// Puts this release's plugin in the place of such a one, with the same hook and choices.
+    pub fn renew_plugin(&self) -> Result<(), InstallError> {
+        let _lock = self.receipts.lock()?;
+        let Some((plugin, receipt)) = self.unaltered_plugin() else { return Ok(()) };
+        let text = plugin.text();
+        file::replace(&self.settings_file(), Some(&text))?;
+        Receipt { plugin: Some(digest(text.as_bytes())), ..receipt }.write(&self.receipt_file())
     }
 
     /// Takes out what [`Installer::install`] put in, and returns what that changed.
@@ -159,7 +190,7 @@ impl<'a> Installer<'a> {
         let hooks = edit(self.settings_file(), |text| match &self.settings.form {
             Form::Json(shape) => {
                 let document = Document::parse(self.agent, shape, text.unwrap_or_default())?;
-                if document.ours().is_empty() {
+                if document.own().is_empty() {
                     receipt.found.file = text.is_some();
                 }
                 document.install(wanted, &mut receipt.found).map(Some)
@@ -169,12 +200,24 @@ impl<'a> Installer<'a> {
             }
             Form::Plugin => {
                 let words = wanted.words(self.agent, EventKind::ToolCall);
-                Ok(Some(Plugin { words, fail_closed: wanted.fail_closed }.text()))
+                let text = Plugin { words, fail_closed: wanted.fail_closed }.text();
+                receipt.plugin = Some(digest(text.as_bytes()));
+                Ok(Some(text))
             }
         })?;
         let manifest = self.settings.manifest;
         let manifest = manifest.map(|(name, text)| edit(self.folder.join(name), |_| Ok(Some(text.to_owned()))));
         Ok(needed([manifest.transpose()?, Some(hooks)]))
+    }
+
+    fn unaltered_plugin(&self) -> Option<(Plugin, Receipt)> {
+        let receipt = self.receipt().filter(|receipt| receipt.plugin.is_some())?;
+        let text = file::read(&self.settings_file()).ok()??;
+        (receipt.plugin == Some(digest(text.as_bytes()))).then_some((Plugin::read(&text)?, receipt))
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.folder.exists() || self.settings.sign_of_use.is_some_and(|folder| folder.of(&self.user).exists())
     }
 
     fn receipt_file(&self) -> PathBuf {
@@ -202,5 +245,8 @@ fn needed(edits: [Option<Edit>; 2]) -> Vec<Edit> {
 }
 
 fn apply(edits: &[Edit]) -> Result<(), InstallError> {
+    if let Some(locked) = edits.iter().find(|edit| is_read_only(&edit.path)) {
+        return Err(InstallError::ReadOnly(locked.path.clone()));
+    }
     edits.iter().try_for_each(|edit| file::replace(&edit.path, edit.after.as_deref()))
 }

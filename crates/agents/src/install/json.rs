@@ -100,6 +100,13 @@ impl Json {
         items.iter().filter(|(name, _)| name.as_deref() == Some(key)).count()
     }
 
+    /// The line on which an item starts, or the whole value if there is no such item.
+    pub(super) fn line(&self, path: &[Step]) -> usize {
+        let item = self.surroundings(path).map(|(_, item, _)| item.start);
+        let start = item.or_else(|| Some(self.root().ok()??.start())).unwrap_or_default();
+        self.slice(0..start).split('\n').count()
+    }
+
     /// The white space in a container that holds nothing else, not even a comment.
     pub(super) fn blank(&self, path: &[Step]) -> Option<&str> {
         Some(self.slice(self.container(path)?.inside)).filter(|inside| inside.trim().is_empty())

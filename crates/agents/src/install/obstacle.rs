@@ -1,5 +1,6 @@
 //! What keeps an agent from running hooks that are in place.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -46,7 +47,7 @@ impl Installer<'_> {
     /// The user's and the system's files that decide whether the hooks run, whether or not they exist.
     pub fn files(&self) -> Vec<PathBuf> {
         let places = self.settings.places().chain(self.settings.variable_files.iter().copied());
-        places.filter_map(|place| place.path(&self.user, &self.folder)).collect()
+        places.filter_map(|place| self.path(place)).collect()
     }
 
     /// What is in the way everywhere, and in a `project` folder.
@@ -59,7 +60,8 @@ impl Installer<'_> {
                 found.extend(thrown.into_iter().map(|how| Obstacle::Setting { file: file.clone(), how, certain }));
             }
         }
-        for file in self.settings.variable_files.iter().flat_map(|place| self.paths(*place, project)) {
+        let variable_files = self.settings.variable_files.iter().flat_map(|place| self.paths(*place, project));
+        for file in variable_files.collect::<BTreeSet<_>>() {
             let text = file::read(&file).ok().flatten().unwrap_or_default();
             let set = self.settings.switch_variables.iter().filter(|name| switch::sets_on(&text, name));
             found.extend(set.map(|name| Obstacle::Setting {
@@ -78,17 +80,24 @@ impl Installer<'_> {
     /// user's own.
     fn paths(&self, place: Place, project: Option<&Path>) -> Vec<PathBuf> {
         let (Place::Project(name), Some(project)) = (place, project) else {
-            return place.path(&self.user, &self.folder).into_iter().collect();
+            return self.path(place).into_iter().collect();
         };
         let top = project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project);
+        // The search for a `.env` goes on above the repository.
+        let is_searched = |folder: &&Path| folder.starts_with(top) || self.settings.variable_files.contains(&place);
         let own = self.files();
-        let paths = project.ancestors().take_while(|folder| folder.starts_with(top)).map(|folder| folder.join(name));
+        let paths = project.ancestors().take_while(is_searched).map(|folder| folder.join(name));
         paths.filter(|path| !own.contains(path)).collect()
+    }
+
+    fn path(&self, place: Place) -> Option<PathBuf> {
+        let mut moves = self.settings.moves.iter().filter(|(moved, _)| *moved == place);
+        moves.find_map(|(_, how)| how.of(place, &self.user)).or_else(|| place.path(&self.user, &self.folder))
     }
 
     fn distrust(&self, project: Option<&Path>) -> Option<Obstacle> {
         let trust = self.settings.trust?;
-        let record = values(&self.folder.join(trust.file())).unwrap_or_default();
+        let record = values(&self.path(Place::Beside(trust.file()))?).unwrap_or_default();
         let hooks_file = self.settings_file();
         match (trust, &self.settings.form) {
             (Trust::Hooks, Form::Json(shape)) => {

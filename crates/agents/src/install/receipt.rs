@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::document::Found;
-use super::{InstallError, digest, file};
+use super::{InstallError, file};
 use crate::Agent;
 
 const FOLDER: &str = "installs";
@@ -20,6 +20,8 @@ pub(super) struct Receipt {
     /// The folders that were made for the install, innermost first.
     pub(super) made: Vec<PathBuf>,
     pub(super) found: Found,
+    /// The digest of the plugin as it was written, by which a later release knows that it is unaltered.
+    pub(super) plugin: Option<String>,
 }
 
 /// The folder of the receipts.
@@ -46,7 +48,7 @@ impl Receipts {
 
     /// An agent has one for each of its folders.
     pub(super) fn path(&self, agent: &Agent, folder: &Path) -> PathBuf {
-        self.0.join(format!("{}-{:.12}.json", agent.id, digest(folder.as_os_str().as_encoded_bytes())))
+        self.0.join(format!("{}.json", agent.name_for(folder)))
     }
 
     /// The folders that an agent is installed in.

@@ -9,7 +9,8 @@ use super::document::HOOKS;
 pub(super) struct Schema {
     /// The events whose every hook must be sound.
     pub(super) events: &'static [&'static str],
-    pub(super) types: &'static [&'static str],
+    /// Whether a hook under an event is sound.
+    pub(super) is_sound: fn(&str, &Value) -> bool,
     /// The only keys that the file may have.
     pub(super) keys: Option<&'static [&'static str]>,
 }
@@ -21,19 +22,34 @@ impl Schema {
         if let Some(key) = self.keys.and_then(|known| keys.find(|key| !known.contains(&key.as_str()))) {
             return Some(format!("the key `{key}`"));
         }
-        let is_malformed = |event: &&&str| !all(&settings[HOOKS][**event], |group| self.is_group(group));
+        let is_malformed = |event: &&&str| !all(&settings[HOOKS][**event], |group| self.is_group(event, group));
         self.events.iter().find(is_malformed).map(|event| format!("a malformed hook under `{event}`"))
     }
 
-    fn is_group(&self, group: &Value) -> bool {
-        (group["matcher"].is_null() || group["matcher"].is_string()) && all(&group[HOOKS], |hook| self.is_hook(hook))
+    fn is_group(&self, event: &str, group: &Value) -> bool {
+        is_text_if_any(&group["matcher"]) && all(&group[HOOKS], |hook| (self.is_sound)(event, hook))
     }
+}
 
-    fn is_hook(&self, hook: &Value) -> bool {
-        self.types.iter().any(|name| hook["type"] == *name)
-            && (hook["type"] != "command" || hook["command"].is_string())
-            && (hook["timeout"].is_null() || hook["timeout"].is_number())
-    }
+/// Whether a hook is of one of these types, and has what its type needs.
+pub(super) fn is_typed_hook(hook: &Value, types: &[&str]) -> bool {
+    types.iter().any(|name| hook["type"] == *name)
+        && (hook["type"] != "command" || hook["command"].is_string())
+        && (hook["timeout"].is_null() || hook["timeout"].is_number())
+}
+
+/// Goose skips a hook of another type or with no command, and is strict about the rest.
+pub(super) fn is_goose_hook(event: &str, hook: &Value) -> bool {
+    let is_skipped = hook["type"].as_str().is_some_and(|name| name != "command") || hook["command"].is_null();
+    let on_failure = hook.get("on_failure").filter(|_| event == "PreToolUse");
+    let is_complete = hook["command"].is_string()
+        && (hook["timeout"].is_null() || hook["timeout"].is_u64())
+        && on_failure.is_none_or(|choice| choice == "allow" || choice == "block");
+    hook.is_object() && is_text_if_any(&hook["type"]) && (is_skipped || is_complete)
+}
+
+fn is_text_if_any(value: &Value) -> bool {
+    value.is_null() || value.is_string()
 }
 
 /// Whether a list is absent, or is all sound.

@@ -1,11 +1,12 @@
 //! Where and how each agent's hooks are configured, and what switches them off.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::digest;
 use super::json::Extras;
-use super::schema::Schema;
+use super::schema::{Schema, is_goose_hook, is_typed_hook};
 use super::switch::{Off, Switch};
-use super::user::{Folder, Place, User};
+use super::user::{Folder, Move, Place, User};
 use crate::Agent;
 
 #[derive(Debug)]
@@ -25,6 +26,8 @@ pub(super) struct Settings {
     pub(super) switch_variables: &'static [&'static str],
     /// The files that the agent takes more variables from.
     pub(super) variable_files: &'static [Place],
+    /// The variables that move single files, strongest first.
+    pub(super) moves: &'static [(Place, Move)],
 }
 
 #[derive(Debug)]
@@ -97,6 +100,7 @@ const fn settings(folder: Folder, file: &'static str, form: Form) -> Settings {
         switches: &[],
         switch_variables: &[],
         variable_files: &[],
+        moves: &[],
     }
 }
 
@@ -125,7 +129,7 @@ const CLAUDE: Settings = Settings {
             accepts: Extras { mark: true, comments: false },
             schema: Some(Schema {
                 events: &["PreToolUse", "PermissionRequest"],
-                types: &["command", "prompt", "agent", "http", "mcp_tool"],
+                is_sound: |_, hook| is_typed_hook(hook, &["command", "prompt", "agent", "http", "mcp_tool"]),
                 keys: None,
             }),
             ..GROUPED
@@ -164,7 +168,29 @@ const GOOSE: Settings = Settings {
     ..settings(
         Folder::new(".agents/plugins/sayso", &[("GOOSE_PATH_ROOT", ".agents/plugins/sayso")]),
         "hooks/hooks.json",
-        Form::Json(Shape { fail_closed: Some(("on_failure", "\"block\"")), needs_exec: true, ..GROUPED }),
+        Form::Json(Shape {
+            fail_closed: Some(("on_failure", "\"block\"")),
+            needs_exec: true,
+            schema: Some(Schema {
+                events: &[
+                    "PreToolUse",
+                    "PreToolUseResult",
+                    "PostToolUse",
+                    "PostToolUseFailure",
+                    "SessionStart",
+                    "SessionEnd",
+                    "UserPromptSubmit",
+                    "BeforeReadFile",
+                    "AfterFileEdit",
+                    "BeforeShellExecution",
+                    "AfterShellExecution",
+                    "Stop",
+                ],
+                is_sound: is_goose_hook,
+                keys: None,
+            }),
+            ..GROUPED
+        }),
     )
 };
 
@@ -198,7 +224,7 @@ const CODEX: Settings = Settings {
                     "SessionEnd",
                     "Stop",
                 ],
-                types: &["command", "prompt", "agent", "mcp_tool"],
+                is_sound: |_, hook| is_typed_hook(hook, &["command", "prompt", "agent", "mcp_tool"]),
                 keys: Some(&["hooks", "description"]),
             }),
             ..GROUPED
@@ -206,12 +232,10 @@ const CODEX: Settings = Settings {
     )
 };
 
-const GEMINI_FILES: &[Place] = &[
-    Place::Beside("settings.json"),
-    Place::Project(".gemini/settings.json"),
-    Place::System("/etc/gemini-cli/settings.json"),
-    Place::System("/etc/gemini-cli/system-defaults.json"),
-];
+const GEMINI_SYSTEM: Place = Place::System("/etc/gemini-cli/settings.json");
+const GEMINI_DEFAULTS: Place = Place::System("/etc/gemini-cli/system-defaults.json");
+const GEMINI_FILES: &[Place] =
+    &[Place::Beside("settings.json"), Place::Project(".gemini/settings.json"), GEMINI_SYSTEM, GEMINI_DEFAULTS];
 
 const GEMINI: Settings = Settings {
     trust: Some(Trust::Folders),
@@ -220,7 +244,18 @@ const GEMINI: Settings = Settings {
         Switch::new(GEMINI_FILES, "hooksConfig.disabled", Off::ListsSayso),
     ],
     switch_variables: &["GEMINI_RESTRICTED_MODE"],
-    variable_files: &[Place::Beside(".env"), Place::Project(".gemini/.env"), Place::Project(".env")],
+    variable_files: &[
+        Place::Beside(".env"),
+        Place::In(Folder::new("", &[("GEMINI_CLI_HOME", "")]), ".env"),
+        Place::Project(".gemini/.env"),
+        Place::Project(".env"),
+    ],
+    moves: &[
+        (GEMINI_SYSTEM, Move::To("GEMINI_CLI_SYSTEM_SETTINGS_PATH")),
+        (GEMINI_DEFAULTS, Move::To("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")),
+        (GEMINI_DEFAULTS, Move::NextTo("GEMINI_CLI_SYSTEM_SETTINGS_PATH")),
+        (Place::Beside(Trust::Folders.file()), Move::To("GEMINI_CLI_TRUSTED_FOLDERS_PATH")),
+    ],
     ..settings(
         Folder::new(".gemini", &[("GEMINI_CLI_HOME", ".gemini")]),
         "settings.json",
@@ -253,14 +288,30 @@ const COPILOT: Settings = Settings {
 
 const QWEN_OWN: Place = Place::Beside("settings.json");
 const QWEN_SYSTEM: Place = Place::System("/etc/qwen-code/settings.json");
+const QWEN_DEFAULTS: Place = Place::System("/etc/qwen-code/system-defaults.json");
 
 const QWEN: Settings = Settings {
     switches: &[
-        Switch::new(&[QWEN_OWN, Place::Project(".qwen/settings.json"), QWEN_SYSTEM], "disableAllHooks", Off::True),
-        Switch::new(&[QWEN_OWN, QWEN_SYSTEM], "tools.executionSandbox", Off::Present),
+        Switch::new(
+            &[QWEN_OWN, Place::Project(".qwen/settings.json"), QWEN_SYSTEM, QWEN_DEFAULTS],
+            "disableAllHooks",
+            Off::True,
+        ),
+        Switch::new(&[QWEN_OWN, QWEN_SYSTEM, QWEN_DEFAULTS], "tools.executionSandbox", Off::Present),
     ],
     switch_variables: &["QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
-    variable_files: &[Place::Beside(".env"), Place::Project(".qwen/.env"), Place::Project(".env")],
+    variable_files: &[
+        Place::Beside(".env"),
+        Place::In(Folder::new(".qwen", &[]), ".env"),
+        Place::In(Folder::new("", &[]), ".env"),
+        Place::Project(".qwen/.env"),
+        Place::Project(".env"),
+    ],
+    moves: &[
+        (QWEN_SYSTEM, Move::To("QWEN_CODE_SYSTEM_SETTINGS_PATH")),
+        (QWEN_DEFAULTS, Move::To("QWEN_CODE_SYSTEM_DEFAULTS_PATH")),
+        (QWEN_DEFAULTS, Move::NextTo("QWEN_CODE_SYSTEM_SETTINGS_PATH")),
+    ],
     ..settings(
         Folder::new(".qwen", &[("QWEN_HOME", "")]),
         "settings.json",
@@ -279,6 +330,7 @@ const OPENCODE: Settings = Settings {
     ..settings(Folder::new(".config/opencode", &[("XDG_CONFIG_HOME", "opencode")]), "plugins/sayso.js", Form::Plugin)
 };
 
+/// `CURSOR_CONFIG_DIR` is documented to move `cli-config.json`, and not the hooks.
 const CURSOR: Settings = settings(
     Folder::new(".cursor", &[]),
     "hooks.json",
@@ -295,6 +347,21 @@ impl Agent {
     /// The folder of its own files.
     pub(crate) fn folder(&self, user: &User) -> PathBuf {
         Settings::of(self).folder.of(user)
+    }
+
+    /// The [`Installer::profile`](super::Installer::profile) that it uses with this user's variables. Reads no file.
+    pub fn profile(&self, user: &User) -> String {
+        let moved = Settings::of(self).folder.moved(user);
+        moved.map_or_else(|| self.id.to_owned(), |folder| self.profile_at(&folder, user))
+    }
+
+    pub(super) fn profile_at(&self, folder: &Path, user: &User) -> String {
+        if folder == Settings::of(self).folder.usual(user) { self.id.to_owned() } else { self.name_for(folder) }
+    }
+
+    /// A file name that stands for one of its folders.
+    pub(super) fn name_for(&self, folder: &Path) -> String {
+        format!("{}-{:.12}", self.id, digest(folder.as_os_str().as_encoded_bytes()))
     }
 }
 
@@ -328,7 +395,7 @@ impl Settings {
 
 impl Trust {
     /// The file that records it, beside the hooks.
-    pub(super) fn file(self) -> &'static str {
+    pub(super) const fn file(self) -> &'static str {
         match self {
             Self::Hooks => "config.toml",
             Self::Folders => "trustedFolders.json",

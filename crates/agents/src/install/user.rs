@@ -11,7 +11,7 @@ pub struct User<'a> {
 }
 
 /// A folder of the user's.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Folder {
     /// Its path in the home folder.
     usual: &'static str,
@@ -20,7 +20,7 @@ pub(super) struct Folder {
 }
 
 /// Where a settings file is.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
     /// In the folder that Sayso's hooks are installed in.
     Beside(&'static str),
@@ -30,6 +30,15 @@ pub(super) enum Place {
     Project(&'static str),
     /// At this path, for every user.
     System(&'static str),
+}
+
+/// A variable that moves one file.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Move {
+    /// To the path that it holds.
+    To(&'static str),
+    /// Into the folder of the file that it names.
+    NextTo(&'static str),
 }
 
 impl<'a> User<'a> {
@@ -64,6 +73,18 @@ impl Folder {
             let named = named.strip_prefix("~").map_or_else(|_| named.clone(), |rest| user.home.join(rest));
             Some(path::absolute(named.join(inside)).ok()?.components().collect())
         })
+    }
+}
+
+impl Move {
+    /// Where it puts the file, if it is set.
+    pub(super) fn of(self, place: Place, user: &User) -> Option<PathBuf> {
+        let (Self::To(variable) | Self::NextTo(variable)) = self;
+        let named = path::absolute(user.variable(variable)?).ok()?;
+        match self {
+            Self::To(_) => Some(named),
+            Self::NextTo(_) => Some(named.with_file_name(Path::new(place.ending()).file_name()?)),
+        }
     }
 }
 

@@ -102,7 +102,7 @@ proptest! {
         gaps in prop::collection::vec(r"( |\n|// c\n|/\*\*/){0,2}", 40),
     ) {
         let mut hooks = vec![r#"{ "command" : "a" }"#, r#"{ "command" : "b" }"#];
-        hooks.insert(place, r#"{ "command" : "sayso\thook" }"#);
+        hooks.insert(place, r#"{ "command" : "sayso\u0020hook\u0020cursor" }"#);
         let settings = format!(r#"{{ "hooks" : {{ "stop" : [ {} ] }} }}"#, hooks.join(" , "));
         let text: String = settings.split(' ').zip(&gaps).flat_map(|(token, gap)| [token, gap]).collect();
         let home = Home::with_settings("cursor", &text);

@@ -155,10 +155,11 @@ fn settings_that_the_agent_could_not_read_are_left_untouched() {
         ("claude", "{\n  \"a\": 1,\n  \"b\": oops\n}", "on line 3"),
         ("claude", "{\n  \"a\": 1,\n}", "on line 2"),
         ("claude", &"[".repeat(100_000), "nesting"),
-        ("codex", "[]", "does not hold a JSON object"),
+        ("codex", "\n[]", "does not hold a JSON object on line 2"),
+        ("claude", "{\r\n\"a\": 1,\r\n\"hooks\": null}", "`hooks` is not an object on line 3"),
         ("gemini", r#"{"hooks": []}"#, "`hooks` is not an object"),
-        ("qwen", r#"{"hooks": {"SessionEnd": {}}}"#, "`hooks.SessionEnd` is not a list"),
-        ("cursor", r#"{"hooks": {}, "hooks": {}}"#, "`hooks` twice"),
+        ("qwen", r#"{"hooks": {"SessionEnd": {}}}"#, "`hooks.SessionEnd` is not a list on line 1"),
+        ("cursor", "{\"hooks\": {},\n\"hooks\": {}}", "`hooks` twice, the last on line 2"),
         ("opencode", "export const Mine = () => ({});\n", "not Sayso's plugin"),
     ] {
         let home = Home::with_settings(agent, settings);
@@ -245,4 +246,80 @@ fn each_agent_reads_its_made_up_call_as_a_command() {
         assert!(matches!(call.operation, Operation::Shell { .. } | Operation::Terminal { .. }), "{}", agent.id);
         assert_eq!(call.cwd, folder);
     }
+}
+
+#[test]
+fn a_command_that_holds_anything_of_the_users_is_never_replaced_or_removed() {
+    let lines = [
+        "sayso hook claude && ~/my-audit.sh",
+        "sayso hook claude --limit 120; audit",
+        "sayso hook claude\naudit",
+        "sayso hook claude 2>>log",
+        "sayso hook claude # mine",
+        "audit;/bin/sayso hook claude",
+        "exec $(audit)/sayso hook claude",
+    ];
+    let hooks = lines.map(|line| json!({"type": "command", "command": line}));
+    let with_second = json!({"type": "command", "command": "sayso hook claude", "commandWindows": "audit"});
+    for hook in hooks.into_iter().chain([with_second]) {
+        let original = json!({"hooks": {"PreToolUse": [{"hooks": [hook]}]}}).to_string();
+        let home = Home::with_settings("claude", &original);
+        assert_eq!(home.uninstall(), []);
+        home.install();
+        assert_eq!(home.json()["hooks"]["PreToolUse"][0]["hooks"], json!([hook]));
+        assert!(home.with(|it| it.entry()).is_ok() && home.install().is_empty(), "{hook}");
+        home.uninstall();
+        assert_eq!(home.text(), original);
+    }
+}
+
+#[test]
+fn the_usual_profile_is_listed_once_the_agent_has_used_it() {
+    for (agent, variable, trace) in [
+        ("claude", "CLAUDE_CONFIG_DIR", ".claude/projects/x"),
+        ("copilot", "COPILOT_HOME", ".copilot/config.json"),
+        ("goose", "GOOSE_PATH_ROOT", ".config/goose/config.yaml"),
+    ] {
+        let mut home = Home::new(agent);
+        home.variables.insert(variable, "~/moved".into());
+        home.install();
+        home.variables.clear();
+        home.write(trace, "");
+        let recorded: Vec<_> = home.as_user(|user, receipts| {
+            Installer::all(home.agent, user, receipts).iter().map(Installer::is_recorded).collect()
+        });
+        assert_eq!(recorded, [false, true], "{agent}");
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_is_named_by_its_line() {
+    let home = Home::with_settings("claude", "");
+    fs::write(home.file(), b"{\n\"a\": \"\xe9\"\n}").unwrap();
+    assert!(home.with(|it| it.install(&WANTED)).unwrap_err().to_string().ends_with("not UTF-8 on line 2"));
+}
+
+#[test]
+fn a_read_only_file_is_neither_changed_nor_removed() {
+    for home in [Home::with_settings("claude", "{}"), Home::installed("goose")] {
+        let (before, mut mode) = (home.text(), home.file().metadata().unwrap().permissions());
+        mode.set_readonly(true);
+        fs::set_permissions(home.file(), mode).unwrap();
+        assert!(home.with(|it| it.preview(&WANTED)).is_ok());
+        let change = |it: &Installer| if it.is_recorded() { it.uninstall() } else { it.install(&WANTED) };
+        assert!(home.with(change).unwrap_err().to_string().contains("is read-only, so it is left untouched. Make it"));
+        assert_eq!(home.text(), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hard_link_stays() {
+    let home = Home::with_settings("claude", "{}");
+    fs::hard_link(home.file(), home.path("dotfiles.json")).unwrap();
+    let other_name = || fs::read_to_string(home.path("dotfiles.json")).unwrap();
+    home.install();
+    assert!(other_name().contains(WANTED.program) && other_name() == home.text());
+    home.uninstall();
+    assert_eq!([other_name(), home.text()], ["{}", "{}"]);
 }

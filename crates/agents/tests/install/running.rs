@@ -59,6 +59,8 @@ fn the_users_own_plugin_does_not_shadow_itself_and_a_variable_counts_when_on() {
         home.write("shop/.env", text);
         assert_eq!(obstacles(&home).len(), count);
     }
+    fs::create_dir_all(home.path("shop/inner/.git")).unwrap();
+    assert_eq!(home.with(|it| it.obstacles(Some(&home.path("shop/inner")))).len(), 1);
 }
 
 #[test]
@@ -69,6 +71,10 @@ fn a_mistake_that_makes_the_agent_drop_the_file_is_named() {
         ("claude", hook("PreToolUse", json!({"type": "prompt", "prompt": "Safe?"})), None),
         ("claude", hook("Stop", json!({"type": "shell"})), None),
         ("codex", hook("Stop", json!({"type": "command"})), Some("under `Stop`")),
+        ("goose", hook("PreToolUse", json!({"command": "x", "on_failure": "nope"})), Some("under `PreToolUse`")),
+        ("goose", hook("PreToolUse", json!({"command": "x", "on_failure": "allow"})), None),
+        ("goose", hook("Stop", json!({"command": "x", "timeout": 1.5})), Some("under `Stop`")),
+        ("goose", hook("Stop", json!({"type": "prompt", "timeout": 1.5})), None),
         ("codex", json!({"version": 1}), Some("the key `version`")),
     ] {
         let home = Home::with_settings(agent, &settings.to_string());
@@ -164,4 +170,52 @@ fn gemini_trusts_a_folder_by_its_longest_rule() {
     }
     home.change(|settings| settings["security"] = json!({"folderTrust": {"enabled": false}}));
     assert_eq!(obstacles(&home), []);
+}
+
+#[test]
+fn a_lost_version_or_a_damaged_manifest_is_named_and_installing_mends_it() {
+    let lose_version: fn(&Home) = |home| home.change(|it| drop(it.as_object_mut().unwrap().remove("version")));
+    for (agent, damage, words) in [
+        ("copilot", lose_version, "no `\"version\": 1`"),
+        ("cursor", lose_version, "no `\"version\": 1`"),
+        ("goose", |home| home.write(".agents/plugins/sayso/plugin.json", "junk"), "`plugin.json` is lost or damaged"),
+    ] {
+        let home = Home::installed(agent);
+        damage(&home);
+        assert!(home.with(|it| it.entry()).unwrap_err().to_string().contains(words), "{agent}");
+        home.install();
+        assert!(home.with(|it| it.entry()).is_ok());
+    }
+}
+
+#[test]
+fn a_switch_is_found_where_a_variable_puts_it_and_in_the_home_folders_env_file() {
+    let (gemini, qwen) = (r#"{"hooksConfig": {"enabled": false}}"#, r#"{"disableAllHooks": true}"#);
+    for (agent, variable, name, text) in [
+        ("gemini", Some("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), "etc/named.json", gemini),
+        ("gemini", Some("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), "etc/system-defaults.json", gemini),
+        ("gemini", Some("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), "etc/named.json", gemini),
+        ("qwen", Some("QWEN_CODE_SYSTEM_SETTINGS_PATH"), "etc/named.json", qwen),
+        ("qwen", Some("QWEN_CODE_SYSTEM_DEFAULTS_PATH"), "etc/named.json", qwen),
+        ("gemini", None, ".env", "GEMINI_RESTRICTED_MODE=true"),
+        ("qwen", None, ".env", "QWEN_CODE_SAFE_MODE=1"),
+        ("qwen", None, ".qwen/.env", "QWEN_CODE_SAFE_MODE=1"),
+    ] {
+        let mut home = Home::installed(agent);
+        let named = home.path("etc/named.json");
+        home.variables.extend(variable.map(|variable| (variable, named.into())));
+        home.write(name, text);
+        let found = home.with(|it| it.obstacles(None));
+        assert!(matches!(&found[..], [Obstacle::Setting { file, .. }] if *file == home.path(name)), "{name} {found:?}");
+    }
+}
+
+#[test]
+fn gemini_reads_its_trust_where_a_variable_puts_it() {
+    let mut home = Home::installed("gemini");
+    let rule = |level| json!({home.path("shop").display().to_string(): level}).to_string();
+    home.write(".gemini/trustedFolders.json", &rule("TRUST_FOLDER"));
+    home.write("other.json", &rule("DO_NOT_TRUST"));
+    home.variables.insert("GEMINI_CLI_TRUSTED_FOLDERS_PATH", home.path("other.json").into());
+    assert_eq!(obstacles(&home), [Obstacle::FolderUntrusted { folder: home.path("shop/src"), decided: true }]);
 }

@@ -8,3 +8,8 @@ pub(crate) fn keep_owner(new: &File, old: &Metadata) {
     // Only root may give a file away.
     let _ = fchown(new, Some(old.uid()), Some(old.gid()));
 }
+
+/// Whether a file has hard links, which a new file in its place would not share.
+pub(crate) fn has_other_names(file: &Metadata) -> bool {
+    file.nlink() > 1
+}
