@@ -11,6 +11,6 @@ runTool("prettier", ["--check", ...TYPESCRIPT]);
 runTool("oxlint", ["--deny-warnings", ...TYPESCRIPT]);
 runTool("tsc", ["--project", "."]);
 installSystemPackages([...TO_BUILD, ...TO_LINT]);
-run("pyflakes3", ["tests"]);
-run("shellcheck", [".ci/run"]);
+run("pyflakes3", ["tests/support"]);
+run("shellcheck", [".ci/run", "docs/examples/check-gws-auth.sh"]);
 run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
