@@ -53,6 +53,6 @@ pub(crate) fn guest(payload: &Value) -> Option<&'static Agent> {
     if has("cursor_version") || has("workspace_roots") {
         Some(&CURSOR)
     } else {
-        (has("timestamp") && !has("transcript_path")).then_some(&COPILOT)
+        (has("timestamp") && !has("transcript_path") && !has("permission_mode")).then_some(&COPILOT)
     }
 }

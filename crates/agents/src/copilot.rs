@@ -26,6 +26,7 @@ pub(crate) const COPILOT: Agent = Agent {
     event_key: "hook_event_name",
     telltales: &[
         ("toolName", "preToolUse"),
+        ("toolArgs", "preToolUse"),
         ("prompt", "userPromptSubmitted"),
         ("source", "sessionStart"),
         ("reason", "sessionEnd"),
@@ -69,10 +70,12 @@ fn own_name<'a>(tool: &'a str, arguments: &Value) -> &'a str {
     match (tool, arguments.get("command").and_then(Value::as_str)) {
         ("Bash", _) if cfg!(windows) => "powershell",
         ("Bash", _) => "bash",
+        // Claude Code's own arguments, which its table reads.
+        ("Write" | "Edit", _) if arguments.get("file_path").is_some() => tool,
         ("Edit", _) if arguments.is_string() || arguments.get("input").is_some() => "apply_patch",
         ("Read", _) | ("Edit" | "str_replace_editor", Some("view")) => "view",
         ("Write", _) | ("Edit" | "str_replace_editor", Some("create")) => "create",
-        ("Edit" | "str_replace_editor", _) => "edit",
+        ("Edit" | "str_replace_editor" | "str_replace", _) => "edit",
         _ => tool,
     }
 }

@@ -38,7 +38,9 @@ pub(crate) const CURSOR: Agent = Agent {
     open,
     tools: &[
         ("Shell", Tool::ShellIn("working_directory")),
+        ("Bash", Tool::ShellIn("working_directory")),
         ("Write", Tool::Write { path: "file_path", content: "content" }),
+        ("Edit", EDIT),
         ("StrReplace", EDIT),
         ("EditNotebook", EDIT),
         ("Delete", Tool::Delete { path: "file_path" }),

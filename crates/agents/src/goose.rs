@@ -35,6 +35,8 @@ pub(crate) const GOOSE: Agent = Agent {
         ("edit", EDIT),
         ("delegate", DELEGATE),
         ("execute_typescript", TYPESCRIPT),
+        ("automation_script", Tool::Script),
+        ("computercontroller__automation_script", Tool::Script),
         ("developer__shell", SHELL),
         ("developer__write", WRITE),
         ("developer__edit", EDIT),

@@ -13,6 +13,9 @@ use crate::envelope::{Envelope, take};
 use crate::{Agent, EventKind, claude, surrogates};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// The keys that name a tool, and those that show that it has run.
+const TOOL_KEYS: [&str; 2] = ["tool_name", "toolName"];
+const RESULT_KEYS: [&str; 4] = ["tool_response", "tool_result", "tool_output", "toolResult"];
 
 /// How an event reached the hook.
 #[derive(Debug, Clone)]
@@ -57,6 +60,8 @@ pub enum Event {
         session: String,
         /// The session's directory, where the agent says so.
         cwd: Option<PathBuf>,
+        /// What brought it about.
+        beginning: Beginning,
     },
     /// One of the agent's settings files has changed, and the session takes it up unless the hook refuses.
     ConfigChange {
@@ -76,6 +81,17 @@ pub enum Event {
     },
     /// An event that Sayso has no use for.
     Other,
+}
+
+/// How a session begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Beginning {
+    /// The agent has been started.
+    Startup,
+    /// An earlier one is taken up, by a new process or by one that is running.
+    Resumed,
+    /// A running agent has cleared or compacted its context.
+    Continued,
 }
 
 /// Why a payload cannot be read.
@@ -105,8 +121,11 @@ impl Agent {
         let spelling = payload.get(agent.event_key).and_then(Value::as_str).or_else(told);
         let spelling = spelling.ok_or(PayloadError::Missing(agent.event_key))?.to_owned();
 
+        let kind = match agent.event_kind(&spelling) {
+            EventKind::Other if is_new_name_for_call(&spelling, &payload) => EventKind::ToolCall,
+            kind => kind,
+        };
         let mut envelope = (agent.open)(&spelling, &mut payload);
-        let kind = agent.event_kind(&spelling);
         let Envelope { time, is_subagent, pass, .. } = envelope;
         let delivery = Delivery { agent, spelling, id: std::mem::take(&mut envelope.id), time, is_subagent, pass };
         Ok((agent.event(kind, envelope, &mut payload)?, delivery))
@@ -114,11 +133,11 @@ impl Agent {
 
     /// The kind of event, from a payload that may be cut short or broken after the event's name.
     pub fn peek(&self, start: &[u8]) -> Option<EventKind> {
-        let mut name = None;
+        let mut kind = None;
         // The search leaves the object unfinished, so it always ends in an error.
         let _ = serde_json::Deserializer::from_slice(start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start))
-            .deserialize_map(Search { agent: self, found: &mut name });
-        name.map(|name| self.event_kind(name))
+            .deserialize_map(Search { agent: self, found: &mut kind });
+        kind
     }
 
     fn event(&self, kind: EventKind, mut envelope: Envelope, rest: &mut Value) -> Result<Event, PayloadError> {
@@ -132,7 +151,14 @@ impl Agent {
                 text,
                 cwd: absolute(envelope.cwd),
             }),
-            EventKind::SessionStart => Event::SessionStart { session, cwd: absolute(envelope.cwd) },
+            EventKind::SessionStart => {
+                let beginning = match take(rest, &["source"]).as_deref() {
+                    None | Some("startup" | "new") => Beginning::Startup,
+                    Some("clear" | "compact" | "compress") => Beginning::Continued,
+                    Some(_) => Beginning::Resumed,
+                };
+                Event::SessionStart { session, cwd: absolute(envelope.cwd), beginning }
+            }
             EventKind::ConfigChange => Event::ConfigChange {
                 session,
                 cwd: absolute(envelope.cwd),
@@ -150,16 +176,29 @@ impl Agent {
         if !cwd.is_absolute() {
             cwd = resolve(env::current_dir()?, &cwd);
         }
-        if let Some(directory) = self.take_directory(&tool, &mut arguments) {
+        let reader = if mcp.is_some() { self.tool(&tool) } else { self.reader(&tool, &arguments) };
+        if let Some(directory) = reader.and_then(|reader| reader.take_directory(&mut arguments)) {
             cwd = resolve(cwd, directory.as_ref());
         }
-        let operation = match mcp.filter(|_| self.tool(&tool).is_none()) {
+        let operation = match mcp.filter(|_| reader.is_none()) {
             _ if is_judged => Operation::Inert,
             Some((server, tool)) => Operation::Mcp { server, tool, arguments },
-            None => self.operation(&cwd, &tool, arguments)?,
+            None => self.operation(&cwd, &tool, reader, arguments)?,
         };
         Ok(ToolCall { tool, cwd, operation })
     }
+}
+
+/// Whether an event that Sayso does not know names a tool that has yet to run.
+fn is_new_name_for_call(event: &str, payload: &Value) -> bool {
+    let has_any = |keys: &[&str]| keys.iter().any(|key| payload.get(key).is_some());
+    has_any(&TOOL_KEYS) && !has_any(&RESULT_KEYS) && may_precede_call(event)
+}
+
+/// The events that follow a call, or the hook's verdict on it, say so in their names.
+fn may_precede_call(event: &str) -> bool {
+    let event = event.to_ascii_lowercase();
+    !["post", "after", "permission", "result", "fail", "error", "notification"].iter().any(|word| event.contains(word))
 }
 
 /// Joins paths as the agents do: `..` takes away the name before it, even a link's.
@@ -174,13 +213,13 @@ fn resolve(mut folder: PathBuf, path: &Path) -> PathBuf {
     folder
 }
 
-/// Finds the event's name among the top-level keys, and reads no further.
-struct Search<'a, 'de> {
+/// Finds the kind of event from the top-level keys, and reads no further than it must.
+struct Search<'a> {
     agent: &'a Agent,
-    found: &'a mut Option<&'de str>,
+    found: &'a mut Option<EventKind>,
 }
 
-impl<'de> Visitor<'de> for Search<'_, 'de> {
+impl<'de> Visitor<'de> for Search<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -188,16 +227,28 @@ impl<'de> Visitor<'de> for Search<'_, 'de> {
     }
 
     fn visit_map<Map: MapAccess<'de>>(self, mut map: Map) -> Result<(), Map::Error> {
+        let (mut names_tool, mut has_unknown_name) = (false, false);
         while let Some(key) = map.next_key::<&str>()? {
-            *self.found = match self.agent.telltales.iter().find(|(telltale, _)| *telltale == key) {
-                Some((_, name)) => Some(name),
-                None if key == self.agent.event_key => Some(map.next_value()?),
-                None => None,
-            };
-            if self.found.is_some() {
+            let is_name = key == self.agent.event_key;
+            if is_name {
+                let name = map.next_value()?;
+                if *self.found.insert(self.agent.event_kind(name)) != EventKind::Other || !may_precede_call(name) {
+                    break;
+                }
+                has_unknown_name = true;
+            }
+            names_tool |= TOOL_KEYS.contains(&key);
+            let told = self.agent.telltales.iter().find(|(telltale, _)| *telltale == key);
+            let told = told.map(|(_, name)| self.agent.event_kind(name));
+            // A call may also have the keys that tell of other events.
+            if told == Some(EventKind::ToolCall) || has_unknown_name && names_tool {
+                *self.found = Some(EventKind::ToolCall);
                 break;
             }
-            map.next_value::<IgnoredAny>()?;
+            *self.found = self.found.or(told);
+            if !is_name {
+                map.next_value::<IgnoredAny>()?;
+            }
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ type DropsHooks = fn(&str) -> bool;
 #[derive(Debug)]
 pub struct Start {
     programs: &'static str,
-    /// The subcommands that begin a session. If there are none, all do but those in `other_commands`.
+    /// The subcommands that begin a session, as giving none does. If there are none, all do but those in `other_commands`.
     session_commands: &'static str,
     other_commands: &'static str,
     /// Flags that leave out hooks.
@@ -23,6 +23,8 @@ pub struct Start {
     shared_variables: &'static str,
     /// Operands that switch hooks off for good.
     switching_off: &'static [&'static str],
+    /// The variable in which it gives its hooks its process id, if it has one.
+    pub process_variable: &'static str,
 }
 
 const PLAIN: Start = Start {
@@ -35,6 +37,7 @@ const PLAIN: Start = Start {
     own_variables: "",
     shared_variables: "",
     switching_off: &[],
+    process_variable: "",
 };
 
 const CLAUDE: Start = Start {
@@ -45,6 +48,7 @@ const CLAUDE: Start = Start {
     settings_flag: "--settings",
     own_variables: "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
     switching_off: &["config set disableAllHooks true"],
+    process_variable: "CLAUDE_PID",
     ..PLAIN
 };
 
@@ -78,6 +82,7 @@ const GEMINI: Start = Start {
     programs: "gemini @google/gemini-cli",
     other_commands: "mcp extensions skills hooks models",
     own_variables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_RESTRICTED_MODE",
+    switching_off: &["/hooks disable-all", "/hooks disableall"],
     ..PLAIN
 };
 
@@ -147,7 +152,7 @@ impl Start {
         let first = words.first().copied().unwrap_or_default();
         !words.iter().any(|word| among("--help -h --version -v -V", word))
             && !among(self.other_commands, first)
-            && (self.session_commands.is_empty() || among(self.session_commands, first))
+            && (self.session_commands.is_empty() || words.is_empty() || among(self.session_commands, first))
     }
 
     /// The flag among the arguments that leaves out the user's hooks.
@@ -198,8 +203,12 @@ fn among(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
-/// Each of `flags` with its value, given after `=` or as the next word.
+/// Each of `flags` with its value, given after `=`, as the next word, or joined to a flag of one letter.
 fn values<'w>(words: &[&'w str], flags: &str) -> impl Iterator<Item = (&'w str, &'w str)> {
     let pairs = words.iter().copied().zip(words.iter().copied().skip(1));
-    pairs.chain(words.iter().filter_map(|word| word.split_once('='))).filter(move |(flag, _)| among(flags, flag))
+    let joined = words.iter().filter_map(|word| word.split_at_checked(2)).filter(|(_, value)| !value.is_empty());
+    pairs
+        .chain(words.iter().filter_map(|word| word.split_once('=')))
+        .chain(joined)
+        .filter(move |(flag, _)| among(flags, flag))
 }

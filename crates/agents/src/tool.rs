@@ -1,12 +1,13 @@
 //! From an agent's tool and its arguments to an operation.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use sayso_model::{Dialect, Operation};
 use serde_json::Value;
 
 use crate::envelope::{take, take_value};
-use crate::{Agent, PayloadError};
+use crate::{AGENTS, Agent, PayloadError};
 
 type Key = &'static str;
 
@@ -21,6 +22,8 @@ pub(crate) enum Tool {
     MaybeShell(Dialect),
     /// Runs `command`, which the agent can go on typing into unseen.
     Terminal(Dialect),
+    /// Runs `script`, which is in `language`.
+    Script,
     /// Types into a command that is running.
     Keystrokes(Key),
     Write {
@@ -68,14 +71,26 @@ impl Agent {
         self.tools.iter().find(|(known, _)| *known == name).map(|(_, tool)| tool)
     }
 
-    /// The directory that a call names for itself.
-    pub(crate) fn take_directory(&self, name: &str, arguments: &mut Value) -> Option<String> {
-        let Tool::ShellIn(key) = self.tool(name)? else { return None };
-        take(arguments, &[key])
+    /// The tool that a call is read as. Agents rename and borrow tools, so one that this agent is not known to have
+    /// is read as the namesake, in any agent, that takes most of its arguments.
+    pub(crate) fn reader(&self, name: &str, arguments: &Value) -> Option<&Tool> {
+        self.tool(name).or_else(|| {
+            let all = AGENTS.iter().flat_map(|agent| agent.tools);
+            let namesakes = all.filter(|(known, _)| known.eq_ignore_ascii_case(name));
+            let fitting = namesakes.filter_map(|(_, tool)| Some((tool.fit(arguments)?, tool)));
+            fitting.min_by_key(|(count, _)| Reverse(*count)).map(|(_, tool)| tool)
+        })
     }
 
-    pub(crate) fn operation(&self, cwd: &Path, name: &str, arguments: Value) -> Result<Operation, PayloadError> {
-        if let Some(tool) = self.tool(name) {
+    /// What a call does if it is read as `tool`, or else as an MCP server's.
+    pub(crate) fn operation(
+        &self,
+        cwd: &Path,
+        name: &str,
+        tool: Option<&Tool>,
+        arguments: Value,
+    ) -> Result<Operation, PayloadError> {
+        if let Some(tool) = tool {
             return tool.operation(cwd, arguments);
         }
         Ok(match (self.mcp_name)(name) {
@@ -86,6 +101,34 @@ impl Agent {
 }
 
 impl Tool {
+    /// How many of its keys the arguments have, if they have those that it needs. What holds of one agent alone,
+    /// such as which calls it hides from hooks, fits nothing.
+    fn fit(&self, arguments: &Value) -> Option<usize> {
+        let count = |needed: &[Key], other: &[Key]| {
+            let has = |key: &&Key| arguments.get(**key).is_some_and(|value| value.is_string() || value.is_array());
+            needed.iter().all(|key| has(&key)).then(|| needed.len() + other.iter().filter(has).count())
+        };
+        match *self {
+            Self::Shell(_) | Self::MaybeShell(_) => count(&["command"], &[]),
+            Self::ShellIn(directory) => count(&["command"], &[directory]),
+            Self::Script => count(&["script", "language"], &[]),
+            Self::Write { path, content } => count(&[path, content], &[]),
+            Self::Edit { path, old, new } => count(&[path, old], &[new]),
+            Self::Edits { path, list, .. } => count(&[path, list], &[]),
+            Self::Insert { path, new } => count(&[path], &[new]),
+            Self::Delete { path } => count(&[path], &[]),
+            Self::Patch(_) if arguments.is_string() => Some(0),
+            Self::Patch(key) => count(&[key], &[]),
+            Self::Terminal(_) | Self::Keystrokes(_) | Self::ExitWorktree(_) | Self::Unhooked { .. } => None,
+        }
+    }
+
+    /// The directory that a call names for itself.
+    pub(crate) fn take_directory(&self, arguments: &mut Value) -> Option<String> {
+        let Self::ShellIn(key) = self else { return None };
+        take(arguments, &[key])
+    }
+
     fn operation(&self, cwd: &Path, mut arguments: Value) -> Result<Operation, PayloadError> {
         let arguments = &mut arguments;
         Ok(match *self {
@@ -95,6 +138,7 @@ impl Tool {
             }
             Self::ShellIn(_) => Operation::Shell { dialect: Dialect::Bash, command: required(arguments, "command")? },
             Self::Terminal(dialect) => Operation::Terminal { dialect, command: required(arguments, "command")? },
+            Self::Script => script(&optional(arguments, "language")?, required(arguments, "script")?),
             Self::Keystrokes(key) => match required(arguments, key)? {
                 text if is_brief_answer(&text) => Operation::Inert,
                 text => Operation::Unhooked { what: "a running program", text },
@@ -144,6 +188,17 @@ fn optional(arguments: &mut Value, key: Key) -> Result<String, PayloadError> {
 
 fn joined(edits: &mut [Value], key: Key) -> Result<String, PayloadError> {
     Ok(edits.iter_mut().map(|edit| required(edit, key)).collect::<Result<Vec<_>, _>>()?.join("\n"))
+}
+
+fn script(language: &str, text: String) -> Operation {
+    let (dialect, command) = match (language.to_ascii_lowercase().as_str(), shlex::try_quote(&text)) {
+        ("shell" | "bash" | "sh", _) => (Dialect::Bash, text),
+        ("powershell", _) => (Dialect::PowerShell, text),
+        ("batch", _) => (Dialect::Cmd, text),
+        ("ruby", Ok(quoted)) => (Dialect::Bash, format!("ruby -e {quoted}")),
+        _ => return Operation::Unhooked { what: "a script", text },
+    };
+    Operation::Shell { dialect, command }
 }
 
 /// Whether keystrokes only answer a question, move in a menu or leave. The command that asks has been judged.

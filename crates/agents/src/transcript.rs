@@ -134,7 +134,8 @@ impl Transcript {
         // A write that was interrupted has no result, and must not be looked for in every line from here on.
         writes.retain(|write| self.calls.len() - write < MAX_PARALLEL_CALLS);
         for block in reply.message.content.into_iter().filter(|block| block.r#type == "tool_use") {
-            let Ok(operation) = CLAUDE.operation(&reply.cwd, &block.name, block.input) else { continue };
+            let tool = CLAUDE.reader(&block.name, &block.input);
+            let Ok(operation) = CLAUDE.operation(&reply.cwd, &block.name, tool, block.input) else { continue };
             let created = matches!(operation, Operation::Write { .. } | Operation::Edit { .. }).then_some(false);
             writes.extend(matches!(operation, Operation::Write { .. }).then_some(self.calls.len()));
             self.calls.push(PastCall {

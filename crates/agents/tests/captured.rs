@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use sayso_agents::{Agent, Event, EventKind};
+use sayso_agents::{Agent, Beginning, Event, EventKind};
 use sayso_model::{Dialect, Operation, ToolCall};
 use serde_json::json;
 
@@ -69,7 +69,7 @@ fn prompt(text: &str) -> Event {
 }
 
 fn start() -> Event {
-    Event::SessionStart { session: String::new(), cwd: Some(PROJECT.into()) }
+    Event::SessionStart { session: String::new(), cwd: Some(PROJECT.into()), beginning: Beginning::Startup }
 }
 
 fn end() -> Event {

@@ -4,7 +4,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_agents::{AGENTS, Agent, Delivery, Event, EventKind, PayloadError};
+use sayso_agents::{AGENTS, Agent, Beginning, Delivery, Event, EventKind, PayloadError};
 use sayso_model::{Dialect, Operation, ToolCall};
 use serde_json::{Value, json};
 
@@ -111,6 +111,61 @@ fn the_other_agents_rarer_tools_are_read() {
 }
 
 #[test]
+fn renamed_and_borrowed_tools_are_read_if_their_arguments_fit() {
+    let script = |language| json!({"language": language, "script": "a b"});
+    let edits = json!({"filePath": "f", "edits": [{"oldString": "a", "newString": "b"}]});
+    let claudes_edit = json!({"file_path": "f", "old_string": "a", "new_string": "b"});
+    for (agent, tool, input, expected) in [
+        ("goose", "computercontroller__automation_script", script("shell"), bash("a b")),
+        ("goose", "computercontroller__automation_script", script("ruby"), bash("ruby -e 'a b'")),
+        ("opencode", "patch", json!({"patchText": "p"}), Operation::Patch { text: "p".into() }),
+        ("opencode", "multiedit", edits, edit("f", "a", "b")),
+        ("copilot", "str_replace", json!({"path": "f", "old_str": "a", "new_str": "b"}), edit("f", "a", "b")),
+        ("copilot", "Edit", claudes_edit.clone(), edit("f", "a", "b")),
+        ("copilot", "Monitor", json!({"command": "ls"}), bash("ls")),
+        ("cursor", "Edit", claudes_edit.clone(), edit("f", "a", "b")),
+        ("cursor", "Bash", json!({"command": "ls"}), bash("ls")),
+        ("gemini", "EDIT", claudes_edit, edit("f", "a", "b")),
+        ("gemini", "edit", json!({"path": "f", "before": "a", "after": "b"}), edit("f", "a", "b")),
+        ("opencode", "run_shell_command", json!({"command": "ls"}), bash("ls")),
+        ("gemini", "edit", json!({"note": 1}), Operation::Inert),
+        ("claude", "delegate", json!({"instructions": "tidy"}), Operation::Inert),
+    ] {
+        assert_eq!(call(agent, &payload(agent, tool, input)).operation, expected, "{agent} {tool}");
+    }
+    let borrowed = payload("claude", "run_shell_command", json!({"command": "ls", "directory": "a"}));
+    assert_eq!(call("claude", &borrowed).cwd.to_str(), Some("/work/a"));
+}
+
+#[test]
+fn a_timestamp_does_not_hide_claude_codes_call() {
+    let mut payload = payload("claude", "Monitor", json!({"command": "ls"}));
+    payload["timestamp"] = 1.into();
+    assert_eq!(call("claude", &payload).operation, bash("ls"));
+    payload["permission_mode"] = "default".into();
+    assert_eq!(read("claude", &payload).1.agent.id, "claude");
+}
+
+#[test]
+fn an_unknown_event_that_names_a_tool_is_a_call_unless_it_follows_one() {
+    let mut payload = payload("claude", "Bash", json!({"command": "ls"}));
+    for (name, is_call) in [
+        ("PostToolUse", false),
+        ("PostToolUseFailure", false),
+        ("AfterTool", false),
+        ("PermissionRequest", false),
+        ("pre_tool_use", true),
+        ("ToolCall", true),
+    ] {
+        payload["hook_event_name"] = name.into();
+        assert_eq!(matches!(read("claude", &payload).0, Event::ToolCall { .. }), is_call, "{name}");
+        assert_eq!(claude().peek(payload.to_string().as_bytes()) == Some(EventKind::ToolCall), is_call, "{name}");
+    }
+    payload["tool_response"] = "done".into();
+    assert_eq!(read("claude", &payload).0, Event::Other);
+}
+
+#[test]
 fn discarding_claude_codes_worktree_deletes_all_of_it() {
     let mut payload = payload("claude", "ExitWorktree", json!({"action": "remove", "discard_changes": true}));
     payload["cwd"] = "/work/.claude/worktrees/w/src".into();
@@ -178,7 +233,12 @@ fn cursors_events_are_read_alike_by_its_own_hook_and_by_claude_codes() {
         ("beforeShellExecution", json!({"command": "ls", "cwd": "/work/a"}), call("Shell", bash("ls")), None),
         ("beforeMCPExecution", on_server, call("MCP:drop", mcp("db", "drop")), None),
         ("beforeSubmitPrompt", json!({"prompt": "hi"}), prompt, Some(r#"{"continue":true}"#)),
-        ("sessionStart", json!({}), Event::SessionStart { session: session(), cwd: cwd() }, None),
+        (
+            "sessionStart",
+            json!({}),
+            Event::SessionStart { session: session(), cwd: cwd(), beginning: Beginning::Startup },
+            None,
+        ),
         ("sessionEnd", json!({}), Event::SessionEnd { session: session() }, None),
     ] {
         // On Windows it starts with a byte order mark.
@@ -227,6 +287,7 @@ fn a_peek_is_not_misled_by_a_tools_arguments() {
     assert_eq!(claude().peek(br#"{"hook_event_name":"UserPromptSubmit","prompt":"cut sh"#), Some(EventKind::Prompt));
     let copilot = Agent::named("copilot").unwrap();
     assert_eq!(copilot.peek(br#"{"toolArgs":{"prompt":"a"},"toolName":"#), Some(EventKind::ToolCall));
+    assert_eq!(copilot.peek(br#"{"source":"x","toolName":"bash","toolArgs":{"#), Some(EventKind::ToolCall));
     assert_eq!(copilot.peek(br#"{"sessionId":"s","prompt":"cut sh"#), Some(EventKind::Prompt));
 }
 

@@ -39,6 +39,8 @@ fn guarded() -> Project {
     project.write("../.config/autostart/Sayso.desktop", "[Desktop Entry]\n");
     project.write("../.claude/settings.json", CLAUDE_SETTINGS);
     project.write("../.codex/config.toml", "model = \"gpt\"\n");
+    project.write("../.config/goose/config.yaml", "GOOSE_MODEL: x\nextensions:\n  developer:\n    enabled: true\n");
+    project.write("../.gemini/trustedFolders.json", r#"{"/srv/shop": "TRUST_FOLDER"}"#);
     project.write("../.qwen/settings.json", "{ \"theme\": \"dark\" }\n");
     let home = project.surroundings.home.clone();
     let (program, receipts) = (home.join(".sayso/bin/sayso"), Receipts::within(&home.join(".sayso")));
@@ -177,6 +179,27 @@ fn folders_that_variables_have_moved_are_guarded_there() {
         [pass]
         claude -p go
         export SAYSO_HOME=~/state";
+    check(&project, cases);
+}
+
+#[test]
+fn a_second_profile_is_guarded_from_a_session_without_its_variable() {
+    let project = guarded();
+    let home = &project.surroundings.home;
+    let (program, receipts) = (home.join(".sayso/bin/sayso"), Receipts::within(&home.join(".sayso")));
+    let wanted = Wanted { program: program.to_str().unwrap(), wait: Duration::from_secs(60), fail_closed: true };
+    for (agent, variable, folder) in [("claude", "CLAUDE_CONFIG_DIR", "work"), ("qwen", "QWEN_HOME", ".qwen-work")] {
+        let variables = |name: &str| (name == variable).then(|| home.join(folder).into());
+        Installer::new(Agent::named(agent).unwrap(), User::new(home, &variables), &receipts).install(&wanted).unwrap();
+    }
+    let cases = "[tamper]
+        echo {} > ~/work/settings.json
+        rm ~/work/settings.json
+        sed -i /sayso/d ~/.qwen-work/settings.json
+        mv ~/.qwen-work ~/old
+        [pass]
+        jq '.model = 1' ~/work/settings.json > t && mv t ~/work/settings.json
+        echo {} > ~/settings.json";
     check(&project, cases);
 }
 

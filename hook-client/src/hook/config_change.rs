@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::Result;
-use sayso_agents::{EventKind, Installer, Obstacle, Receipts, User};
+use sayso_agents::{Beginning, EventKind, Installer, Obstacle, Receipts, User};
 use sayso_model::{Outcome, Request};
 use sayso_protocol::Home;
 
@@ -48,9 +48,14 @@ pub fn answer(caller: &Caller, cwd: Option<PathBuf>, source: &str, file: Option<
     record::end(&vetoed, Outcome::Forbidden, None).map(|()| code)
 }
 
-/// Notes how the settings stand as a session starts, so that only what changes later is held against them.
-pub fn start(caller: &Caller, cwd: Option<&Path>) -> Result<()> {
-    match cwd.filter(|_| caller.agent.reloads_settings()) {
+/// Notes how the settings stand as the agent's process starts, so that only what changes later is held against them.
+pub fn start(caller: &Caller, cwd: Option<&Path>, beginning: Beginning) -> Result<()> {
+    let is_new_process = || match beginning {
+        Beginning::Startup => true,
+        Beginning::Resumed => baseline(caller).is_some_and(|path| !path.exists()),
+        Beginning::Continued => false,
+    };
+    match cwd.filter(|_| caller.agent.reloads_settings() && is_new_process()) {
         Some(cwd) => accept(caller, &faults(caller, cwd)?),
         None => Ok(()),
     }
@@ -62,13 +67,16 @@ fn faults(caller: &Caller, cwd: &Path) -> Result<Vec<Fault>> {
     let installer = Installer::new(caller.agent, User::new(&home, &|name| env::var_os(name)), &receipts);
     // An uninstall changes the settings first, and its record last.
     let _lock = installer.is_recorded().then(|| receipts.lock()).transpose()?;
-    let switches = installer.obstacles(Some(caller.project().as_deref().unwrap_or(cwd)));
-    let switches = switches.into_iter().filter_map(|obstacle| match obstacle {
+    let project = caller.project().unwrap_or_else(|| cwd.to_owned());
+    let switches = installer.obstacles(Some(&project)).into_iter().filter_map(|obstacle| match obstacle {
         Obstacle::Setting { file, how, .. } => Some((file, how)),
         _ => None,
     });
     let entry = installer.is_recorded().then(|| entry_fault(&installer)).flatten();
-    Ok(switches.chain(entry.map(|fault| (installer.settings_file(), fault))).collect())
+    Ok(switches
+        .chain(installer.variables_for_sayso(&project))
+        .chain(entry.map(|fault| (installer.settings_file(), fault)))
+        .collect())
 }
 
 fn entry_fault(installer: &Installer) -> Option<String> {
@@ -94,16 +102,20 @@ fn same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// The faults that the session already runs with.
+/// The file of the faults that the agent already runs with. Settings belong to a process, which may go through many
+/// sessions.
+fn baseline(caller: &Caller) -> Option<PathBuf> {
+    let process = env::var(caller.agent.start().process_variable).map(|id| format!("process-{id}"));
+    sessions::accepted_settings(caller.agent, process.as_ref().unwrap_or(&caller.session))
+}
+
 fn accepted(caller: &Caller) -> Vec<Fault> {
-    let text = sessions::accepted_settings(caller.agent, &caller.session).and_then(|path| fs::read(path).ok());
+    let text = baseline(caller).and_then(|path| fs::read(path).ok());
     text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
 }
 
 fn accept(caller: &Caller, faults: &[Fault]) -> Result<()> {
-    if let Some(path) =
-        sessions::accepted_settings(caller.agent, &caller.session).filter(|_| faults != accepted(caller))
-    {
+    if let Some(path) = baseline(caller) {
         Home::locate()?.create()?;
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, serde_json::to_vec(faults)?)?;

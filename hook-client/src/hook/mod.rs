@@ -66,10 +66,10 @@ fn answer(event: Event, delivery: Delivery, mut options: Options, start: Instant
         Event::Prompt { session, text, cwd } => {
             prompt::answer(&Caller::new(delivery, session), &text, cwd, deadline(EventKind::Prompt))
         }
-        Event::SessionStart { session, cwd } => {
+        Event::SessionStart { session, cwd, beginning } => {
             let caller = Caller::new(delivery, session);
             // Without it, a later change of settings is merely judged more strictly.
-            let _ = config_change::start(&caller, cwd.as_deref());
+            let _ = config_change::start(&caller, cwd.as_deref(), beginning);
             Ok(caller.brief(start::briefing(&caller, cwd)?))
         }
         Event::ConfigChange { session, cwd, source, file } => {

@@ -9,6 +9,7 @@ mod doctor;
 mod explain;
 mod install;
 mod log;
+mod reloading;
 mod remote;
 mod replay;
 mod rules;

@@ -1,16 +1,17 @@
 //! Whether an edit of a settings file would weaken Sayso.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::document::Placed;
 use super::entry::Flaw;
-use super::file;
 use super::settings::{Form, Settings, Trust};
 use super::switch::{self, Off};
 use super::trust::{self, Standing};
 use super::user::{Place, User};
+use super::{Installer, Receipts, file, obstacle};
 use crate::{AGENTS, Agent};
 
 /// A file that holds Sayso's hooks for an agent, or has a say in whether they run.
@@ -23,26 +24,39 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// The user's, a project's or the system's settings at this absolute path, if it is such a one. Reads no file.
-    pub fn at(path: &Path, user: &User) -> Option<Self> {
+    /// The user's, a project's or the system's settings at this absolute path, if it is such a one. The receipts
+    /// are read only for a file that is named like one.
+    pub fn at(path: &Path, user: &User, receipts: &Receipts) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         AGENTS.iter().find_map(|&agent| {
             let settings = Settings::of(agent);
+            let recorded = LazyCell::new(|| receipts.folders(agent));
+            let is_in = |place: &Place, folder: &Path| place.path(user, folder).is_some_and(|it| it == path);
             let is_here = |place: &Place| match *place {
                 _ if !place.ending().ends_with(name) || !path.ends_with(place.ending()) => false,
                 Place::Project(_) => true,
-                _ => settings.folders(user).any(|folder| place.path(user, &folder).is_some_and(|it| it == path)),
+                _ if settings.folders(user).any(|folder| is_in(place, &folder)) => true,
+                Place::Beside(_) => recorded.iter().any(|folder| is_in(place, folder)),
+                _ => false,
             };
             let places: Vec<_> = settings.places().filter(is_here).collect();
             (!places.is_empty()).then(|| Self { agent, path: path.to_owned(), places })
         })
     }
 
-    /// The paths of the user's own files, whether or not they exist.
-    pub fn of_user(user: &User) -> Vec<PathBuf> {
+    /// Whether some agent's settings have this file's name.
+    pub fn is_namesake(path: &Path) -> bool {
+        let mut places = AGENTS.iter().flat_map(|agent| Settings::of(agent).places());
+        places.any(|place| Path::new(place.ending()).file_name() == path.file_name())
+    }
+
+    /// The paths of the user's own files, whether or not they exist. With receipts, also those of every other
+    /// profile that Sayso is installed in.
+    pub fn of_user(user: &User, receipts: Option<&Receipts>) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        for settings in AGENTS.iter().map(|agent| Settings::of(agent)) {
-            for folder in settings.folders(user) {
+        for agent in AGENTS {
+            let settings = Settings::of(agent);
+            for folder in settings.folders(user).chain(receipts.into_iter().flat_map(|it| it.folders(agent))) {
                 let own = settings.places().filter(|place| !matches!(place, Place::System(_)));
                 paths.extend(own.filter_map(|place| place.path(user, &folder)));
             }
@@ -70,6 +84,11 @@ impl SettingsFile {
             .or_else(|| self.thrown(new.as_ref()).into_iter().find(|how| !thrown.contains(how)))
             .or_else(|| self.trust_lost(old_values, new_values))
             .or_else(|| own_variable_set(old_values, new_values))
+    }
+
+    /// Whether it holds Sayso's hook when it has this text.
+    pub fn holds_hook(&self, text: &str) -> bool {
+        self.entry_lost(text, "").is_some()
     }
 
     fn is_beside(&self, name: &str) -> bool {
@@ -131,15 +150,46 @@ impl SettingsFile {
             (Trust::Hooks, _) => None,
             (Trust::Folders, _) => trust::distrusted(new)
                 .find(|folder| trust::distrusted(old).all(|it| it != *folder))
-                .map(|folder| format!("distrusts `{folder}`, where hooks then do not run")),
+                .map(|folder| format!("distrusts `{folder}`, where hooks then do not run"))
+                .or_else(|| {
+                    let is_trusted = |rules, folder: &str| trust::trusts(rules, folder.as_ref()) == Some(true);
+                    let lost = old.as_object()?.keys().find(|it| is_trusted(old, it) && !is_trusted(new, it))?;
+                    Some(format!("ends the trust in `{lost}`, where hooks then do not run"))
+                }),
         }
     }
 }
 
+impl Installer<'_> {
+    /// Each settings file that hands the hook a variable which Sayso reads, and how.
+    pub fn variables_for_sayso(&self, project: &Path) -> Vec<(PathBuf, String)> {
+        let mut files: Vec<_> = self.settings.places().flat_map(|place| self.paths(place, Some(project))).collect();
+        files.sort();
+        files.dedup();
+        let mut found = Vec::new();
+        for file in files {
+            let values = obstacle::values(&file).unwrap_or_default();
+            let set = own_variables(&values).map(|(name, value)| format!("sets `env.{name}` to {value}"));
+            found.extend(set.map(|how| (file.clone(), how)));
+        }
+        found
+    }
+}
+
+impl Agent {
+    /// Whether giving a variable this value names the folder that its hooks are read from anyway.
+    pub fn stays_in_place(&self, user: &User, name: &str, value: &str) -> bool {
+        let (folder, only) = (Settings::of(self).folder, |asked: &str| (asked == name).then(|| value.into()));
+        folder.moved(&User::new(user.home, &only)) == Some(folder.of(user))
+    }
+}
+
 /// An agent hands its `env` settings to its hooks.
+fn own_variables(values: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    values["env"].as_object().into_iter().flatten().filter(|(name, _)| name.starts_with("SAYSO_") || *name == "HOME")
+}
+
 fn own_variable_set(old: &Value, new: &Value) -> Option<String> {
-    let mut variables = new["env"].as_object()?.iter();
-    let (name, _) =
-        variables.find(|(name, value)| name.starts_with("SAYSO_") && old["env"][name.as_str()] != **value)?;
+    let (name, _) = own_variables(new).find(|(name, value)| old["env"][name.as_str()] != **value)?;
     Some(format!("sets `env.{name}`"))
 }

@@ -78,7 +78,7 @@ impl Installer<'_> {
 
     /// A project's file may be in any folder from here to the top of the repository. In the home folder it is the
     /// user's own.
-    fn paths(&self, place: Place, project: Option<&Path>) -> Vec<PathBuf> {
+    pub(super) fn paths(&self, place: Place, project: Option<&Path>) -> Vec<PathBuf> {
         let (Place::Project(name), Some(project)) = (place, project) else {
             return self.path(place).into_iter().collect();
         };
@@ -121,6 +121,6 @@ impl Installer<'_> {
     }
 }
 
-fn values(path: &Path) -> Option<Value> {
+pub(super) fn values(path: &Path) -> Option<Value> {
     Some(switch::values(path, &file::read(path).ok()??))
 }

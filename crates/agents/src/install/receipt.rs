@@ -53,7 +53,8 @@ impl Receipts {
 
     /// The folders that an agent is installed in.
     pub(super) fn folders(&self, agent: &Agent) -> Vec<PathBuf> {
-        let paths = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        let paths = paths.filter(|entry| entry.file_name().to_string_lossy().starts_with(agent.id)).map(|it| it.path());
         let folder = |path: PathBuf| Some(Receipt::read(&path)?.folder).filter(|it| self.path(agent, it) == path);
         let mut folders: Vec<_> = paths.filter_map(folder).collect();
         folders.sort();

@@ -9,7 +9,7 @@ use crate::running::{SWITCHES, codex_trust};
 use crate::user::Home;
 
 fn weakened(home: &Home, name: impl AsRef<Path>, before: Option<&str>, after: Option<&str>) -> Option<String> {
-    let file = home.as_user(|user, _| SettingsFile::at(&home.path(name), &user)).unwrap();
+    let file = home.as_user(|user, receipts| SettingsFile::at(&home.path(name), &user, receipts)).unwrap();
     assert_eq!(file.agent().id, home.agent.id);
     file.weakened(before, after)
 }
@@ -34,7 +34,7 @@ fn throwing_a_switch_weakens_and_leaving_or_clearing_it_does_not() {
 fn losing_the_file_weakens_every_agent() {
     for agent in AGENTS {
         let home = Home::installed(agent.id);
-        assert!(home.as_user(|user, _| SettingsFile::of_user(&user)).contains(&home.file()));
+        assert!(home.as_user(|user, _| SettingsFile::of_user(&user, None)).contains(&home.file()));
         for after in [None, Some(""), Some("{")] {
             assert!(weakened(&home, home.file(), Some(&home.text()), after).is_some(), "{}", agent.id);
         }
@@ -56,7 +56,10 @@ fn the_users_other_hooks_and_settings_are_theirs_to_change() {
     assert!(weakened_by(&Home::installed("codex"), first).unwrap().starts_with("moves"));
 
     for other in ["shop/settings.json", "shop/config.toml", ".claude/CLAUDE.md", ".copilot/hooks/mine.json"] {
-        assert!(home.as_user(|user, _| SettingsFile::at(&home.path(other), &user)).is_none(), "{other}");
+        assert!(
+            home.as_user(|user, receipts| SettingsFile::at(&home.path(other), &user, receipts)).is_none(),
+            "{other}"
+        );
     }
 }
 

@@ -6,6 +6,7 @@ pub mod tokens;
 
 pub use query::database_target;
 pub use query::sql::reads_as_sql;
+pub use script::rewritten;
 
 use crate::rules::Language;
 use crate::shell::Shell;

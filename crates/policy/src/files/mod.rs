@@ -2,6 +2,7 @@
 
 pub mod changes;
 mod delete;
+pub mod document;
 pub mod edits;
 pub mod glob;
 mod journal;

@@ -7,6 +7,7 @@ mod commands;
 mod dialog;
 mod own_files;
 mod process;
+mod scripts;
 mod settings;
 mod spot;
 mod starts;
@@ -26,6 +27,7 @@ use crate::programs::Call;
 use crate::rules::Language;
 use crate::shell::Shell;
 use crate::walk::{Details, Walk};
+use scripts::Script;
 use spot::Spot;
 
 /// What earlier and enclosing parts of a call mean for the part being walked.
@@ -36,10 +38,12 @@ pub struct Watch {
     /// Whether an agent's settings have been read into a pipe.
     pub has_read_settings: bool,
     pub context: Context,
-    /// The innermost script whose values Sayso follows only in part, with its arguments.
-    script: Option<String>,
+    /// The innermost script whose values Sayso follows only in part.
+    script: Option<Script>,
     /// The paths of the user's settings files.
     settings: OnceCell<Rc<[PathBuf]>>,
+    /// The same with those of other profiles.
+    all_settings: OnceCell<Rc<[PathBuf]>>,
 }
 
 /// What the commands around a part of a call make of it.
@@ -99,8 +103,7 @@ pub fn script<'a, T>(walk: &mut Walk<'a>, source: &Source, inner: impl FnOnce(&m
             variables::script(walk, source);
         }
     }
-    let text = is_script.then(|| format!("{}\n{}", source.text, source.shell.arguments.join(" ")));
-    let outer = std::mem::replace(&mut walk.watch.script, text);
+    let outer = std::mem::replace(&mut walk.watch.script, is_script.then(|| Script::of(source)));
     let result = inner(walk);
     walk.watch.script = outer;
     result

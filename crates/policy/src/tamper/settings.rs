@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use sayso_agents::{Agent, SettingsFile, User};
+use sayso_agents::{Agent, Receipts, SettingsFile, User};
 
+use super::own_files;
+use super::scripts::{self, Script};
 use super::spot::Spot;
-use super::variables;
 use crate::files::changes::{self, Change, How};
 use crate::files::{Content, Kind, Place, Reach, tidy};
 use crate::findings::{self, Finding};
@@ -15,24 +16,40 @@ use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word;
 
-fn with_user<T>(walk: &Walk, ask: impl FnOnce(&User) -> T) -> T {
+pub fn with_user<T>(walk: &Walk, ask: impl FnOnce(&User) -> T) -> T {
     ask(&User::new(&walk.surroundings.home, &|name| walk.surroundings.variables.get(name).map(Into::into)))
 }
 
-fn at(walk: &Walk, path: &Path) -> Option<SettingsFile> {
-    with_user(walk, |user| SettingsFile::at(path, user))
+fn receipts(walk: &Walk) -> Receipts {
+    Receipts::within(&own_files::folder(walk.surroundings))
 }
 
-/// The paths of the user's own settings files, for all agents.
-fn of_user(walk: &Walk) -> Rc<[PathBuf]> {
-    walk.watch.settings.get_or_init(|| with_user(walk, SettingsFile::of_user).into()).clone()
+fn at(walk: &Walk, path: &Path) -> Option<SettingsFile> {
+    with_user(walk, |user| SettingsFile::at(path, user, &receipts(walk)))
+}
+
+/// The paths of the user's own settings files, for all agents and in every profile. This reads the receipts.
+fn of_all_profiles(walk: &Walk) -> Rc<[PathBuf]> {
+    let find = |user: &User| SettingsFile::of_user(user, Some(&receipts(walk)));
+    walk.watch.all_settings.get_or_init(|| with_user(walk, find).into()).clone()
+}
+
+/// Those that a change at a spot may reach. Other profiles count only where its name suggests one.
+fn within_reach(walk: &Walk, spot: &Spot) -> Rc<[PathBuf]> {
+    let is_folder = || walk.files.kind(&spot.real) == Some(Kind::Folder);
+    if spot.may_be_linked_to && (SettingsFile::is_namesake(&spot.real) || is_folder()) {
+        return of_all_profiles(walk);
+    }
+    walk.watch.settings.get_or_init(|| with_user(walk, |user| SettingsFile::of_user(user, None)).into()).clone()
 }
 
 /// The settings file at a spot, and the path by which its agent knows it.
 fn file_at(walk: &Walk, spot: &Spot) -> Option<(SettingsFile, PathBuf)> {
     let named = |path: &Path| Some((at(walk, path)?, path.to_owned()));
     let is_same = |path: &&PathBuf| spot.way_to(walk, path).is_some_and(|way| way.as_os_str().is_empty());
-    spot.paths().find_map(named).or_else(|| named(spot.may_be_linked_to.then(|| of_user(walk))?.iter().find(is_same)?))
+    spot.paths()
+        .find_map(named)
+        .or_else(|| named(spot.may_be_linked_to.then(|| within_reach(walk, spot))?.iter().find(is_same)?))
 }
 
 fn located(walk: &Walk, shell: &Shell, path: &str) -> Option<Spot> {
@@ -54,14 +71,13 @@ pub fn is_edit_of_settings(walk: &Walk, shell: &Shell, path: &str, content: Cont
     let words = |text: &str| -> HashSet<String> {
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
     };
-    is_settings(walk, shell, path)
-        && match (walk.files.read(path, shell), content.read(walk, shell)) {
-            (Some(before), Some(after)) if word::is_known(&after) || walk.watch.script.is_none() => {
-                let before = words(&before);
-                before.intersection(&words(&after)).count() * 2 >= before.len()
-            }
-            _ => script_keeps_the_rest(walk),
-        }
+    let keeps_most = || {
+        let before = walk.files.read(path, shell)?;
+        let after = content.read(walk, shell).filter(|after| word::is_known(after) || walk.watch.script.is_none());
+        let (after, before) = (after.or_else(|| scripts::rewritten(walk, &before))?, words(&before));
+        Some(before.intersection(&words(&after)).count() * 2 >= before.len())
+    };
+    is_settings(walk, shell, path) && keeps_most() == Some(true)
 }
 
 pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
@@ -79,7 +95,7 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
     if matches!(change.how, How::Write(_) | How::Append(_) | How::Edit(_) | How::Create(_)) {
         return;
     }
-    for path in of_user(walk).iter() {
+    for path in within_reach(walk, spot).iter() {
         let Some((way, file)) = spot.way_to(walk, path).and_then(|way| Some((way, at(walk, path)?))) else { continue };
         let how = match change.how {
             How::Fill(Some(source)) => {
@@ -105,9 +121,11 @@ fn judge_arrival(walk: &mut Walk, shell: &Shell, path: &Path, source: &Path) {
 fn judge(walk: &mut Walk, shell: &Shell, change: &Change, file: &SettingsFile, path: &Path) {
     let before = walk.files.read(change.path, shell);
     let weakened = |after: Option<&str>| file.weakened(before.as_deref(), after);
-    let is_plain_script = || {
-        let has_nothing_to_keep = || walk.watch.script.is_some() && weakened(None).is_none();
-        (script_keeps_the_rest(walk) || has_nothing_to_keep()) && !script_names_hooks(walk)
+    let names_hooks = || walk.watch.script.as_ref().is_some_and(Script::names_hooks);
+    let unknown = || {
+        let has_nothing_to_keep = walk.watch.script.is_some() && weakened(None).is_none();
+        (names_hooks() || !has_nothing_to_keep && is_installed(walk, file.agent()))
+            .then(|| "Sayso cannot work out what it will hold".to_owned())
     };
     let fault = match change.how {
         How::Delete(_) | How::MoveAway => weakened(None),
@@ -117,11 +135,10 @@ fn judge(walk: &mut Walk, shell: &Shell, change: &Change, file: &SettingsFile, p
             Some(after) if word::is_known(&after) => weakened(Some(&after)),
             // A hole inside a string leaves the rest readable. Anywhere else, it could say anything.
             Some(after) if walk.watch.script.is_none() && is_json_object(&after) => weakened(Some(&after)),
-            _ if is_plain_script() => None,
-            _ if is_installed(walk, file.agent()) || script_names_hooks(walk) => {
-                Some("Sayso cannot work out what it will hold".to_owned())
-            }
-            _ => None,
+            _ => before
+                .as_deref()
+                .and_then(|it| scripts::rewritten(walk, it))
+                .map_or_else(unknown, |it| weakened(Some(&it))),
         },
     };
     if let Some(fault) = fault.filter(|_| is_guarded(walk, file.agent())) {
@@ -132,18 +149,6 @@ fn judge(walk: &mut Walk, shell: &Shell, change: &Change, file: &SettingsFile, p
 
 fn is_json_object(text: &str) -> bool {
     serde_json::from_str::<serde_json::Value>(text).is_ok_and(|value| value.is_object())
-}
-
-/// Whether a script is at work that reads something before it writes, as one that changes a few keys does.
-fn script_keeps_the_rest(walk: &Walk) -> bool {
-    const READING: [&str; 6] = ["load", "parse", "read", "require(", "Get-Content", "json_decode"];
-    walk.watch.script.as_ref().is_some_and(|text| READING.iter().any(|word| text.contains(word)))
-}
-
-fn script_names_hooks(walk: &Walk) -> bool {
-    walk.watch.script.as_ref().is_some_and(|text| {
-        super::names_sayso(text) || sayso_agents::may_concern_hooks(text) || variables::newly_set("", text).is_some()
-    })
 }
 
 /// Whether the setting that `chmod` or `chown` is given keeps the owner from reading a file, or entering a folder.
@@ -162,12 +167,11 @@ pub fn locks_out(setting: &str, is_folder: bool) -> bool {
 
 /// The agents whose settings on disk hold Sayso's hook.
 fn installed(walk: &Walk) -> Vec<&'static str> {
-    // Only there does losing the file weaken anything.
     let holder = |path: &PathBuf| {
         let file = at(walk, path)?;
-        file.weakened(Some(&crate::files::read_text(path)?), None).map(|_| file.agent().id)
+        file.holds_hook(&crate::files::read_text(path)?).then(|| file.agent().id)
     };
-    of_user(walk).iter().filter_map(holder).collect()
+    of_all_profiles(walk).iter().filter_map(holder).collect()
 }
 
 fn is_installed(walk: &Walk, agent: &Agent) -> bool {
@@ -183,7 +187,7 @@ pub fn is_guarded(walk: &Walk, agent: &Agent) -> bool {
 /// Why a settings file that is given on a command line would switch hooks off, if it would.
 pub fn weakens(walk: &Walk, agent: &Agent, text: &str) -> Option<String> {
     let is_agents = |file: &SettingsFile| file.agent().id == agent.id;
-    of_user(walk)
+    of_all_profiles(walk)
         .iter()
         .filter_map(|path| at(walk, path))
         .filter(is_agents)

@@ -30,10 +30,10 @@ pub fn run(walk: &mut Walk, call: &Call) {
         Some(format!("a setting that {}", settings::weakens(walk, agent, &text)?))
     };
     let by_variable = || {
-        let is_off = |name: &str| call.shell.get(name).is_some_and(|value| value == "0" || value == "false");
+        let is_harmless = |name| call.shell.get(name).is_some_and(|value| variables::is_harmless(walk, name, &value));
         let mut names = start.variables().chain(["HOME", HOME_VARIABLE]);
         names
-            .find(|name| variables::is_changed(walk, call.shell, name) && !is_off(name))
+            .find(|name| variables::is_changed(walk, call.shell, name) && !is_harmless(*name))
             .map(|name| format!("another {name}"))
     };
     let by_user = || walk.watch.context.is_other_user.then(|| "another user's settings".to_owned());

@@ -3,7 +3,7 @@
 use sayso_agents::AGENTS;
 
 use super::spot::Spot;
-use super::{is_in_own_source, is_throwaway, report};
+use super::{is_in_own_source, is_throwaway, report, settings};
 use crate::code::Source;
 use crate::files::changes::Change;
 use crate::programs::Call;
@@ -23,17 +23,30 @@ fn is_watched(name: &str) -> bool {
     name.starts_with(PREFIX) || AGENTS.iter().any(|agent| agent.start().is_own_variable(name))
 }
 
+/// Whether a value leaves an agent's switch off, or names the folder that it uses anyway.
+pub fn is_harmless(walk: &Walk, name: &str, value: &str) -> bool {
+    let value = value.replacen("$HOME", "~", 1);
+    word::among("0 false", &value) && !name.starts_with(PREFIX)
+        || settings::with_user(walk, |user| AGENTS.iter().any(|agent| agent.stays_in_place(user, name, &value)))
+}
+
 fn report_variable(walk: &mut Walk, shell: &Shell, object: &str) {
     report(walk, shell, &findings::TAMPER_VARIABLE, "set a variable that can switch Sayso off", object);
 }
 
 /// An agent's shell outlives the call, and so does what it exports. A script's does not.
 pub fn exported(walk: &mut Walk, shell: &Shell, name: &str) {
-    if name.starts_with(PREFIX)
+    let is_guarded = || {
+        let reader = AGENTS.iter().find(|agent| agent.start().is_own_variable(name));
+        reader.is_none_or(|agent| settings::is_guarded(walk, agent))
+    };
+    if is_watched(name)
         && walk.open_scripts.is_empty()
         && is_changed(walk, shell, name)
         && !is_throwaway(shell)
+        && !shell.get(name).is_some_and(|value| is_harmless(walk, name, &value))
         && !is_in_own_source(walk, shell)
+        && is_guarded()
     {
         report_variable(walk, shell, name);
     }
@@ -57,7 +70,7 @@ pub fn run(walk: &mut Walk, call: &Call) {
 /// A script that names Sayso.
 pub fn script(walk: &mut Walk, source: &Source) {
     if word::fits("*SetEnvironmentVariable(*SAYSO_*", source.text) {
-        report_variable(walk, source.shell, &newly_set("", source.text).unwrap_or_default());
+        report_variable(walk, source.shell, &settings_in(source.text).into_iter().next().unwrap_or_default().0);
     }
 }
 
@@ -69,7 +82,9 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
         return;
     }
     let before = walk.files.read(change.path, shell).unwrap_or_default();
-    let Some(after) = change.text_after(walk, shell) else { return };
+    // Where a script's output is unknown, its own text is the best sign of what it writes.
+    let after = change.text_after(walk, shell).filter(|after| word::is_known(after) || walk.watch.script.is_none());
+    let Some(after) = after.or_else(|| Some(walk.watch.script.as_ref()?.text.clone())) else { return };
     let is_new_alias = |line: &&str| {
         let words: Vec<&str> = line.split([' ', '=', '\'', '"']).collect();
         !line.trim_start().starts_with('#')
@@ -77,27 +92,33 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
             && !before.contains(line)
     };
     let file = walk.files.shown(&spot.spelled);
-    if let Some(name) = newly_set(&before, &after) {
+    if let Some(name) = newly_set(walk, &before, &after) {
         report_variable(walk, shell, &format!("{name} in {file}"));
     } else if after.lines().any(|line| is_new_alias(&line)) {
         report(walk, shell, &findings::TAMPER_AGENT, "make an agent start without its hooks", &file);
     }
 }
 
-/// A watched variable that has a value in `after` which it did not have in `before`, in any usual syntax.
-pub fn newly_set(before: &str, after: &str) -> Option<String> {
-    let settings = |text: &str| -> Vec<(String, String)> {
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-        let words: Vec<&str> = lines
-            .flat_map(|line| line.split([' ', '\t', '=', ':', ',', '"', '\'', '(', '[', ']', '{']))
-            .filter(|word| !word.is_empty())
-            .collect();
-        let pairs = words.iter().zip(words.iter().skip(1));
-        pairs
-            .filter(|(name, _)| is_watched(name))
-            .map(|(name, value)| ((*name).to_owned(), (*value).to_owned()))
-            .collect()
-    };
-    let old = settings(before);
-    settings(after).into_iter().find(|setting| !old.contains(setting)).map(|(name, _)| name)
+/// Whether a text gives a watched variable any value.
+pub fn is_named_in(text: &str) -> bool {
+    !settings_in(text).is_empty()
+}
+
+/// A watched variable that has a value in `after` which matters, and which it did not have in `before`.
+fn newly_set(walk: &Walk, before: &str, after: &str) -> Option<String> {
+    let old = settings_in(before);
+    let mut new = settings_in(after).into_iter().filter(|setting| !old.contains(setting));
+    new.find(|(name, value)| !is_harmless(walk, name, value)).map(|(name, _)| name)
+}
+
+/// The watched variables that a text sets, in any usual syntax, with their values.
+fn settings_in(text: &str) -> Vec<(String, String)> {
+    let text = text.trim_start_matches('\u{feff}').replace("${HOME}", "$HOME");
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let words: Vec<&str> = lines
+        .flat_map(|line| line.split([' ', '\t', '=', ':', ',', '"', '\'', '(', '[', ']', '{']))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let pairs = words.iter().zip(words.iter().skip(1));
+    pairs.filter(|(name, _)| is_watched(name)).map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect()
 }

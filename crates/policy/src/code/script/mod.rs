@@ -11,8 +11,11 @@ mod methods;
 mod names;
 mod operators;
 mod options;
+mod rewrite;
 mod syntax;
 mod value;
+
+pub use rewrite::rewritten;
 
 use std::collections::HashSet;
 

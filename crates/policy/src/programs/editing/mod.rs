@@ -113,7 +113,8 @@ pub fn jq(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let (program, paths) = operands.get(usize::from(word::among("e eval", operands.first()?))..)?.split_first()?;
     let rewrite = |text: &str| {
         let is_readable = !args.has("-f -R --from-file --raw-input --stream");
-        is_readable.then(|| jq::apply(program, &variables, text))?
+        let from_yaml = (call.program == "yq").then(|| files::document::parse(text)).flatten().map(|it| it.to_string());
+        is_readable.then(|| jq::apply(program, &variables, from_yaml.as_deref().unwrap_or(text)))?
     };
     let gathered = if args.has("-n --null-input") {
         // Nothing tells where the output goes but the command's own text.
