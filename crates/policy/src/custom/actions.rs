@@ -3,8 +3,9 @@
 use sayso_config::{Config, Origin, Rule};
 use sayso_model::{Action, Class, Effect, Extent};
 
+use super::calls::{self, Closeness};
 use super::paths::{self, Covered};
-use super::{Numbered, calls, keep, mention, reason, whole};
+use super::{Certainty, Numbered, keep, mention, reason, whole};
 use crate::walk::Walk;
 use crate::word;
 
@@ -34,10 +35,10 @@ pub fn tighten(walk: &mut Walk, action: Action, stands: bool, chosen: impl Fn(&R
         }
         if rule.require.is_some() || effect == Effect::Record {
             // These come beside the action, so that trying a rule out switches nothing off.
-            keep(walk, numbered, under(walk, rule, effect, &action));
+            keep(walk, numbered, Certainty::Sure, under(walk, rule, effect, &action));
         } else {
             walk.progress.matched.insert(number);
-            walk.progress.dealt.push((number, action.class));
+            walk.progress.dealt.push((number, action.class, Certainty::Sure));
             strictest = strictest.filter(|(_, stricter)| *stricter >= effect).or(Some((rule, effect)));
         }
     }
@@ -64,10 +65,15 @@ fn under(walk: &Walk, rule: &Rule, effect: Effect, action: &Action) -> Action {
 
 /// Whether a rule matches an action. To loosen, it must match all of the action; to tighten, any part.
 fn fits(walk: &Walk, numbered @ (_, rule): Numbered, action: &Action) -> bool {
-    let is_about_call = !rule.needs_action() && !rule.names_thing() && !rule.names_files();
+    let closeness = match rule.needs_action() || rule.names_thing() || rule.names_files() {
+        _ if rule.loosens() => Closeness::Unspelled,
+        true => Closeness::Within,
+        // A rule about a script is not answered by one thing that the script does, which a grant may cover.
+        false => Closeness::Own,
+    };
     (rule.class.is_empty() || rule.class.contains(&action.class))
         && (rule.builtin.is_empty() || rule.builtin.iter().any(|id| word::fits(id, &action.rule)))
-        && calls::holds(walk, numbered, rule.loosens() || is_about_call)
+        && calls::holds(walk, numbered, closeness)
         && if rule.loosens() { covers_all(walk, rule, action) } else { covers_some(walk, rule, action) }
 }
 

@@ -20,6 +20,19 @@ pub struct Naming {
     /// How many calls stand between that the arguments spell out, as those of `sudo` do. What such a call does is
     /// its own doing. What a script or a task does is the doing of whoever runs it.
     distance: usize,
+    /// How many programs stand between, of any kind.
+    depth: usize,
+}
+
+/// How close to the named call something must be to count as its doing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Closeness {
+    /// Anything that it leads to.
+    Within,
+    /// What it does, and what its scripts and tasks do.
+    Unspelled,
+    /// Only what the program itself does.
+    Own,
 }
 
 /// Something that is called: a program, a script, a tool, a request or a piece of code.
@@ -61,7 +74,9 @@ pub fn around<T>(walk: &mut Walk, subject: &dyn Subject, inner: impl FnOnce(&mut
     let applying = applying(walk, subject, outer);
     let result = inner(walk);
     for (numbered @ (number, rule), certainty) in applying {
-        let answers = |(dealt, class): &(usize, Class)| *dealt == number && rule.assign.is_none_or(|own| own == *class);
+        let answers = |(dealt, class, how): &(usize, Class, Certainty)| {
+            *dealt == number && *how >= certainty && rule.assign.is_none_or(|own| own == *class)
+        };
         if !walk.progress.dealt.iter().skip(dealt).any(answers) {
             let mut details = subject.details(walk, rule.assign.unwrap_or(Class::Custom));
             if details.object.is_empty() {
@@ -72,6 +87,7 @@ pub fn around<T>(walk: &mut Walk, subject: &dyn Subject, inner: impl FnOnce(&mut
         }
     }
     walk.progress.open.truncate(outer);
+    walk.progress.open.iter_mut().filter(|_| !subject.words().0.is_empty()).for_each(|naming| naming.depth -= 1);
     for at in distant {
         walk.progress.open.iter_mut().skip(at).take(1).for_each(|naming| naming.distance -= 1);
     }
@@ -81,9 +97,10 @@ pub fn around<T>(walk: &mut Walk, subject: &dyn Subject, inner: impl FnOnce(&mut
 /// Notes the rules that name a subject, and returns the places of those that it is now distant from.
 fn open(walk: &mut Walk, subject: &dyn Subject) -> Vec<usize> {
     let (name, arguments) = subject.words();
-    let name = name.rsplit('/').next().unwrap_or(name);
+    let (is_program, name) = (!name.is_empty(), name.rsplit('/').next().unwrap_or(name));
     let mut distant = Vec::new();
-    for (at, naming) in walk.progress.open.iter_mut().enumerate().filter(|_| !name.is_empty()) {
+    for (at, naming) in walk.progress.open.iter_mut().enumerate().filter(|_| is_program) {
+        naming.depth += 1;
         if naming.spelled.split(|c: char| c.is_whitespace() || "/;&|()`'\"=".contains(c)).any(|word| word == name) {
             naming.distance += 1;
             distant.push(at);
@@ -95,7 +112,8 @@ fn open(walk: &mut Walk, subject: &dyn Subject) -> Vec<usize> {
         let is_named = subject.named_by(walk, &rule.run, &rule.tool, naming).is_some();
         let is_excepted = subject.named_by(walk, &rule.except_calls, &rule.except_calls, excepting).is_some();
         if is_named || is_excepted {
-            let naming = Naming { rule: number, is_exception: is_excepted, spelled: arguments.join(" "), distance: 0 };
+            let naming =
+                Naming { rule: number, is_exception: is_excepted, spelled: arguments.join(" "), distance: 0, depth: 0 };
             walk.progress.open.push(naming);
         }
     }
@@ -108,7 +126,7 @@ fn applying<'a>(walk: &mut Walk<'a>, subject: &dyn Subject, outer: usize) -> Vec
     for (number, rule) in walk.own_rules().filter(|(_, rule)| !rule.needs_action() && !rule.names_files()) {
         let is_named = walk.progress.open.iter().skip(outer).any(|naming| naming.rule == number);
         let certainty = match rule.names_thing() {
-            _ if !holds(walk, (number, rule), false) => None,
+            _ if !holds(walk, (number, rule), Closeness::Within) => None,
             true if !rule.loosens() => deed.get_or_insert_with(|| subject.deed(walk)).fits(rule),
             has_thing => (is_named && !has_thing).then_some(Certainty::Sure),
         };
@@ -128,11 +146,14 @@ fn applying<'a>(walk: &mut Walk<'a>, subject: &dyn Subject, outer: usize) -> Vec
     found
 }
 
-/// Whether a rule's `run`, `tool` and `except` hold for what is being walked. With `directly`, it must be the named
-/// call's own doing.
-pub fn holds(walk: &Walk, (number, rule): (usize, &Rule), directly: bool) -> bool {
+/// Whether a rule's `run`, `tool` and `except` hold for what is being walked.
+pub fn holds(walk: &Walk, (number, rule): (usize, &Rule), closeness: Closeness) -> bool {
     let mut namings = walk.progress.open.iter().filter(|naming| naming.rule == number);
     let is_excepted = namings.clone().any(|naming| naming.is_exception && (naming.distance == 0 || rule.loosens()));
-    !is_excepted
-        && (!rule.names_call() || namings.any(|naming| !naming.is_exception && (naming.distance == 0 || !directly)))
+    let is_close = |naming: &Naming| match closeness {
+        Closeness::Within => true,
+        Closeness::Unspelled => naming.distance == 0,
+        Closeness::Own => naming.depth == 0,
+    };
+    !is_excepted && (!rule.names_call() || namings.any(|naming| !naming.is_exception && is_close(naming)))
 }

@@ -42,8 +42,8 @@ pub struct Conditional {
 pub struct Progress {
     /// The rules that name a call which is being walked, outermost first.
     open: Vec<calls::Naming>,
-    /// Each time that a rule has dealt with something: its number, and the class that this had.
-    dealt: Vec<(usize, Class)>,
+    /// Each time that a rule has dealt with something: its number, the class that this had, and how surely.
+    dealt: Vec<(usize, Class, Certainty)>,
     pub matched: BTreeSet<usize>,
     pub conditional: Vec<Conditional>,
 }
@@ -88,17 +88,17 @@ fn raise(walk: &mut Walk, (number, rule): Numbered, certainty: Certainty, detail
     // An action with a class of Tier 0 is subject to the rules about that class.
     if rule.assign.is_some() && rule.require.is_none() && effect != Effect::Record {
         walk.progress.matched.insert(number);
-        walk.progress.dealt.push((number, action.class));
+        walk.progress.dealt.push((number, action.class, certainty));
         actions::tighten(walk, action, true, Rule::needs_action);
     } else {
-        keep(walk, (number, rule), action);
+        keep(walk, (number, rule), certainty, action);
     }
 }
 
 /// Adds an action of a rule's to the walk.
-fn keep(walk: &mut Walk, (number, rule): Numbered, action: Action) {
+fn keep(walk: &mut Walk, (number, rule): Numbered, certainty: Certainty, action: Action) {
     walk.progress.matched.insert(number);
-    walk.progress.dealt.push((number, action.class));
+    walk.progress.dealt.push((number, action.class, certainty));
     let Some(check) = &rule.require else { return walk.add(action) };
     if !walk.progress.conditional.iter().any(|other| other.check == *check && other.action.rule == action.rule) {
         walk.progress.conditional.push(Conditional { check: check.clone(), action });

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use sayso_config::{PathPattern, Rule};
 
+use super::calls::{self, Closeness};
 use super::subjects::Program;
-use super::{Certainty, broken, calls, raise};
+use super::{Certainty, broken, raise};
 use crate::files::changes::{Change, How};
 use crate::files::{Content, Kind, Place};
 use crate::programs::{self, Call};
@@ -63,7 +64,13 @@ fn apply(walk: &mut Walk, shell: &Shell, change: &Change, at_most: Certainty) {
     };
     for (number, rule) in walk.own_rules().filter(|(_, rule)| !rule.needs_action()) {
         let patterns = if removes { &rule.delete } else { &rule.write };
-        if patterns.is_empty() || !calls::holds(walk, (number, rule), rule.loosens()) {
+        if patterns.is_empty()
+            || !calls::holds(
+                walk,
+                (number, rule),
+                if rule.loosens() { Closeness::Unspelled } else { Closeness::Within },
+            )
+        {
             continue;
         }
         let covered = Covered::by(walk, patterns, rule);

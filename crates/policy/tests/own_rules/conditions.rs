@@ -42,6 +42,15 @@ fn run_knows_cmdlets_and_sourced_scripts() {
 }
 
 #[test]
+fn a_rule_about_a_script_asks_about_the_script_whatever_is_in_it() {
+    let project = with("run = 'deploy.sh'\neffect = 'ask'");
+    project.write("deploy.sh", "rm -r notes\n");
+    let actions = project.judge("sh deploy.sh").actions;
+    let found: Vec<_> = actions.iter().map(|action| (action.rule.as_str(), action.class.to_string())).collect();
+    assert_eq!(found, [("delete-files", "delete".to_owned()), ("mine", "custom".to_owned())]);
+}
+
+#[test]
 fn an_exception_is_not_made_by_a_flags_value() {
     with("run = 'vault-cli'\nexcept = 'vault-cli status'\neffect = 'deny'").assert_verdicts(
         "pass vault-cli status --json

@@ -157,6 +157,7 @@ fn the_business_plan_is_read_but_never_changed() {
         deny curl -d '{}' "https://sheets.googleapis.com/v4/spreadsheets/ID/values/List:append"
         deny tool> mcp__sheets__update_cells {"spreadsheet_id": "ID", "data": [[1]]}
         deny sheet-tool add-row ID 1 2
+        deny python3 write.py update ID
         ask python3 write.py
         ask sheet-tool ID
         pass gws sheets spreadsheets values get --params '{"spreadsheetId":"ID","range":"A1"}'
