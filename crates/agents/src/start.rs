@@ -112,12 +112,9 @@ const OPENCODE: Start = Start {
     ..PLAIN
 };
 
-const CURSOR: Start = Start {
-    programs: "cursor-agent",
-    other_commands: "help mcp update login logout status",
-    own_variables: "CURSOR_CONFIG_DIR",
-    ..PLAIN
-};
+// `CURSOR_CONFIG_DIR` does not move its hooks.
+const CURSOR: Start =
+    Start { programs: "cursor-agent", other_commands: "help mcp update login logout status", ..PLAIN };
 
 impl Agent {
     /// Whether a running session takes up changed settings, and lets a hook stop that.
