@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
-use sayso_consent::{End, Grant};
+use sayso_consent::{End, Grant, Question};
 use sayso_protocol::{
     About, Error, MAX_MESSAGE_BYTES, Message, PULSE, PULSE_INTERVAL, Reply, decode_with_limits, encode,
 };
@@ -76,6 +76,7 @@ async fn reply(desk: &Desk, hosts: &Hosts, stream: &Stream, origin: &Origin) -> 
             Reply::Proposed(desk.propose(terms, from_window, Duration::from_millis(wait_ms.into()), gone).await)
         }
         Ok(Message::ProposeRule(call)) => Reply::Decided(desk.propose_rule(call, gone).await),
+        Ok(Message::ProposeDisconnect(name)) => Reply::Decided(desk.confirm(Question::Disconnect(name), gone).await),
         Ok(Message::ListGrants) => Reply::Grants(
             desk.memory(|memory, _| memory.ledger.grants().filter(|grant| origin.sees(grant)).cloned().collect()),
         ),

@@ -13,8 +13,8 @@ use uuid::Uuid;
 
 use crate::desk::{Desk, decision_of};
 
-/// How long the dialog for a new rule waits.
-const RULE_WAIT: Duration = Duration::from_secs(60);
+/// How long the dialog for a new rule, or for disconnecting an agent, waits.
+const CONFIRM_WAIT: Duration = Duration::from_secs(60);
 
 impl Desk {
     /// As the files are now, so that an edit applies to the next call.
@@ -61,16 +61,21 @@ impl Desk {
             Ok(draft) => draft,
             Err(why) => return Decision::Unavailable(why),
         };
-        let (deadline, file) = (self.clock.now() + RULE_WAIT, self.sources.user.clone());
-        let question = Question::Rule { request, text: text.clone(), file };
-        let answer = async { decision_of(self.queue.turn().await.show(question, deadline).await) };
-        match self.in_time(deadline, gone, answer).await {
+        let question = Question::Rule { request, text: text.clone(), file: self.sources.user.clone() };
+        match self.confirm(question, gone).await {
             Decision::Approved => self
                 .sources
                 .append_rules(&text)
                 .map_or_else(|why| Decision::Unavailable(why.to_string()), |()| Decision::Approved),
             refusal => refusal,
         }
+    }
+
+    /// Puts to the human, in its turn, a change that would make Sayso ask less.
+    pub(crate) async fn confirm(&self, question: Question, gone: impl Future) -> Decision {
+        let deadline = self.clock.now() + CONFIRM_WAIT;
+        let answer = async { decision_of(self.queue.turn().await.show(question, deadline).await) };
+        self.in_time(deadline, gone, answer).await
     }
 }
 

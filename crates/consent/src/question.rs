@@ -27,6 +27,8 @@ pub enum Question {
         /// The file that it goes into.
         file: PathBuf,
     },
+    /// Does the agent with this name stop asking Sayso?
+    Disconnect(String),
     /// A directive could not be read. There is nothing to approve.
     Misread(Misread),
 }

@@ -108,6 +108,7 @@ impl Description {
             },
             Question::Grant(all, source) => grant::proposal(all, *source, home, now),
             Question::Rule { request, text, file } => crate::rule::proposal(request, text, file, home),
+            Question::Disconnect(agent_name) => crate::rule::disconnection(agent_name),
             Question::Misread(misread) => grant::misread(misread),
         }
     }

@@ -28,6 +28,7 @@ impl Notice {
                 None => ("A grant waits for your approval".into(), ANSWER),
             },
             Question::Rule { .. } => ("A rule waits for your approval".into(), ANSWER),
+            Question::Disconnect(_) => ("Disconnecting an agent waits for your approval".into(), ANSWER),
             Question::Misread(_) => ("Nothing was granted".into(), "The Sayso dialog shows what to type instead."),
         };
         Self { title, body: body.into() }

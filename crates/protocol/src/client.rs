@@ -62,6 +62,11 @@ impl Client {
         self.decided(&Message::ProposeRule(call))
     }
 
+    /// Asks the human whether to disconnect the agent with this name, and waits for how that ends.
+    pub fn propose_disconnect(&mut self, agent_name: &str) -> Result<Decision, Error> {
+        self.decided(&Message::ProposeDisconnect(agent_name.to_owned()))
+    }
+
     fn decided(&mut self, message: &Message) -> Result<Decision, Error> {
         match self.exchange(message)? {
             Reply::Decided(decision) => Ok(decision),

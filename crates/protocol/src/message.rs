@@ -26,6 +26,8 @@ pub enum Message {
     },
     /// Ask the human whether to add rules that pass this recorded call. Approving saves them.
     ProposeRule(Uuid),
+    /// Ask the human whether to disconnect the agent with this name. The client does that, if they approve.
+    ProposeDisconnect(String),
     /// Show the human a missed call again, so that they can allow its retry.
     OfferRetry(Uuid),
     /// Show the human the corrected form of a directive.

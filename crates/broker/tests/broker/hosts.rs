@@ -174,6 +174,7 @@ fn a_host_can_send_nothing_else() {
     let others = [
         Message::OpenWindow,
         Message::ProposeRule(Uuid::nil()),
+        Message::ProposeDisconnect("Codex".into()),
         Message::OfferRetry(Uuid::nil()),
         Message::Correct(misread),
         listen,
