@@ -1,7 +1,6 @@
 //! `sayso log`.
 
 use std::io::{BufRead, BufReader};
-use std::time::Duration;
 
 use jiff::Timestamp;
 use sayso_model::{Class, Outcome, Request};
@@ -163,11 +162,6 @@ fn following_prints_each_new_match_until_its_reader_leaves() {
     record(&user, &call(2, "rm new"), Outcome::Denied);
     assert!(lines.next().unwrap().ends_with("rm new"));
     drop(lines);
-    // Another test's child can hold the pipe open for a moment, between its fork and its exec.
-    while follower.try_wait().unwrap().is_none() {
-        record(&user, &call(3, "rm unread"), Outcome::Denied);
-        std::thread::sleep(Duration::from_millis(50));
-    }
     finish(follower).assert_passed();
 }
 

@@ -5,7 +5,6 @@ mod filters;
 mod table;
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
-use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
@@ -19,6 +18,8 @@ use uuid::Uuid;
 
 use filters::Filters;
 use table::Table;
+
+use crate::os;
 
 /// How many entries a terminal gets if nothing says, so that the newest does not scroll away.
 const SCREENFUL: usize = 20;
@@ -129,7 +130,9 @@ fn follow(history: &History, filter: &Filter, format: Option<Format>, backlog: u
     loop {
         entries.iter().try_for_each(|entry| printer.print(entry))?;
         printer.flush()?;
-        sleep(POLL);
+        if os::loses_reader_within(POLL) {
+            return Ok(());
+        }
         (entries, cursor) = history.entries_since(filter, &cursor)?;
     }
 }

@@ -12,6 +12,8 @@ use uuid::Uuid;
 
 /// From this width, an entry is one line under a heading.
 const WIDE: usize = 110;
+/// Below this width, columns are not padded.
+const ALIGNED: usize = TIME + ID + OUTCOME + AGENT + CLASS + PROJECT + 5 * GAP.len();
 /// Below this width, an entry's first line has only its time, id and outcome.
 const NARROW: usize = 56;
 const GAP: &str = "  ";
@@ -114,9 +116,17 @@ impl Table {
             return format!("{start}{}{style:#}{second_line}", cut(&outcome, room));
         }
         let name = Path::new(cells.project).file_name().and_then(|name| name.to_str()).unwrap_or(cells.project);
+        let project = cells.on_host(name);
+        if width < ALIGNED {
+            let room = room.saturating_sub(outcome.len() + GAP.len());
+            // The class goes first, and then the agent, so that the project keeps its room.
+            let choices = [[agent, class.as_str(), &project].join(GAP), [agent, project.as_str()].join(GAP)];
+            let rest = choices.into_iter().find(|rest| visible(rest).width() <= room).unwrap_or(project);
+            return format!("{start}{outcome}{style:#}{GAP}{}{second_line}", cut(&rest, room));
+        }
         let start = format!("{start}{outcome:OUTCOME$}{style:#}{GAP}");
         let room = room.saturating_sub(OUTCOME + GAP.len());
-        let columns = [padded(agent, AGENT), padded(class, CLASS), cells.on_host(name)];
+        let columns = [padded(agent, AGENT), padded(class, CLASS), project];
         if width < WIDE {
             return format!("{start}{}{second_line}", cut(&columns.join(GAP), room));
         }
@@ -182,6 +192,8 @@ mod tests {
     #[test]
     fn a_narrow_terminal_keeps_the_outcome_and_the_command() {
         assert_eq!(shown(34, "rm 議事録"), "01-01 00:00  00000000  timed-out\n  rm 議事録");
+        assert_eq!(shown(60, "rm a"), "01-01 00:00  00000000  timed-out  日本語のプロジェクト\n  rm a");
+        assert_eq!(shown(70, "rm a"), "01-01 00:00  00000000  timed-out  claude  delete  日本語のプロジェクト\n  rm a");
         assert_eq!(
             shown(120, "rm 議事録"),
             "01-01 00:00  00000000  timed-out      claude    delete      日本語のプロ…   rm 議事録"

@@ -1,4 +1,4 @@
-//! Notices that the agent has gone.
+//! Notices that the agent, or the other end of a pipeline, has gone.
 
 use std::time::Duration;
 
