@@ -1,20 +1,16 @@
 /**
  * How long the human waits for the dialog, and the agent for the click. The desktop has a tray and notifications.
- * The clock starts before the hook is spawned, and stops when the X server has the dialog's text on its screen.
  */
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { Desktop, SCREEN } from "../support/desktop.ts";
+import { Desktop } from "../support/desktop.ts";
 import { button, dialogGone, dialogId, findAwakeDialog } from "../support/dialog.ts";
-import type { Process } from "../support/process.ts";
 import { Screen } from "../support/screen.ts";
 import { assertApproved, User } from "../support/user.ts";
 import { measure, printHeader, timed } from "./report.ts";
+import { dialogTimer, REST_MS } from "./to-dialog.ts";
 
-const MIDDLE = { x: SCREEN.width / 2 - 200, y: SCREEN.height / 2 - 30, width: 200, height: 60 };
-/** Lets one run's notification and tray icon finish before the next begins. */
-const REST_MS = 400;
 const COMMAND = "rm notes.txt";
 
 const desktop = await Desktop.start();
@@ -24,25 +20,7 @@ const screen = await Screen.of(desktop);
 const user = await User.at(desktop);
 user.write("notes.txt");
 
-/** Smoothed letters have many shades, where a bare background or an unpainted window has few. */
-function holdsText(pixels: Buffer): boolean {
-  return new Set(pixels).size > 32;
-}
-
-async function toDialog(command: string, whileOpen = async (): Promise<void> => {}): Promise<number> {
-  await screen.shows(MIDDLE, (pixels) => !holdsText(pixels));
-  await sleep(REST_MS);
-  let hook!: Process;
-  const time = await timed(() => {
-    hook = user.hook(command);
-    const unasked = hook.exit.then(({ stderr }) => Promise.reject(new Error(`no dialog came: ${stderr}`)));
-    return Promise.race([screen.shows(MIDDLE, holdsText), unasked]);
-  });
-  await whileOpen();
-  await hook.stop();
-  await dialogGone(desktop);
-  return time;
-}
+const toDialog = dialogTimer(desktop, screen, user);
 
 async function clickToExit(): Promise<number> {
   const hook = user.hook(COMMAND);
