@@ -6,6 +6,7 @@ import type { Desktop } from "./support/desktop.ts";
 import { answer, dialogGone } from "./support/dialog.ts";
 import { Page } from "./support/page.ts";
 import { addPast, alter, DAY, HOUR, MINUTE, type PastCall } from "./support/past.ts";
+import { until } from "./support/process.ts";
 import { action, examples, loss, request } from "./support/requests.ts";
 import { SAYSO, type User } from "./support/user.ts";
 import { windowId } from "./support/window.ts";
@@ -110,7 +111,6 @@ export async function photographWindow(
   user: User,
   shoot: (id: string, name: string) => Promise<void>,
 ): Promise<void> {
-  user.write(join(user.home, ".sayso/window.json"), JSON.stringify({ unseen_since: new Date(Date.now() - DAY) }));
   for (const file of [".claude/settings.json", ".gemini/settings.json"]) user.write(join(user.home, file), "{}\n");
   user.write(join(user.home, ".codex/config.toml"), "");
   const page = await Page.open(user, { firstRun: true });
@@ -126,6 +126,13 @@ export async function photographWindow(
     user.launch(SAYSO, ["allow", ...directive.split(" ")]);
     await answer(desktop, "Approve");
     await dialogGone(desktop);
+  };
+  /** Times out at once, and is recorded as having waited the usual two minutes. */
+  const miss = async (asked: ReturnType<typeof request>): Promise<void> => {
+    const before = (await user.log()).length;
+    await user.ask(asked, 1);
+    await until("the call to end", async () => (await user.log()).length > before);
+    await alter(user, "UPDATE calls SET waited_ms = 120000 WHERE outcome = 'timed-out'");
   };
 
   await view("welcome", "main", "Try a demo");
@@ -169,9 +176,11 @@ export async function photographWindow(
   await page.press("Cancel");
   const [command, name, rule, summary, object] = CALLS.at(-1)!;
   const missed = action({ class: name, rule, summary, object, steps: [], loss: loss("Every row.") });
-  await user.ask(request(user.project, command, [missed]), 1);
   await page.go("History");
-  await view("history", "main", "while you were away", "Rules that ask most");
+  await page.press("Mark as seen");
+  await page.lists(".missed", []);
+  await miss(request(user.project, command, [missed]));
+  await view("history", "main", "while you were away", "Rules that ask most", "Computer");
   await page.openCall("npm run reset");
   await view("detail", ".detail");
   await page.press("Stop asking");
@@ -211,7 +220,7 @@ export async function photographWindow(
   await page.go("History");
   const { several, hostile, enormous } = examples(user.project);
   for (const [kind, example] of Object.entries({ several, hostile, enormous })) {
-    await user.ask(example, 1);
+    await miss(example);
     await page.openCall(example.command.slice(0, 5));
     await view(kind, ".detail");
   }

@@ -17,7 +17,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rustix::time::{ClockId, clock_gettime};
 use sayso_model::{Outcome, Request};
-use sayso_store::{Call, Ending, Filter, Format, History, Store};
+use sayso_store::{Call, Ending, Filter, Format, History, Seen, Store};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -175,7 +175,7 @@ fn views(path: &Path) {
     row("A page from the middle", &|| drop(history.page(&all, middle.next, PAGE).unwrap()));
     row("One call", &|| drop(history.detail(middle.rows[0].id).unwrap()));
     row("Changes, when there are none", &|| drop(history.changes(&all, &cursor).unwrap()));
-    row("All missed calls", &|| drop(history.missed(day(0), PAGE).unwrap()));
+    row("All missed calls", &|| drop(history.missed(&Seen::default(), PAGE).unwrap()));
     row("The menus", &|| drop(history.menus().unwrap()));
     row("Past grants", &|| drop(history.past_grants(None, PAGE).unwrap()));
     row("Counting all that pruning would delete", &|| assert!(history.prunable(None).unwrap().calls > 0));

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 
-import { run } from "./process.ts";
+import { type Process, run, until } from "./process.ts";
 import { action } from "./requests.ts";
 import type { User } from "./user.ts";
 
@@ -22,6 +22,8 @@ export interface PastCall extends Partial<ReturnType<typeof action>> {
 }
 
 const AGENTS = { claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI", goose: "Goose" };
+
+const PYTHON = "/usr/bin/python3";
 
 const INSERT = `
 def insert(table, row):
@@ -52,11 +54,25 @@ export async function addPast(user: User, calls: PastCall[]): Promise<void> {
 
 /** Runs a statement on the history, behind Sayso's back. */
 export async function alter(user: User, statement: string): Promise<void> {
-  await onDatabase(user, "database.execute(sys.stdin.read())", statement);
+  await onDatabase(user, "database.executescript(sys.stdin.read())", statement);
+}
+
+/** Starts a program that stays in the middle of reading the history. */
+export async function keepReading(user: User): Promise<Process> {
+  const script = `import time
+database.executescript("BEGIN; SELECT count(*) FROM calls")
+open("reading", "w").close()
+time.sleep(600)`;
+  const reader = user.launch(PYTHON, argumentsFor(user, script));
+  await until("the reader", () => user.has("reading"));
+  return reader;
+}
+
+function argumentsFor(user: User, script: string): string[] {
+  const opening = "import json, sqlite3, sys\ndatabase = sqlite3.connect(sys.argv[1], timeout=30)\n";
+  return ["-c", opening + script, join(user.home, ".sayso/history.db")];
 }
 
 function onDatabase(user: User, script: string, input: string): Promise<string> {
-  const opening = "import json, sqlite3, sys\ndatabase = sqlite3.connect(sys.argv[1], timeout=30)\n";
-  const database = join(user.home, ".sayso/history.db");
-  return run("/usr/bin/python3", ["-c", opening + script, database], { env: user.env, input });
+  return run(PYTHON, argumentsFor(user, script), { env: user.env, input });
 }

@@ -6,7 +6,7 @@ type Action = typeof DELETE;
 const DELETE = {
   class: "delete",
   effect: "ask",
-  rule: "example",
+  rule: "delete-files",
   summary: "delete 14 files",
   target: "~/code/shop on this computer",
   object: "notes/, data/app.db",
@@ -20,6 +20,7 @@ const DELETE = {
 
 const DISCARD = action({
   class: "discard",
+  rule: "git-reset-hard",
   summary: "discard changes to 2 files",
   object: "src/cart.ts, src/checkout.ts",
   loss: loss("96 changed lines that were never committed."),
@@ -30,6 +31,7 @@ const DISCARD = action({
 
 const SEND = action({
   class: "send",
+  rule: "gmail-api-send",
   summary: "send mail to 2 people",
   target: "Gmail",
   object: "sales@example.com, support@example.com",
@@ -48,7 +50,7 @@ export function action(fields: Partial<Action>): Action {
 }
 
 export function request(cwd: string, command: string, actions: Action[], demo = false) {
-  const agent = { agent: "claude", agent_name: "Claude Code", session: "example", tool: "Bash" };
+  const agent = { agent: "claude", agent_name: "Claude Code", session: "7b3f09c2-41d2-9b7e-63f0", tool: "Bash" };
   return { ...agent, cwd, project: cwd, branch: "main", command, actions, private_texts: [], demo };
 }
 

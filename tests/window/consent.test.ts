@@ -28,7 +28,12 @@ withWindow("a grant from the form is made by the dialog, counts down, covers a c
   assert.equal(await user.sayso("grants"), "");
   await answer(desktop, "Approve");
 
-  await page.shows(LIVE, "Delete in ~/code/shop/data", "Any session · from this window · 0 of 5 uses", /2\d:\d\d left/);
+  await page.shows(
+    LIVE,
+    "Delete in ~/code/shop/data",
+    "Any session · from this window · 0 of 5 uses",
+    /2\d min \d+ s left/,
+  );
   const [time] = await page.texts("[role=timer]");
   await until("the countdown", async () => (await page.texts("[role=timer]"))[0] !== time);
   assert.equal((await user.hook("rm data/march.csv").exit).code, 0);

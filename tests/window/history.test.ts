@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 import { answer, dialogGone } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
-import { addPast, alter, DAY, MINUTE, type PastCall } from "../support/past.ts";
+import { addPast, alter, DAY, keepReading, MINUTE, type PastCall } from "../support/past.ts";
 import { pick, pickerId } from "../support/picker.ts";
 import { until } from "../support/process.ts";
 import { Screen } from "../support/screen.ts";
@@ -53,7 +53,7 @@ withWindow("each filter narrows the list and the counts", async (user, page) => 
     await page.press("Clear");
   }
   await page.lists(".legend li", ["Approved 2", "Denied 1", "Timed out 1"]);
-  await page.lists(".askers li", ["example 3", "git-force-push 1"]);
+  await page.lists(".askers li", ["delete-files 3", "git-force-push 1"]);
   await page.press("git-force-push", ".askers");
   await page.listsCalls(PUSH);
 });
@@ -132,7 +132,7 @@ withWindow("scrolling reaches every call once, and a new one does not move what 
 withWindow("a missed call leads the list until it is seen, and the dialog can allow its retry", async (user, page) => {
   await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
   await dialogGone(desktop);
-  await page.shows(".missed", "1 call refused while you were away", "notes.txt");
+  await page.shows(".missed", "1 call refused while you were away", "rm notes.txt");
   await page.press("Allow one retry");
   await answer(desktop, "Approve", "You missed this call");
   await page.lists(".missed li .button", []);
@@ -193,18 +193,38 @@ withWindow("pruning says how much it deletes, and deletes that only once it is c
   await page.shows("dialog", "This deletes 2 calls");
   await page.press("Cancel");
   assert.equal((await user.log()).length, 4);
+  await page.lists("nav .badge", ["1"]);
   await page.press("Prune");
   await page.press("Delete");
   await page.shows("[role=status]", "Deleted 2 calls");
+  await page.lists("nav .badge", []);
   await page.go("History");
   await page.listsCalls(NOTES, JAPANESE);
 });
+
+withWindow(
+  "a prune that ends after its sheet was closed still says why it failed, and its rows go",
+  async (user, page) => {
+    await addPast(user, PAST);
+    const reader = await keepReading(user);
+    await page.go("Settings");
+    await page.choose("What to prune", "Older than 7 days");
+    await page.press("Prune");
+    await page.shows("dialog", "This deletes 2 calls");
+    await page.press("Delete");
+    await page.press("Close", "dialog");
+    await page.go("History");
+    await page.shows(".toast", "Another program is reading the history");
+    await page.listsCalls(NOTES, JAPANESE);
+    await reader.stop();
+  },
+);
 
 withWindow("a history that cannot be read says why, and comes back once it can", async (user, page) => {
   await addPast(user, PAST.slice(0, 1));
   await page.listsCalls(NOTES);
   await alter(user, "ALTER TABLE calls RENAME TO lost");
-  await page.shows("main", "Cannot show the history", "no such table: calls");
+  await page.shows("main", "Cannot show the history", "history.db is damaged (no such table: calls)", "move that file");
   await alter(user, "ALTER TABLE lost RENAME TO calls");
   await addPast(user, PAST.slice(1, 2));
   await page.listsCalls(NOTES, JAPANESE);

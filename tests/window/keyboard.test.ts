@@ -96,3 +96,13 @@ withWindow(
     }
   },
 );
+
+withWindow("Down stays in the search while an input method is composing", async (user, page) => {
+  await addPast(user, CALLS);
+  await page.listsCalls(...CALLS.map((call) => call.command));
+  const down = `const search = document.querySelector("[type=search]");
+    search.focus();
+    search.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", isComposing: arguments[0], bubbles: true }));
+    return document.activeElement === search;`;
+  assert.deepEqual([await page.run(down, true), await page.run(down, false)], [true, false]);
+});

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { findDialog, texts } from "../support/dialog.ts";
+import { answer, dialogGone, findDialog, texts } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
 import { until } from "../support/process.ts";
 
@@ -47,6 +47,17 @@ withWindow("trying a command shows its verdict, and neither runs nor records it"
   assert.deepEqual([user.has("notes.txt"), user.has("made.txt"), await user.log()], [true, false, []]);
 });
 
+withWindow("trying a command masks the secrets of the scripts that it reads", async (user, page) => {
+  user.write("go.sh", "PGPASSWORD=hunter2 psql -h db.example.com shop -c 'DROP TABLE orders'\n");
+  const argument = { command: "bash go.sh", folder: user.project, shell: "bash" };
+  const trial = await page.run(`return __TAURI_INTERNALS__.invoke("call", arguments[0])`, {
+    name: "try_command",
+    argument,
+  });
+  assert.match(trial.actions[0].steps.at(-1), /^PGPASSWORD=\[masked\] psql/);
+  assert.doesNotMatch(JSON.stringify(trial), /hunter2/);
+});
+
 withWindow("an agent is connected, checked, mended and disconnected", async (user, page) => {
   const [claude, file] = [`[aria-label="Claude Code"]`, join(user.home, ".claude/settings.json")];
   const original = `{ "model": "opus" }\n`;
@@ -69,7 +80,12 @@ withWindow("an agent is connected, checked, mended and disconnected", async (use
   await page.shows(claude, "Needs a fix", "disableAllHooks");
 
   await page.press("Disconnect", claude);
-  await page.press("Disconnect");
+  await answer(desktop, "Deny", "Disconnect Claude Code");
+  await page.shows("[role=status]", "Claude Code stays connected");
+  assert.match(readFileSync(file, "utf8"), /hook claude/);
+  await dialogGone(desktop);
+  await page.press("Disconnect", claude);
+  await answer(desktop, "Approve", "Disconnect Claude Code");
   await page.shows(claude, "Not guarded");
   assert.equal(readFileSync(file, "utf8"), original);
 });

@@ -53,13 +53,12 @@ export function span(milliseconds: number): string {
     .join(" ");
 }
 
-/** As in `14:59` or `7:59:59`. */
+/** As in `58 s`, `19 min 0 s` or `7 h 59 min`. */
 export function countdown(milliseconds: number): string {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
-  return new Date(seconds * 1000)
-    .toISOString()
-    .slice(11, 19)
-    .replace(/^00:0?|^0/, "");
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes > 0 ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
 }
 
 export function number(amount: number): string {

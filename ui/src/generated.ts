@@ -12,7 +12,7 @@ export interface Commands {
   chart: { argument: Filter; answer: Chart };
   menus: { argument: null; answer: Menus };
   missed: { argument: null; answer: Missed };
-  seen: { argument: Time; answer: null };
+  seen: { argument: Seen; answer: null };
   export: { argument: Export; answer: Saved | null };
   prunable: { argument: Time; answer: Pruned };
   prune: { argument: Time; answer: Pruned };
@@ -486,7 +486,11 @@ count: number,
 /**
  * The newest of them.
  */
-rows: Array<Row>, };
+rows: Array<Row>,
+/**
+ * Leaves out these calls the next time, and no other.
+ */
+seen: Seen, };
 
 export type Mistake = { place: string, problem: string, advice: string, };
 
@@ -532,9 +536,13 @@ grants: number, };
  */
 export type Pulse = {
 /**
- * Changes whenever a call or a grant is recorded or ends, whoever writes it.
+ * Changes whenever a call or a grant is recorded or ends, whoever writes it, and after pruning.
  */
 revision: string,
+/**
+ * How often the history has been pruned. Rows that were read before may be gone.
+ */
+prunes: number,
 /**
  * How many requests wait for an answer.
  */
@@ -647,6 +655,15 @@ longest_grant: string | null,
 never_granted: Array<Class>, };
 
 export type Saved = { file: string, lines: number, };
+
+/**
+ * The calls that had ended at one moment. A time could not say that: a call may end, or be recorded, after a later one.
+ */
+export type Seen = { calls: Progress,
+/**
+ * When the newest of them arrived. It tells them from the calls of a new history, whose ids start again.
+ */
+newest_ms: number, };
 
 export type Settings = { wait_seconds: number, notifications: boolean,
 /**

@@ -27,7 +27,7 @@ import {
 
 import type { Class, Outcome, Verdict } from "./generated.ts";
 
-export type Tone = "green" | "teal" | "red" | "amber" | "orange" | "purple" | "slate" | "grey" | "blue";
+export type Tone = "green" | "teal" | "red" | "amber" | "orange" | "purple" | "brown" | "slate" | "grey" | "blue";
 
 export interface Look {
   label: string;
@@ -46,7 +46,7 @@ export const OUTCOMES: Record<Outcome, Look> = {
   "timed-out": { label: "Timed out", tone: "amber", icon: Clock, meaning: "Nobody answered, so it was refused" },
   unavailable: { label: "Unavailable", tone: "orange", icon: Unplug, meaning: "Nobody could be asked" },
   cancelled: { label: "Cancelled", tone: "grey", icon: CircleSlash, meaning: "The agent stopped waiting" },
-  interrupted: { label: "Interrupted", tone: "grey", icon: Power, meaning: "Sayso stopped while it waited" },
+  interrupted: { label: "Interrupted", tone: "brown", icon: Power, meaning: "Sayso stopped while it waited" },
 };
 
 export const CLASSES: Record<Class, { label: string; icon: LucideIcon; about: string }> = {

@@ -16,7 +16,7 @@ pub struct Cursor {
 }
 
 /// How far a reader has got in one table. A row changes only once, when it ends.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub(crate) struct Progress {
     last: i64,
@@ -37,6 +37,14 @@ pub struct Changes {
 }
 
 impl Progress {
+    pub(crate) fn has_ended(&self, id: i64) -> bool {
+        id <= self.last && !self.open.contains(&id)
+    }
+
+    pub(crate) fn has_ended_up_to(&self, id: i64) -> bool {
+        id <= self.last && self.open.iter().all(|open| *open > id)
+    }
+
     /// The rows that have come by `now`.
     pub(crate) fn added(&self, now: &Self) -> impl Iterator<Item = i64> + use<> {
         self.last.max(0).saturating_add(1)..=now.last

@@ -51,10 +51,14 @@ impl Store {
 
     /// Ends each open grant that was made by `made_by`, when its app was found gone at `now`.
     pub fn end_orphaned_grants(&mut self, made_by: Timestamp, now: Timestamp) -> Result<(), Error> {
-        self.connection.execute(
-            "UPDATE grants SET ending = ?1, ended_ms = min(?3, until_ms) WHERE ending IS NULL AND time_ms <= ?2",
-            params![End::AppStopped.to_string(), made_by.as_millisecond(), now.as_millisecond()],
-        )?;
+        let mut live = self.connection.prepare("SELECT 1 FROM grants WHERE ended_ms IS NULL AND time_ms <= ?1")?;
+        // An update waits for the write lock even if it changes nothing.
+        if live.exists([made_by.as_millisecond()])? {
+            self.connection.execute(
+                "UPDATE grants SET ending = ?1, ended_ms = min(?3, until_ms) WHERE ending IS NULL AND time_ms <= ?2",
+                params![End::AppStopped.to_string(), made_by.as_millisecond(), now.as_millisecond()],
+            )?;
+        }
         Ok(())
     }
 }

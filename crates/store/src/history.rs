@@ -16,9 +16,6 @@ use crate::{Call, Error, Filter, GrantRecord, Store, open};
 /// How many characters of each text a [`Row`] has.
 const ROW_TEXT: usize = 300;
 
-/// The outcomes of a call that no human got to answer.
-const MISSED: [Outcome; 3] = [Outcome::TimedOut, Outcome::Unavailable, Outcome::Interrupted];
-
 /// A read-only connection to the history. No writer ever waits for it.
 #[derive(Debug)]
 pub struct History {
@@ -107,16 +104,6 @@ pub struct Detail {
     pub grants: Vec<GrantRecord>,
 }
 
-/// The calls that no human got to answer: those that timed out, were interrupted or found nobody to ask.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Missed {
-    /// How many there are.
-    pub count: usize,
-    /// The newest of them.
-    pub rows: Vec<Row>,
-}
-
 /// What an id names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Named {
@@ -129,10 +116,15 @@ pub enum Named {
 impl History {
     /// Opens the history at `path`, in a folder that exists. Its schema and its index are brought up to date first.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let _keeps_the_journal = Store::open(path)?;
-        let history = Self { connection: open::read_only(path)?, path: path.to_owned() };
+        let history = Self::open_unindexed(path)?;
         history.catch_up()?;
         Ok(history)
+    }
+
+    /// The same without indexing, which can take long. Only filters, searches and counts are slower for it.
+    pub fn open_unindexed(path: &Path) -> Result<Self, Error> {
+        let _keeps_the_journal = Store::open(path)?;
+        Ok(Self { connection: open::read_only(path)?, path: path.to_owned() })
     }
 
     /// At most `limit` calls that pass the filter, from the newest or from an earlier page's `next`.
@@ -169,19 +161,6 @@ impl History {
         self.snapshot(|| Ok(self.call_named(id)?.map(|stored| stored.call.request)))
     }
 
-    /// The calls since a time that no human got to answer, with the newest `limit` of them.
-    pub fn missed(&self, since: Timestamp, limit: usize) -> Result<Missed, Error> {
-        let filter = Filter { outcomes: MISSED.into(), since: Some(since), ..Filter::default() };
-        self.snapshot(|| {
-            let (query, mut count) = (Query::new(&self.connection, &filter)?, 0);
-            query.each_block(|_, selection| {
-                count += selection.count();
-                Ok(())
-            })?;
-            Ok(Missed { count, rows: self.rows(&query.newest(None, limit)?)? })
-        })
-    }
-
     /// What has an id that starts so: enough to tell none from one from many.
     pub fn named(&self, start: &str) -> Result<Vec<Named>, Error> {
         let mut statement = self.connection.prepare(
@@ -208,12 +187,12 @@ impl History {
     pub(crate) fn snapshot<T>(&self, read: impl FnOnce() -> rusqlite::Result<T>) -> Result<T, Error> {
         let _transaction =
             self.connection.is_autocommit().then(|| self.connection.unchecked_transaction()).transpose()?;
-        Ok(read()?)
+        read().map_err(|cause| Error::reading(&self.path, cause))
     }
 
     /// Indexes the calls that have come since the last time, if there are enough of them.
     pub(crate) fn catch_up(&self) -> Result<(), Error> {
-        if index::is_behind(&self.connection)? {
+        if index::is_behind(&self.connection).map_err(|cause| Error::reading(&self.path, cause))? {
             // A history that cannot be written to, as on a full disk, gives the same answers more slowly.
             let _ = Store::open(&self.path).and_then(|mut store| store.index());
         }

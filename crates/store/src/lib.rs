@@ -10,6 +10,7 @@ mod filter;
 mod grants;
 mod history;
 mod index;
+mod missed;
 mod open;
 mod past_grants;
 mod prune;
@@ -17,10 +18,11 @@ mod read;
 mod summary;
 mod write;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use rusqlite::ErrorCode;
 use sayso_consent::{End, Grant};
 use sayso_model::{Outcome, Request};
 use uuid::Uuid;
@@ -28,7 +30,8 @@ use uuid::Uuid;
 pub use changes::{Changes, Cursor};
 pub use export::{Exporter, Format};
 pub use filter::Filter;
-pub use history::{Detail, History, Missed, Named, Page, Position, Row};
+pub use history::{Detail, History, Named, Page, Position, Row};
+pub use missed::{Missed, Seen};
 pub use past_grants::{GrantPage, GrantRecord};
 pub use prune::Pruned;
 pub use summary::{Chart, Day, Menus, Tally};
@@ -103,6 +106,17 @@ pub enum Error {
         /// What went wrong.
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
+    /// The file does not hold what Sayso wrote.
+    #[error(
+        "the history `{path}` is damaged ({cause}): quit Sayso and move that file elsewhere, with any `-wal` and \
+         `-shm` beside it, and a new history starts"
+    )]
+    Damaged {
+        /// The database.
+        path: PathBuf,
+        /// What gave it away.
+        cause: rusqlite::Error,
+    },
     /// A later release has changed the schema.
     #[error("the history `{0}` was written by a newer Sayso: upgrade this one")]
     Newer(PathBuf),
@@ -115,4 +129,18 @@ pub enum Error {
     /// A statement failed.
     #[error("the history cannot be used: {0}")]
     Sqlite(#[from] rusqlite::Error),
+}
+
+impl Error {
+    /// For a failure to open or read the history at `path`.
+    fn reading(path: &Path, cause: rusqlite::Error) -> Self {
+        let path = path.to_owned();
+        match cause.sqlite_error_code() {
+            // A missing table has no code of its own, and a value that makes no sense is not SQLite's error.
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) | None => {
+                Self::Damaged { path, cause }
+            }
+            Some(_) => Self::Open { path, cause: cause.into() },
+        }
+    }
 }

@@ -21,10 +21,10 @@ const BUSY_RETRY: Duration = Duration::from_millis(1);
 impl Store {
     /// Opens the history at `path`, creating it, for its owner alone, in a folder that exists.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let failed = |cause| Error::Open { path: path.to_owned(), cause };
-        create_private_file(path).map_err(|cause| failed(cause.into()))?;
-        let mut connection = connect(path).map_err(|cause| failed(cause.into()))?;
-        if migrate(&mut connection).map_err(|cause| failed(cause.into()))? > MIGRATIONS.len() {
+        create_private_file(path).map_err(|cause| Error::Open { path: path.to_owned(), cause: cause.into() })?;
+        let failed = |cause| Error::reading(path, cause);
+        let mut connection = connect(path).map_err(failed)?;
+        if migrate(&mut connection).map_err(failed)? > MIGRATIONS.len() {
             return Err(Error::Newer(path.to_owned()));
         }
         Ok(Self { connection })
@@ -66,7 +66,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
 /// A connection that cannot write, to a history that exists.
 pub(crate) fn read_only(path: &Path) -> Result<Connection, Error> {
     Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)
-        .map_err(|cause| Error::Open { path: path.to_owned(), cause: cause.into() })
+        .map_err(|cause| Error::reading(path, cause))
 }
 
 /// SQLite's own waiting backs off to 100 ms, and so would sleep through the pauses that pruning leaves for others.

@@ -50,10 +50,12 @@ impl Store {
 
     /// Ends as `interrupted` each waiting call that arrived by `time`, when no app was there to answer it.
     pub fn interrupt_waiting(&mut self, time: Timestamp) -> Result<(), Error> {
-        self.connection.execute(
-            "UPDATE calls SET outcome = ?1 WHERE outcome IS NULL AND time_ms <= ?2",
-            params![Outcome::Interrupted.to_string(), time.as_millisecond()],
-        )?;
+        let values = params![Outcome::Interrupted.to_string(), time.as_millisecond()];
+        let mut waiting = self.connection.prepare("SELECT 1 FROM calls WHERE outcome IS NULL AND time_ms <= ?1")?;
+        // An update waits for the write lock even if it changes nothing.
+        if waiting.exists([time.as_millisecond()])? {
+            self.connection.execute("UPDATE calls SET outcome = ?1 WHERE outcome IS NULL AND time_ms <= ?2", values)?;
+        }
         Ok(())
     }
 

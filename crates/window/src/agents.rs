@@ -1,8 +1,9 @@
 //! The doctor's checks, and connecting agents.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sayso_agents::Agent;
 use sayso_doctor::{AgentReport, Check, Doctor, Report};
+use sayso_protocol::Decision;
 use serde::Serialize;
 
 use crate::Backend;
@@ -30,7 +31,12 @@ impl Backend {
         Ok(Doctor::here()?.connect(Agent::named(&id)?, false).map(drop)?)
     }
 
+    /// Succeeds once the human has approved it in the dialog.
     pub(crate) fn disconnect(&self, id: String) -> Result<()> {
-        Ok(Doctor::here()?.disconnect(Agent::named(&id)?).map(drop)?)
+        let agent = Agent::named(&id)?;
+        match self.broker()?.propose_disconnect(agent.name)? {
+            Decision::Approved => Ok(Doctor::here()?.disconnect(agent).map(drop)?),
+            decision => bail!("{} stays connected, because {}", agent.name, decision.why_not()),
+        }
     }
 }

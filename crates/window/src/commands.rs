@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use sayso_model::{Outcome, visible};
-use sayso_store::{Changes, Chart, Detail, Filter, GrantPage, Menus, Missed, Pruned};
+use sayso_store::{Changes, Chart, Detail, Filter, GrantPage, Menus, Missed, Pruned, Seen};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -56,7 +56,7 @@ commands! {
     chart(Filter) -> Chart;
     menus() -> Menus;
     missed() -> Missed;
-    seen(Time) -> ();
+    seen(Seen) -> ();
     export(Export) -> Option<Saved>;
     prunable(Time) -> Pruned;
     prune(Time) -> Pruned;

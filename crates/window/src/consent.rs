@@ -30,15 +30,15 @@ pub(crate) struct GrantForm {
 
 impl GrantForm {
     pub(crate) fn terms(mut self, places: &Places) -> Result<Terms> {
-        // An input method may have left full-width characters.
-        let typed = |text: &str| Some(text.trim().nfkc().collect::<String>()).filter(|text| !text.is_empty());
+        let typed = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         self.classes.sort_unstable();
         self.classes.dedup();
         if self.classes.is_empty() {
             bail!("choose at least one thing to allow");
         }
         let path = places.folder(&self.folder)?;
-        let uses = typed(&self.uses).map(|uses| uses.parse::<NonZeroU32>()).transpose();
+        // An input method may have left full-width digits. In a name, such characters may be meant.
+        let uses = typed(&self.uses).map(|uses| uses.nfkc().collect::<String>().parse::<NonZeroU32>()).transpose();
         let terms = Terms {
             host: None,
             holder: None,
@@ -56,7 +56,7 @@ impl GrantForm {
 
 impl Backend {
     pub(crate) fn past_grants(&self, limit: usize) -> Result<GrantPage> {
-        self.read(|history| history.past_grants(None, limit))
+        self.glance(|history| history.past_grants(None, limit))
     }
 
     /// Succeeds once the human has approved it in the dialog.

@@ -1,13 +1,14 @@
 //! Reading, exporting and pruning the history.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Result, anyhow};
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use jiff::{Timestamp, ZonedDateTime};
 use sayso_model::visible;
 use sayso_store::{
-    Changes, Chart, Cursor, Detail, Filter, Format, History, Menus, Missed, Page, Position, Pruned, Row, Store,
+    Changes, Chart, Cursor, Detail, Filter, Format, History, Menus, Missed, Page, Position, Pruned, Row, Seen, Store,
 };
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -88,12 +89,12 @@ impl Backend {
     }
 
     pub(crate) fn missed(&self) -> Result<Missed> {
-        self.read(|history| history.missed(self.memo().unseen_since, MISSED_ROWS))
+        self.read(|history| history.missed(&self.memo().seen, MISSED_ROWS))
     }
 
-    /// Takes the time of the newest call that the page showed, so that one which came since is still news.
-    pub(crate) fn seen(&self, Time(newest): Time) -> Result<()> {
-        self.remember(&Memo { unseen_since: newest.checked_add(SignedDuration::from_millis(1))?, ..self.memo() })
+    /// Takes what came with the calls that the page showed, so that one which was missed since is still news.
+    pub(crate) fn seen(&self, seen: Seen) -> Result<()> {
+        self.remember(&Memo { seen, ..self.memo() })
     }
 
     /// The page never names the file: the user does, in the system's own picker.
@@ -124,7 +125,10 @@ impl Backend {
     }
 
     pub(crate) fn prune(&self, Time(before): Time) -> Result<Pruned> {
-        Ok(Store::open(&self.places.home.history())?.prune(Some(before))?)
+        let pruned = Store::open(&self.places.home.history())?.prune(Some(before));
+        // One that fails may have deleted some rows, or all of them.
+        self.prunes.fetch_add(1, Ordering::Relaxed);
+        Ok(pruned?)
     }
 }
 

@@ -12,6 +12,7 @@ mod history;
 mod memo;
 #[cfg_attr(target_os = "linux", path = "os/linux.rs")]
 mod os;
+mod reader;
 mod rules;
 mod settings;
 mod state;
@@ -20,7 +21,7 @@ mod tests;
 mod trial;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::AtomicU32;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -30,6 +31,8 @@ use sayso_model::with_tilde;
 use sayso_protocol::Home;
 use sayso_store::History;
 use uuid::Uuid;
+
+use crate::reader::Reader;
 
 /// What only the running app can do. Each method may block.
 pub trait App: Send + Sync {
@@ -81,16 +84,22 @@ impl Places {
         with_tilde(path, Some(&self.sources.home))
     }
 
-    /// The real path of a folder that was typed or pasted, perhaps in quotes.
+    /// The real path of a folder that was typed, pasted or picked: perhaps in quotes, or escaped as the page got it.
     fn folder(&self, typed: &str) -> Result<PathBuf> {
-        let typed = typed.trim();
-        let unquoted = ['"', '\''].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
-        let path = Path::new(unquoted.unwrap_or(typed));
-        ensure!(!typed.is_empty(), "choose a folder");
-        let path = path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.sources.home.join(rest));
-        ensure!(path.is_absolute(), "give the folder's whole path, as in `~/code/shop`");
-        let real = fs::canonicalize(&path).ok().filter(|real| real.is_dir());
-        real.with_context(|| format!("there is no folder `{}`", self.show(&path)))
+        let trimmed = typed.trim();
+        ensure!(!trimmed.is_empty(), "choose a folder");
+        let unquoted = ['"', '\''].into_iter().find_map(|quote| trimmed.strip_prefix(quote)?.strip_suffix(quote));
+        let tidy = unquoted.unwrap_or(trimmed);
+        let whole = |text: &str| {
+            let path = Path::new(text);
+            path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.sources.home.join(rest))
+        };
+        ensure!(whole(tidy).is_absolute(), "give the folder's whole path, as in `~/code/shop`");
+        // A name can really end in a space or hold a backslash, so the text as it stands comes first.
+        let readings = [typed, &escape::undo(typed), tidy, &escape::undo(tidy)].map(whole);
+        let real = readings.iter().find(|path| path.is_absolute() && path.is_dir());
+        real.and_then(|path| fs::canonicalize(path).ok())
+            .with_context(|| format!("there is no folder `{}`", self.show(&whole(tidy))))
     }
 }
 
@@ -98,24 +107,31 @@ impl Places {
 pub struct Backend {
     places: Places,
     app: Box<dyn App>,
-    history: Mutex<Option<History>>,
+    indexed: Reader,
+    unindexed: Reader,
+    prunes: AtomicU32,
 }
 
 impl Backend {
     /// Opens no file yet.
     pub fn new(places: Places, app: impl App + 'static) -> Self {
-        Self { places, app: Box::new(app), history: Mutex::default() }
+        let (indexed, unindexed) = (Reader::new(History::open), Reader::new(History::open_unindexed));
+        Self { places, app: Box::new(app), indexed, unindexed, prunes: AtomicU32::new(0) }
     }
 
     /// Frees what the window needed, once it has closed.
     pub fn rest(&self) {
-        *self.history.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        self.unindexed.close();
+        self.indexed.close();
     }
 
-    /// Runs a quick query on the connection that all of them share.
+    /// Runs a quick query. The first one waits while the history is indexed.
     fn read<T>(&self, query: impl FnOnce(&History) -> Result<T, sayso_store::Error>) -> Result<T> {
-        let mut shared = self.history.lock().unwrap_or_else(PoisonError::into_inner);
-        let history = shared.take().map_or_else(|| History::open(&self.places.home.history()), Ok)?;
-        Ok(query(shared.insert(history))?)
+        Ok(self.indexed.read(&self.places.home.history(), query)?)
+    }
+
+    /// Runs a query that needs no index, and so never waits for it.
+    fn glance<T>(&self, query: impl FnOnce(&History) -> Result<T, sayso_store::Error>) -> Result<T> {
+        Ok(self.unindexed.read(&self.places.home.history(), query)?)
     }
 }

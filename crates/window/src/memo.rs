@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use jiff::Timestamp;
+use sayso_store::Seen;
 use serde::{Deserialize, Serialize};
 
 use crate::Backend;
@@ -14,8 +14,8 @@ use crate::Backend;
 pub(crate) struct Memo {
     /// Whether the first-run view has been shown and left.
     pub(crate) welcomed: bool,
-    /// A missed call from this time on is news.
-    pub(crate) unseen_since: Timestamp,
+    /// Any other missed call is news.
+    pub(crate) seen: Seen,
 }
 
 impl Backend {

@@ -1,5 +1,7 @@
 //! What every view needs.
 
+use std::sync::atomic::Ordering;
+
 use anyhow::Result;
 use sayso_model::Class;
 use sayso_store::{GrantRecord, History};
@@ -35,8 +37,10 @@ pub(crate) struct Grantable {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Pulse {
-    /// Changes whenever a call or a grant is recorded or ends, whoever writes it.
+    /// Changes whenever a call or a grant is recorded or ends, whoever writes it, and after pruning.
     revision: String,
+    /// How often the history has been pruned. Rows that were read before may be gone.
+    prunes: u32,
     /// How many requests wait for an answer.
     waiting: usize,
     /// The live grants, oldest first.
@@ -60,8 +64,9 @@ impl Backend {
     /// It outlives a history that cannot be read, so that grants can still be revoked. The views tell of that fault.
     pub(crate) fn pulse(&self) -> Result<Pulse> {
         let Live { waiting, grants, retries } = self.app.live();
-        let revision = serde_json::to_string(&self.read(History::cursor).ok())?;
-        Ok(Pulse { revision, waiting, grants: grants.iter().map(GrantRecord::of).collect(), retries })
+        let prunes = self.prunes.load(Ordering::Relaxed);
+        let revision = serde_json::to_string(&(self.glance(History::cursor).ok(), prunes))?;
+        Ok(Pulse { revision, prunes, waiting, grants: grants.iter().map(GrantRecord::of).collect(), retries })
     }
 
     pub(crate) fn welcomed(&self) -> Result<()> {

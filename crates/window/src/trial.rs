@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, ensure};
-use sayso_model::{Action, Class, Effect, Verdict};
+use sayso_model::{Action, Class, Effect, Request, Verdict, mask_secrets};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,19 @@ pub(crate) struct Trial {
     unless: Vec<Unless>,
 }
 
+impl Trial {
+    /// With its actions masked as the history's are, since their steps and previews may have been read from files.
+    fn masked(mut self, command: String, folder: &Path) -> Self {
+        // One request holds them all, so that a secret which is found in one is masked in the others.
+        let actions = self.actions.iter().chain(self.unless.iter().map(|unless| &unless.action)).cloned().collect();
+        let mut masked = Request { command, actions, ..Request::demo(folder) }.redacted().actions;
+        for (unless, action) in self.unless.iter_mut().zip(masked.split_off(self.actions.len())) {
+            *unless = Unless { check: mask_secrets(&unless.check), action };
+        }
+        Self { actions: masked, ..self }
+    }
+}
+
 /// An action that counts only if a rule's script fails. Only the hook runs that.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -65,8 +78,9 @@ pub(crate) struct BuiltInRule {
 impl Backend {
     pub(crate) fn try_command(&self, Attempt { command, folder, shell }: Attempt) -> Result<Trial> {
         let arguments = ["explain", "--json", "--shell", &shell.to_string()];
-        let mut trials = self.ask_sayso(&arguments, &self.places.folder(&folder)?, &command)?;
-        trials.pop().ok_or_else(|| anyhow!("`sayso` gave no verdict"))
+        let folder = self.places.folder(&folder)?;
+        let trial: Option<Trial> = self.ask_sayso(&arguments, &folder, &command)?.pop();
+        Ok(trial.ok_or_else(|| anyhow!("`sayso` gave no verdict"))?.masked(command, &folder))
     }
 
     pub(crate) fn built_in_rules(&self) -> Result<Vec<BuiltInRule>> {

@@ -20,7 +20,6 @@ export function ActionFacts({ action, command, rule }: Props): JSX.Element {
       <Fact label="Object">{action.object}</Fact>
       <Fact label="Runs">{steps && steps.trim() !== command.trim() && <pre>{steps}</pre>}</Fact>
       <Fact label="Loses">{action.loss?.text && <strong>{action.loss.text}</strong>}</Fact>
-      <Fact label="Preview">{action.preview && <pre>{action.preview}</pre>}</Fact>
       <Fact label="Why">{action.reason}</Fact>
       <Fact label="Instead">{action.safer}</Fact>
       <Fact label="Rule">

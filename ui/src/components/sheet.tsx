@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { useAction } from "../hooks.ts";
 import { ErrorNote, Note } from "./note.tsx";
+import { toast } from "./toast.tsx";
 
 interface Props {
   title: string;
@@ -14,7 +15,7 @@ interface Props {
   disabled?: boolean;
   /** Shown while `submit` runs. */
   waiting?: string;
-  /** The sheet closes when this succeeds, and shows why when it fails. */
+  /** The sheet closes when this succeeds, and shows why when it fails. If it was closed meanwhile, a toast does. */
   submit: () => Promise<unknown>;
   close: () => void;
   children: ComponentChildren;
@@ -25,7 +26,7 @@ export const ANSWER_THE_DIALOG = "Answer Sayso’s dialog to finish.";
 export function Sheet(props: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [error, setError] = useState("");
-  const [busy, run] = useAction(setError);
+  const [busy, run] = useAction((why) => (dialog.current?.open ? setError(why) : toast("red", why)));
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const submit = (event: Event): void => {
     event.preventDefault();

@@ -11,7 +11,7 @@ use rusqlite::Connection;
 use super::build::{NO_TIME, add_folded, ascii_in, text_of};
 use super::lists::{self, Rows};
 use super::{BLOCK, Block, Field, Segment};
-use crate::{Filter, Position};
+use crate::{Filter, Position, Seen};
 
 type Test<'a> = Box<dyn Fn(&str) -> bool + 'a>;
 
@@ -26,6 +26,8 @@ pub(crate) struct Query<'a> {
     words: Vec<Finder<'static>>,
     /// The only calls that can pass.
     ids: Option<HashSet<i64>>,
+    /// Calls that cannot.
+    seen: Option<&'a Seen>,
 }
 
 /// The calls of a block that pass. Which do is often as good as random, so nothing here branches on it.
@@ -91,6 +93,7 @@ impl<'a> Query<'a> {
             ascii: ascii_in(&letters.concat()),
             words: words.into_iter().map(|word| Finder::new(word).into_owned()).collect(),
             ids: filter.grant.map(covered).transpose()?,
+            seen: None,
         })
     }
 
@@ -99,6 +102,11 @@ impl<'a> Query<'a> {
         ids.retain(|id| self.ids.as_ref().is_none_or(|earlier| earlier.contains(id)));
         self.ids = Some(ids);
         self
+    }
+
+    /// Leaves out these calls.
+    pub(crate) fn without(self, seen: &'a Seen) -> Self {
+        Self { seen: Some(seen), ..self }
     }
 
     /// The newest `limit` calls that come after `after`, newest first.
@@ -146,6 +154,7 @@ impl<'a> Query<'a> {
             *times.end() >= self.times.start
                 && *times.start() < self.times.end
                 && self.ids.as_ref().is_none_or(|only| only.iter().any(|id| ids.contains(id)))
+                && self.seen.is_none_or(|seen| !seen.has_all(*ids.end(), *times.end()))
         });
         segments.sort_by_key(|segment| Reverse(*segment.times.end()));
         Ok(segments)
@@ -181,7 +190,9 @@ impl<'a> Query<'a> {
             let rows = times
                 .zip(passing)
                 .map(|(time, passes)| select_unpredictable(passes & self.times.contains(&time), time, NO_TIME));
-            Selection { times: rows.collect() }
+            let Some(seen) = self.seen else { return Selection { times: rows.collect() } };
+            let unseen = |(row, time)| if time == NO_TIME || seen.has(block.id(row), time) { NO_TIME } else { time };
+            Selection { times: rows.enumerate().map(unseen).collect() }
         })
     }
 

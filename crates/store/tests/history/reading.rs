@@ -2,7 +2,7 @@
 
 use sayso_consent::End;
 use sayso_model::Outcome;
-use sayso_store::{Ending, Entry, Filter, History, Named};
+use sayso_store::{Ending, Entry, Filter, History, Named, Seen};
 
 use crate::{Fixture, at, call, commands, ending, grant, search};
 
@@ -136,8 +136,8 @@ fn missed_calls_and_menus_count_what_is_there() {
     fixture.store.begin(&goose).unwrap();
 
     let history = fixture.history();
-    let (missed, menus) = (history.missed(at(1), 1).unwrap(), history.menus().unwrap());
-    assert_eq!((missed.count, missed.rows.len(), missed.rows[0].command.as_str()), (2, 1, "rm 3"));
+    let (missed, menus) = (history.missed(&Seen::default(), 1).unwrap(), history.menus().unwrap());
+    assert_eq!((missed.count, missed.rows.len(), missed.rows[0].command.as_str()), (3, 1, "rm 3"));
     let agents = Vec::from_iter(menus.agents.iter().map(|agent| (agent.label.as_str(), agent.calls, agent.last)));
     assert_eq!(agents, [("Goose", 1, at(9)), ("Claude Code", 4, at(3))]);
     assert_eq!(Vec::from_iter(menus.projects.iter().map(|project| &project.value)), ["/srv", "/home/dev/shop"]);

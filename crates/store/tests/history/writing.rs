@@ -108,3 +108,14 @@ fn a_damaged_history_is_named_and_left_as_it_is() {
     assert!(open(&folder).unwrap_err().to_string().contains(path.to_str().unwrap()));
     assert_eq!(fs::read_to_string(path).unwrap(), rubbish);
 }
+
+#[test]
+fn ending_orphans_needs_no_write_lock_when_there_are_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("history.db");
+    let mut store = Store::open(&path).unwrap();
+    let writer = rusqlite::Connection::open(&path).unwrap();
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    store.interrupt_waiting(Timestamp::MAX).unwrap();
+    store.end_orphaned_grants(Timestamp::MAX, Timestamp::MAX).unwrap();
+}

@@ -16,11 +16,11 @@ fn terms(user: &User, changes: Value) -> Result<Terms, String> {
 
 #[test]
 fn a_form_asks_for_any_session_on_this_computer() {
-    let changes = json!({ "classes": ["send", "delete", "send"], "target": " ＃reports ", "uses": "３" });
+    let changes = json!({ "classes": ["send", "delete", "send"], "target": " ２０２６年度（案） ", "uses": "３" });
     let terms = terms(&User::new(), changes).unwrap();
     assert_eq!((terms.holder, terms.host, terms.duration, terms.uses), (None, None, Duration::from_secs(900), Some(3)));
     assert_eq!(terms.scopes[0].classes, [Class::Delete, Class::Send]);
-    assert_eq!(terms.scopes[0].on, Some(On::Pattern("#reports".into())));
+    assert_eq!(terms.scopes[0].on, Some(On::Pattern("２０２６年度（案）".into())));
 }
 
 #[test]
@@ -31,6 +31,18 @@ fn a_folder_means_the_same_however_it_is_pasted() {
     std::os::unix::fs::symlink(&real, user.home.join("link")).unwrap();
     let whole = real.display();
     for folder in [format!("{whole}/"), format!(" '{whole}' "), "\"~/code/../code/my shop\"".into(), "~/link".into()] {
+        assert_eq!(terms(&user, json!({ "folder": folder })).unwrap().scopes[0].path, real, "{folder}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_picked_folder_is_found_whatever_its_name_holds() {
+    let user = User::new();
+    for name in ["a\u{a0}b", "❤\u{fe0f}", "ends ", "ends\u{a0}", "a\tb", r"c\nd", "２０２６　決算"] {
+        let real = user.home.join(name);
+        std::fs::create_dir(&real).unwrap();
+        let folder = crate::escape::texts(json!(user.backend.places.show(&real)));
         assert_eq!(terms(&user, json!({ "folder": folder })).unwrap().scopes[0].path, real, "{folder}");
     }
 }

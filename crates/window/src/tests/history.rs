@@ -38,7 +38,8 @@ fn the_pulse_changes_when_a_hook_writes_and_only_then() {
 fn a_broken_history_is_named_and_leaves_the_pulse() {
     let user = User::new();
     fs::write(user.backend.places.home.history(), "not a database, but long enough to be read as one").unwrap();
-    assert!(user.backend.call("menus", Value::Null).unwrap_err().contains("history.db"));
+    let error = user.backend.call("menus", Value::Null).unwrap_err();
+    assert!(error.contains("history.db` is damaged") && error.contains("move that file"), "{error}");
     assert_eq!(user.call("pulse", Value::Null)["grants"], json!([]));
 }
 
@@ -63,15 +64,45 @@ fn a_project_with_a_hidden_character_can_be_chosen_by_its_escaped_name() {
 }
 
 #[test]
-fn a_call_that_was_missed_after_the_page_was_drawn_is_still_news() {
+fn a_call_that_was_missed_after_the_page_was_drawn_is_still_news_whenever_it_arrived() {
     let user = User::new();
-    user.record(1, Outcome::TimedOut, Request::sample("rm a"));
+    let mut store = Store::open(&user.backend.places.home.history()).unwrap();
+    let waiting = Call { id: Uuid::new_v4(), time: Timestamp::UNIX_EPOCH, request: Request::sample("rm waiting") };
+    store.begin(&waiting).unwrap();
+    user.record(5, Outcome::TimedOut, Request::sample("rm seen"));
     let shown = user.call("missed", Value::Null);
-    user.record(2, Outcome::Unavailable, Request::sample("rm b"));
-    user.call("seen", shown["rows"][0]["time"].clone());
+    user.record(6, Outcome::Unavailable, Request::sample("rm later"));
+    user.call("seen", shown["seen"].clone());
     user.call("welcomed", Value::Null);
+    user.record(1, Outcome::TimedOut, Request::sample("rm recorded late"));
+    store.interrupt_waiting(Timestamp::MAX).unwrap();
+
     let missed = user.call("missed", Value::Null);
-    assert_eq!((&missed["count"], &missed["rows"][0]["command"]), (&json!(1), &json!("rm b")));
+    let commands = Vec::from_iter(missed["rows"].as_array().unwrap().iter().map(|row| &row["command"]));
+    assert_eq!(commands, ["rm later", "rm recorded late", "rm waiting"]);
+    user.call("seen", missed["seen"].clone());
+    assert_eq!(user.call("missed", Value::Null)["count"], 0);
+
+    drop(store);
+    user.backend.rest();
+    for file in ["history.db", "history.db-wal", "history.db-shm"] {
+        let _ = fs::remove_file(user.home.join(".sayso").join(file));
+    }
+    user.record(7, Outcome::TimedOut, Request::sample("rm in a new history"));
+    assert_eq!(user.call("missed", Value::Null)["count"], 1);
+}
+
+#[test]
+fn the_pulse_and_past_grants_answer_while_the_history_is_busy() {
+    let user = User::new();
+    let (answer, answered) = std::sync::mpsc::channel();
+    std::thread::scope(|scope| {
+        let held = user.backend.read(|_| {
+            scope.spawn(|| answer.send([user.call("pulse", Value::Null), user.call("past_grants", json!(5))]));
+            Ok(answered.recv_timeout(std::time::Duration::from_secs(30)))
+        });
+        assert_eq!(held.unwrap().unwrap()[1]["grants"], json!([]));
+    });
 }
 
 #[test]
@@ -93,5 +124,10 @@ proptest! {
         let answer = crate::escape::texts(json!({ "new": [{ "field": text }], "command": text }));
         prop_assert!(!answer["new"][0]["field"].as_str().unwrap().contains(is_hidden));
         prop_assert!(!answer["command"].as_str().unwrap().replace('\n', "").contains(is_hidden));
+    }
+
+    #[test]
+    fn escaping_can_be_undone(text in any::<Vec<char>>().prop_map(|text| String::from_iter(text).replace('\\', ""))) {
+        prop_assert_eq!(crate::escape::undo(&sayso_model::visible(&text)), text);
     }
 }

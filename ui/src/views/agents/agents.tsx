@@ -8,7 +8,6 @@ import { call } from "../../api.ts";
 import { ActionButton, FolderField } from "../../components/controls.tsx";
 import { Badge, Page, Section } from "../../components/layout.tsx";
 import { Empty, ErrorNote, Failure } from "../../components/note.tsx";
-import { Sheet } from "../../components/sheet.tsx";
 import { toast } from "../../components/toast.tsx";
 import { moment, tilde } from "../../format.ts";
 import type { AgentReport, Checkup, Topic } from "../../generated.ts";
@@ -86,7 +85,6 @@ export function Agents({ report: { value: report, error, reload }, project, setP
 function Agent({ agent, changed }: { agent: AgentReport; changed: () => void }): JSX.Element {
   const { home } = useShared().start;
   const [open, setOpen] = useState(false);
-  const [leaving, setLeaving] = useState(false);
   const faults = agent.checks.filter((check) => check.status !== "ok");
   const shown = !agent.connected ? [] : open ? agent.checks : faults;
   const connect = async (): Promise<void> => {
@@ -115,9 +113,7 @@ function Agent({ agent, changed }: { agent: AgentReport; changed: () => void }):
             {faults.some((check) => MENDED_BY_CONNECTING.includes(check.topic)) && (
               <ActionButton run={connect}>Reconnect</ActionButton>
             )}
-            <button class="button" onClick={() => setLeaving(true)}>
-              Disconnect…
-            </button>
+            <ActionButton run={() => call("disconnect", agent.id).finally(changed)}>Disconnect…</ActionButton>
           </div>
         ) : (
           <ActionButton class={agent.present ? "primary" : ""} run={connect}>
@@ -126,17 +122,6 @@ function Agent({ agent, changed }: { agent: AgentReport; changed: () => void }):
         )}
       </div>
       {shown.length > 0 && <Checks checks={shown} />}
-      {leaving && (
-        <Sheet
-          title={`Disconnect ${agent.name}?`}
-          action="Disconnect"
-          destructive
-          submit={() => call("disconnect", agent.id).finally(changed)}
-          close={() => setLeaving(false)}
-        >
-          <p>Its irreversible calls will run without asking you. The rest of its settings stay as they are.</p>
-        </Sheet>
-      )}
     </li>
   );
 }

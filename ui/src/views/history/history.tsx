@@ -1,6 +1,6 @@
 /** History: the calls on the left, and on the right one of them in full or else all of them counted. */
 
-import { ChartColumn, Download, Inbox, SearchX } from "lucide-preact";
+import { ChartColumn, Download, Hourglass, Inbox, SearchX } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
@@ -26,7 +26,7 @@ interface Props {
 export function History({ choices, setChoices }: Props): JSX.Element {
   const { pulse, go } = useShared();
   const filter = filterFor({ ...choices, search: useSettled(choices.search) });
-  const { rows, error, more, reload } = useRows(filter, pulse.revision);
+  const { rows, error, more, reload } = useRows(filter, pulse);
   const [selected, setSelected] = useState<string>();
   /** In a narrow window the side pane covers the list, so it shows only when it is asked for. */
   const [covering, setCovering] = useState(false);
@@ -50,6 +50,8 @@ export function History({ choices, setChoices }: Props): JSX.Element {
     back();
   };
   useWindowEvent("keydown", (event) => {
+    // These keys choose and cancel in an input method.
+    if (event.isComposing) return;
     if (event.key === "Escape") (document.activeElement?.closest(".side") ? back : close)();
     if (event.key === "ArrowDown" && document.activeElement?.closest(".search")) focusList();
   });
@@ -77,6 +79,13 @@ export function History({ choices, setChoices }: Props): JSX.Element {
     <View title="History" tools={tools}>
       <Filters choices={choices} choose={choose} />
       {error && <Failure what="the history" error={error} retry={reload} />}
+      {!rows && !error && (
+        <div class="slow" role="status">
+          <Empty icon={Hourglass} title="Reading the history…">
+            <p>A large one is indexed first, which can take a minute. Dialogs and Consent work meanwhile.</p>
+          </Empty>
+        </div>
+      )}
       {rows?.length === 0 &&
         (isNarrowed(choices) ? (
           <Empty icon={SearchX} title="No call matches">

@@ -121,6 +121,10 @@ function byDay(rows: Row[]): [string, Row[]][] {
   return [...days.values()].map((calls) => [dayName(calls[0].time), calls]);
 }
 
+export function CommandLine({ row }: { row: Row }): JSX.Element {
+  return <code class="one-line quiet">{row.command.replaceAll("\n", "\\n")}</code>;
+}
+
 const CallRow = memo(({ row, selected }: { row: Row; selected: boolean }): JSX.Element => {
   const { tone, label } = lookOf(row);
   return (
@@ -130,7 +134,7 @@ const CallRow = memo(({ row, selected }: { row: Row; selected: boolean }): JSX.E
       <p class="state figures">
         <span class="toned">{label}</span> <time class="quiet">{clock(row.time)}</time>
       </p>
-      <code class="one-line quiet">{row.command.replaceAll("\n", "\\n")}</code>
+      <CommandLine row={row} />
       <p class="origin one-line quiet">{originOf(row)}</p>
     </div>
   );

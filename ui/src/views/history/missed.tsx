@@ -6,7 +6,7 @@ import { call } from "../../api.ts";
 import { ActionButton } from "../../components/controls.tsx";
 import { count, moment } from "../../format.ts";
 import { useShared } from "../../state.ts";
-import { originOf, titleOf } from "./list.tsx";
+import { CommandLine, originOf, titleOf } from "./list.tsx";
 
 export function MissedCalls({
   open,
@@ -16,8 +16,7 @@ export function MissedCalls({
   showAll: () => void;
 }): JSX.Element | null {
   const { value: missed, reload } = useShared().missed;
-  const newest = missed?.rows[0];
-  if (!missed || !newest) return null;
+  if (!missed?.count) return null;
   return (
     <section class="missed" data-tone="amber" aria-label="Missed calls">
       <header>
@@ -27,7 +26,7 @@ export function MissedCalls({
             Show all
           </button>
         )}
-        <ActionButton class="flat" run={() => call("seen", newest.time).then(reload)}>
+        <ActionButton class="flat" run={() => call("seen", missed.seen).then(reload)}>
           Mark as seen
         </ActionButton>
       </header>
@@ -38,6 +37,7 @@ export function MissedCalls({
               <p class="title one-line">
                 {titleOf(row)} {!row.summary.includes(row.object) && <span class="quiet">{row.object}</span>}
               </p>
+              <CommandLine row={row} />
               <p class="origin one-line quiet">
                 {moment(row.time)} · {originOf(row)}
               </p>

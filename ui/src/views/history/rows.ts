@@ -3,7 +3,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 
 import { call } from "../../api.ts";
-import type { Filter, Listing, Row } from "../../generated.ts";
+import type { Filter, Listing, Pulse, Row } from "../../generated.ts";
 
 export interface Rows {
   /** Those of the filter before stay until the first page has come. */
@@ -14,10 +14,10 @@ export interface Rows {
   reload: () => void;
 }
 
-export function useRows(filter: Filter, revision: string): Rows {
+export function useRows(filter: Filter, { revision, prunes }: Pulse): Rows {
   const [state, setState] = useState<{ rows?: Row[]; error?: string }>({});
   const [attempt, setAttempt] = useState(0);
-  const list = useMemo(() => new List(filter, setState), [JSON.stringify(filter), attempt]);
+  const list = useMemo(() => new List(filter, setState), [JSON.stringify(filter), attempt, prunes]);
   useEffect(() => () => list.close(), [list]);
   useEffect(() => list.refresh(), [list, revision]);
   return { ...state, more: () => list.more(), reload: () => setAttempt(attempt + 1) };
