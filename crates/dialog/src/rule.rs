@@ -44,6 +44,6 @@ pub(crate) fn disconnection(agent_name: &str) -> Description {
         origin: FROM_WINDOW.into(),
         sections: vec![Section { title: None, rows }],
         panes: Vec::new(),
-        buttons: Buttons::Grant,
+        buttons: Buttons::Approve,
     }
 }
