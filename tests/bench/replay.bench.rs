@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 const CAPTURE: &str = include_str!("../../crates/agents/tests/transcripts/314be508-bd4d-4630-93d8-ef1bf097dbdc.jsonl");
-const SOURCE: &str = include_str!("../../crates/policy/src/walk.rs");
+const SOURCE: &str = include_str!("../../crates/policy/src/walk/mod.rs");
 const PROJECTS: usize = 12;
 const COMMANDS_A_PROJECT: usize = 1800;
 const RUNS: usize = 5;
