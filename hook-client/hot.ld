@@ -1,5 +1,9 @@
 /* Written by `npm run order-hook`: the code that ordinary calls run. */
 SECTIONS { .text.hot : {
+*/libc[.-]*a:dl-object.o(.text .text.*)
+*/libc[.-]*a:dl-setup_hash.o(.text .text.*)
+*/libc[.-]*a:dl-lookup-direct.o(.text .text.*)
+*/libc[.-]*a:strcmp-*(.text .text.*)
 *(.text._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_3std2io5error5ErrorEBM_)
 *(.text._RNCINvMs0_NtNtCs*_3std4sync4onceNtB8_4Once15call_once_forceNCINvMNtBa_9once_lockINtB1b_8OnceLockINtNtBa_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtBc_2io8buffered10linewriter10LineWriterNtNtB31_5stdio9StdoutRawEEEE10initializeNCINvB1a_11get_or_initNCNvB3I_6stdout0E0zE0E0Bc_)
 *(.text._RNCINvMs0_NtNtCs*_3std4sync4onceNtB8_4Once15call_once_forceNCINvMNtBa_9once_lockINtB1b_8OnceLockINtNtNtBa_6poison5mutex5MutexINtNtNtNtBc_2io8buffered9bufreader9BufReaderNtNtB2g_5stdio8StdinRawEEE10initializeNCINvB1a_11get_or_initNCNvB2T_5stdin0E0zE0E0Bc_)
@@ -1337,4 +1341,4 @@ SECTIONS { .text.hot : {
 *(.text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h4e6cf375a91b10f5E*)
 *(.text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17ha75fcf7f259e20a0E*)
 *(.text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h3a7264aed76e5827E*)
-} } INSERT BEFORE .text;
+} .iplt : { *(.iplt) } } INSERT BEFORE .text;

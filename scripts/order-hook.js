@@ -13,6 +13,11 @@ import { at } from "./lib/run.js";
 import { buildHook, filesIn } from "./lib/steps.js";
 import { installSystemPackages } from "./lib/system-packages.js";
 
+/** What the C library runs to set up the kernel's fast clock, which a program under Valgrind does not have. */
+const UNTRACED = ["dl-object.o", "dl-setup_hash.o", "dl-lookup-direct.o", "strcmp-*"].map(
+  (member) => `*/libc[.-]*a:${member}(.text .text.*)`,
+);
+
 /**
  * The addresses that the hook runs while it judges a command. The command is only ever its input.
  * @param {string} command
@@ -93,10 +98,13 @@ function patternsFor(addresses) {
 }
 
 // What only rule files need comes last, so that a user who has none never pages it in.
-const patterns = new Set([...patternsFor(plain), ...patternsFor(withRules)]);
+const patterns = new Set([...UNTRACED, ...patternsFor(plain), ...patternsFor(withRules)]);
 const lines = [...patterns].join("\n");
 const header = "/* Written by `npm run order-hook`: the code that ordinary calls run. */";
-writeFileSync(at("hook-client/hot.ld"), `${header}\nSECTIONS { .text.hot : {\n${lines}\n} } INSERT BEFORE .text;\n`);
+writeFileSync(
+  at("hook-client/hot.ld"),
+  `${header}\nSECTIONS { .text.hot : {\n${lines}\n} .iplt : { *(.iplt) } } INSERT BEFORE .text;\n`,
+);
 rmSync(folder, { recursive: true });
 // Cargo does not know that the link depends on the list.
 utimesSync(at("hook-client/src/main.rs"), new Date(), new Date());
