@@ -67,6 +67,8 @@ withWindow("a bar of the chart chooses its day", async (user, page) => {
 
 withWindow("dates are chosen in a calendar, which takes no click from a dialog", async (user, page) => {
   await addPast(user, PAST);
+  // This filter comes with the other host's call, and moves the dates.
+  await page.shows(".filters", "Computer");
   await page.choose("Date", "Between");
   await page.listsCalls(NOTES, JAPANESE, PUSH);
   const widgets = (await desktop.windows()).flatMap((window) => window.widgets);
