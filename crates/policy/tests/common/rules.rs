@@ -11,7 +11,8 @@ use sayso_policy::Judgement;
 use super::Project;
 
 pub fn examples() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/examples")
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|folder| folder.join("docs/examples"));
+    folders.find(|folder| folder.is_dir()).unwrap()
 }
 
 pub fn example(name: &str) -> String {
