@@ -66,7 +66,7 @@ buildHook(["-C", `link-arg=-Wl,-Map=${join(folder, "map")}`]);
 writeFileSync(join(folder, "package.json"), '{"scripts": {"test": "vitest run"}}');
 /** @type {string[]} */
 const commands = JSON.parse(readFileSync(at("tests/bench/ordinary.json"), "utf8"));
-const traceAll = () => [...new Set(commands.flatMap((command) => trace(command, folder)))];
+const traceAll = () => commands.map((command) => trace(command, folder));
 const plain = traceAll();
 mkdirSync(join(folder, ".sayso"), { recursive: true });
 const examples = filesIn("docs/examples", ".toml").map((file) => readFileSync(file, "utf8"));
@@ -82,19 +82,36 @@ const twins = new Map();
 for (const name of sections.map((line) => unhashed(line[4] ?? ""))) twins.set(name, (twins.get(name) ?? 0) + 1);
 
 /**
- * The patterns for the code at some addresses, sorted.
- * @param {number[]} addresses
+ * The patterns for the code that some calls run. The more of them run a piece, the earlier it comes, so that a simple
+ * call touches only the first few pages.
+ * @param {number[][]} traces
  * @returns {string[]}
  */
-function patternsFor(addresses) {
-  const run = sections.filter(([, address, size]) => {
+function patternsFor(traces) {
+  const sorted = traces.map((addresses) => Float64Array.from(addresses).toSorted());
+  const pieces = sections.map(([, address, size, file = "", section = ""]) => {
     const start = Number(`0x${address}`);
-    const end = start + Number(`0x${size}`);
-    return addresses.some((one) => one >= start && one < end);
+    const calls = sorted.filter((addresses) => firstFrom(addresses, start) < start + Number(`0x${size}`)).length;
+    return { calls, pattern: patternFor(file, section, (twins.get(unhashed(section)) ?? 0) > 3) };
   });
-  return run
-    .map(([, , , file = "", section = ""]) => patternFor(file, section, (twins.get(unhashed(section)) ?? 0) > 3))
-    .toSorted();
+  const run = pieces.filter(({ calls }) => calls > 0);
+  return run.toSorted((a, b) => b.calls - a.calls || (a.pattern < b.pattern ? -1 : 1)).map(({ pattern }) => pattern);
+}
+
+/**
+ * The first of some sorted addresses that is not below `start`.
+ * @param {Float64Array} addresses
+ * @param {number} start
+ * @returns {number}
+ */
+function firstFrom(addresses, start) {
+  let [low, high] = [0, addresses.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((addresses[middle] ?? 0) < start) low = middle + 1;
+    else high = middle;
+  }
+  return addresses[low] ?? Infinity;
 }
 
 // What only rule files need comes last, so that a user who has none never pages it in.
@@ -103,7 +120,7 @@ const lines = [...patterns].join("\n");
 const header = "/* Written by `npm run order-hook`: the code that ordinary calls run. */";
 writeFileSync(
   at("hook-client/hot.ld"),
-  `${header}\nSECTIONS { .text.hot : {\n${lines}\n} .iplt : { *(.iplt) } } INSERT BEFORE .text;\n`,
+  `${header}\nSECTIONS { .iplt : { *(.iplt) } .text.hot : {\n${lines}\n} } INSERT BEFORE .text;\n`,
 );
 rmSync(folder, { recursive: true });
 // Cargo does not know that the link depends on the list.
