@@ -6,11 +6,12 @@ import { join } from "node:path";
 
 import { answer, dialogGone } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
+import type { Page } from "../support/page.ts";
 import { addPast, alter, DAY, keepReading, MINUTE, type PastCall } from "../support/past.ts";
 import { pick, pickerId } from "../support/picker.ts";
 import { until } from "../support/process.ts";
 import { Screen } from "../support/screen.ts";
-import { assertApproved, assertRefused, REASON } from "../support/user.ts";
+import { assertApproved, assertRefused, REASON, type User } from "../support/user.ts";
 
 const [NOTES, JAPANESE, PUSH, DROP] = ["rm -rf notes", "rm 資料/決算報告.md", "git push -f", "dropdb shop_test"];
 const PAST: PastCall[] = [
@@ -20,9 +21,18 @@ const PAST: PastCall[] = [
   { command: DROP, ago: 100 * DAY, class: "database", outcome: "timed-out", object: "shop_test" },
 ];
 
+/** Waits for all that the calls add to the page, since each part moves what a test would click. */
+async function showPast(user: User, page: Page): Promise<void> {
+  await addPast(user, PAST);
+  await page.shows(".filters", "Computer");
+  await page.shows("main", "while you were away");
+  await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
+  await page.shows(".overview h2", "4 calls");
+}
+
 withWindow("a search finds any part of a command, in Japanese too", async (user, page) => {
   await page.shows("main", "Nothing has needed your say-so");
-  await addPast(user, PAST);
+  await showPast(user, page);
   await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
   await page.type("Search", "op_te");
   await page.listsCalls(DROP);
@@ -35,7 +45,7 @@ withWindow("a search finds any part of a command, in Japanese too", async (user,
 });
 
 withWindow("each filter narrows the list and the counts", async (user, page) => {
-  await addPast(user, PAST);
+  await showPast(user, page);
   for (const [filter, option, ...commands] of [
     ["Outcome", "Denied", NOTES],
     ["Outcome", "Missed", DROP],
@@ -51,6 +61,7 @@ withWindow("each filter narrows the list and the counts", async (user, page) => 
     await page.listsCalls(...commands);
     await page.shows(".overview h2", new RegExp(`^${commands.length} call`));
     await page.press("Clear");
+    await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
   }
   await page.lists(".legend li", ["Approved 2", "Denied 1", "Timed out 1"]);
   await page.lists(".askers li", ["delete-files 3", "git-force-push 1"]);
@@ -66,9 +77,7 @@ withWindow("a bar of the chart chooses its day", async (user, page) => {
 });
 
 withWindow("dates are chosen in a calendar, which takes no click from a dialog", async (user, page) => {
-  await addPast(user, PAST);
-  // This filter comes with the other host's call, and moves the dates.
-  await page.shows(".filters", "Computer");
+  await showPast(user, page);
   await page.choose("Date", "Between");
   await page.listsCalls(NOTES, JAPANESE, PUSH);
   const widgets = (await desktop.windows()).flatMap((window) => window.widgets);
@@ -188,7 +197,7 @@ withWindow("an export saves what the filters pass, and its picker holds up no di
 });
 
 withWindow("pruning says how much it deletes, and deletes that only once it is confirmed", async (user, page) => {
-  await addPast(user, PAST);
+  await showPast(user, page);
   await page.go("Settings");
   await page.choose("What to prune", "Older than 7 days");
   await page.press("Prune");
@@ -207,7 +216,7 @@ withWindow("pruning says how much it deletes, and deletes that only once it is c
 withWindow(
   "a prune that ends after its sheet was closed still says why it failed, and its rows go",
   async (user, page) => {
-    await addPast(user, PAST);
+    await showPast(user, page);
     const reader = await keepReading(user);
     await page.go("Settings");
     await page.choose("What to prune", "Older than 7 days");
