@@ -2,7 +2,7 @@
 
 use interprocess::local_socket::tokio::Stream;
 use sayso_consent::Grant;
-use sayso_model::{Outcome, Request, clip, mask_secrets};
+use sayso_model::{Outcome, Request, THIS_COMPUTER, clip, mask_secrets};
 use sayso_protocol::{Error, HostKind, Message, Record};
 use sha2::{Digest, Sha256};
 use tokio::sync::OwnedSemaphorePermit;
@@ -10,8 +10,6 @@ use uuid::{Builder, Uuid};
 
 use crate::os::check_peer;
 
-/// What a hook calls its own machine, at the end of a target.
-const HERE: &str = "this computer";
 const MAX_DETAIL_CHARS: usize = 1000;
 
 pub(crate) enum Origin {
@@ -86,7 +84,7 @@ fn claim(id: &mut Uuid, request: &mut Request, host: &str) {
     *id = Builder::from_custom_bytes(digest.first_chunk().copied().unwrap_or_default()).into_uuid();
     request.host = Some(host.to_owned());
     for action in &mut request.actions {
-        if let Some(place) = action.target.strip_suffix(HERE) {
+        if let Some(place) = action.target.strip_suffix(THIS_COMPUTER) {
             action.target = format!("{place}{host}");
         }
     }

@@ -2,6 +2,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Class, Extent};
 
+/// What a hook calls its own machine. A target there is this alone, or ends in it, as in `~/shop on this computer`.
+pub const THIS_COMPUTER: &str = "this computer";
+
 /// One irreversible thing that a call would do. Every text may hold the agent's own words.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

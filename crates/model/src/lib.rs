@@ -22,7 +22,7 @@ mod sample;
 mod secrets;
 mod visible;
 
-pub use action::{Action, Effect, Loss, Verdict};
+pub use action::{Action, Effect, Loss, THIS_COMPUTER, Verdict};
 pub use call::{Dialect, Operation, ToolCall};
 pub use class::Class;
 pub use extent::Extent;

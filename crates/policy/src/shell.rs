@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
+use sayso_model::THIS_COMPUTER;
 use sayso_paths::text::has_drive;
 
 use crate::{Surroundings, windows, word};
@@ -58,7 +59,7 @@ impl<'a> Shell<'a> {
 
     /// The machine, as a person would name it.
     pub fn machine(&self) -> String {
-        self.host.as_ref().map_or("this computer", |host| &host.name).to_owned()
+        self.host.as_ref().map_or(THIS_COMPUTER, |host| &host.name).to_owned()
     }
 
     /// The same shell in another directory.

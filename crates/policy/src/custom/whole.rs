@@ -1,6 +1,6 @@
 //! Whether patterns cover all of an action's target or object, as they must to pass it. Any doubt is a no.
 
-use sayso_model::{Action, Class};
+use sayso_model::{Action, Class, THIS_COMPUTER};
 
 use crate::{extent, word};
 
@@ -9,7 +9,7 @@ pub fn target(patterns: &[String], action: &Action) -> bool {
     let covers = |item: &String| {
         let place = item
             .rsplit_once(" on ")
-            .filter(|(_, host)| *host != "this computer")
+            .filter(|(_, host)| *host != THIS_COMPUTER)
             .map_or(item.as_str(), |(_, host)| host);
         let has_word = |word: &str| {
             fits(patterns, word)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sayso_model::with_tilde;
+use sayso_model::{THIS_COMPUTER, with_tilde};
 
 use super::{Files, kinds};
 use crate::git::Repository;
@@ -90,7 +90,7 @@ impl Files<'_> {
     }
 
     pub fn local_place(&self, folder: &Path) -> String {
-        format!("{} on this computer", self.shown(folder))
+        format!("{} on {THIS_COMPUTER}", self.shown(folder))
     }
 
     /// The target and the object of an action on located paths: the folder that holds them, and their names in it.
@@ -99,7 +99,7 @@ impl Files<'_> {
         let common = || paths.first()?.ancestors().find(holds_all);
         let folder = self.projects().iter().map(PathBuf::as_path).find(holds_all).or_else(common);
         // Paths on several drives have no folder in common.
-        let place = folder.map_or_else(|| "this computer".to_owned(), |folder| self.local_place(folder));
+        let place = folder.map_or_else(|| THIS_COMPUTER.to_owned(), |folder| self.local_place(folder));
         let folder = folder.unwrap_or(Path::new(""));
         let name = |path: &PathBuf| {
             let slash = if self.system().is_local(path) && path.is_dir() { "/" } else { "" };

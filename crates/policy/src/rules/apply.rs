@@ -1,6 +1,6 @@
 //! Carries out what a matching rule says about a call.
 
-use sayso_model::{Class, Effect};
+use sayso_model::{Class, Effect, THIS_COMPUTER};
 
 use super::matcher::{Match, inner_start};
 use super::payloads;
@@ -106,7 +106,7 @@ fn touch_files(walk: &mut Walk, found: &Match, shell: &Shell) {
 pub(super) fn target(walk: &Walk, tool: &Tool, own: &[String], scope: &Scope) -> String {
     let named = scope.fill(walk, own).or_else(|| scope.fill(walk, &tool.target));
     match (named, &scope.call.shell.host) {
-        (Some(named), Some(host)) if named == "this computer" => host.name.clone(),
+        (Some(named), Some(host)) if named == THIS_COMPUTER => host.name.clone(),
         (Some(named), Some(host)) if !named.contains(&host.name) => format!("{named}, from {}", host.name),
         (Some(named), _) => named,
         (None, _) if scope.call.program == HTTP => scope.call.name.to_owned(),
