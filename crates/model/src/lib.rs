@@ -3,6 +3,7 @@
 mod action;
 mod call;
 mod class;
+mod counted;
 mod demo;
 mod extent;
 #[cfg(feature = "file")]
@@ -25,6 +26,7 @@ mod visible;
 pub use action::{Action, Effect, Loss, THIS_COMPUTER, Verdict};
 pub use call::{Dialect, Operation, ToolCall};
 pub use class::Class;
+pub use counted::counted;
 pub use extent::Extent;
 #[cfg(feature = "file")]
 pub use file::{behind_links, is_read_only, replace_file, replace_program};

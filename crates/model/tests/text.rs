@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_model::{mask_secrets, split_login, visible};
+use sayso_model::{counted, mask_secrets, split_login, visible};
 
 /// `§` stands for the secret.
 const WITH_SECRETS: &[&str] = &[
@@ -218,4 +218,10 @@ proptest! {
         let masked = mask_secrets(&format!("{before}\n{}\n{after}", case.replace('§', &secret)));
         prop_assert!(!masked.contains(&secret), "{}", masked);
     }
+}
+
+#[test]
+fn a_count_takes_its_plural_and_its_commas() {
+    let counts = [counted(0, "file"), counted(1, "stash"), counted(2, "branch"), counted(1_234_001, "call")];
+    assert_eq!(counts, ["0 files", "1 stash", "2 branches", "1,234,001 calls"]);
 }

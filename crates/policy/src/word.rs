@@ -92,12 +92,6 @@ pub fn without_login(url: &str) -> &str {
     sayso_model::split_login(url).1
 }
 
-/// `1 file`, `14 files`.
-pub fn counted(count: u64, noun: &str) -> String {
-    let plural = if noun.ends_with("ch") || noun.ends_with("sh") { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
-}
-
 /// The first few names, and how many more there are.
 pub fn listed<S: AsRef<str>>(names: &[S]) -> String {
     const SHOWN: usize = 12;

@@ -7,6 +7,7 @@ use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use sayso_doctor::{Check, Doctor, Report, Status};
+use sayso_model::counted;
 
 use super::json::json_line;
 use crate::os;
@@ -58,6 +59,5 @@ fn print_check(out: &mut impl Write, check: &Check) -> io::Result<()> {
 
 fn count(report: &Report, status: Status, noun: &str) -> String {
     let checks = report.agents.iter().flat_map(|agent| &agent.checks).chain(&report.system);
-    let count = checks.filter(|check| check.status == status).count();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    counted(checks.filter(|check| check.status == status).count(), noun)
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
-use sayso_model::{Extent, Loss};
+use sayso_model::{Extent, Loss, counted};
 
 use crate::extent;
-use crate::word::counted;
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -57,7 +56,7 @@ impl Tally {
         extent::of_files([self.holders.as_slice(), &self.moved_to].concat(), self.guarded.clone(), self.incomplete)
     }
 
-    /// `14 files`, `at least 2000 files`, `2 commits`.
+    /// `14 files`, `at least 2,000 files`, `2 commits`.
     pub fn amount(&self) -> String {
         match (self.files, self.commits.len() as u64) {
             (0, 0) => "files that could not be counted".to_owned(),
@@ -84,7 +83,7 @@ impl Tally {
             self.newest.and_then(|time| time.elapsed().ok()).map(|age| format!("Last changed {}.", ago(age.as_secs()))),
         );
         if !self.commits.is_empty() {
-            sentences.push(format!("{} with no other copy.", counted(self.commits.len() as u64, "commit")));
+            sentences.push(format!("{} with no other copy.", counted(self.commits.len(), "commit")));
         }
         if self.incomplete && self.files == 0 {
             sentences.push("It could not be measured, so it counts as lost.".to_owned());

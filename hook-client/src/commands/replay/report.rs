@@ -7,7 +7,7 @@ use console::Style;
 use indicatif::HumanCount;
 use sayso_agents::Transcript;
 use sayso_config::{NoRule, Sources};
-use sayso_model::{Action, Effect, Verdict};
+use sayso_model::{Action, Effect, Verdict, counted};
 
 use super::judge::Stop;
 use super::page::Page;
@@ -210,10 +210,6 @@ fn list<'a>(page: &mut Page, problems: impl IntoIterator<Item = &'a String>) -> 
 
 fn number(count: usize) -> String {
     HumanCount(count as u64).to_string()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
 fn share(part: usize, whole: usize) -> String {

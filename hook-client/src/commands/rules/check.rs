@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use sayso_config::{Config, Fault, Origin, PROJECT_FILE};
-use sayso_model::visible;
+use sayso_model::{counted, visible};
 use sayso_policy::Surroundings;
 
 use crate::setting;
@@ -57,8 +57,4 @@ pub fn run(options: &Options) -> Result<()> {
 /// In the form that editors and CI logs turn into links.
 pub fn print(out: &mut impl Write, kind: &str, fault: &Fault) -> io::Result<()> {
     writeln!(out, "{}: {kind}: {}\n  {}", visible(&fault.place()), visible(&fault.problem), visible(&fault.advice))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

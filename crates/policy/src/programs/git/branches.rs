@@ -60,7 +60,7 @@ fn delete(walk: &mut Walk, git: &Git, names: &[&str]) {
                 commits = commits.zip(orphans).map(|(all, more)| [all, more].concat());
             }
         }
-        let summary = format!("delete {}", word::counted(lost.len() as u64, "unmerged branch"));
+        let summary = format!("delete {}", sayso_model::counted(lost.len(), "unmerged branch"));
         lost_commits(&summary, format!("branch {}", word::listed(&lost)), commits)
     });
     walk.files.overlay.deleted_branches.extend(names.into_iter().map(str::to_owned));

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::{Git, lost_commits};
 use crate::files::changes::{self, How};
 use crate::files::{self, Kept, Kind, Place};
+use crate::findings;
 use crate::git::Repository;
 use crate::walk::Walk;
-use crate::{findings, word};
 
 /// The given paths, or else the whole repository. Git is not asked: these run in nearly every session.
 fn scopes(walk: &Walk, git: &Git, paths: &[&str], untracked_too: bool) -> Vec<Kept> {
@@ -92,7 +92,7 @@ pub fn drop_stashes(walk: &mut Walk, git: &Git, which: Option<&str>) {
             };
             all.map(|(_, stash)| stash).filter(|stash| number.is_none() || !is_applied(stash)).collect::<Vec<_>>()
         });
-        let count = word::counted(stashes.as_ref().map_or(1, Vec::len) as u64, "stash");
+        let count = sayso_model::counted(stashes.as_ref().map_or(1, Vec::len), "stash");
         let object = match (which, number) {
             (_, Some(number)) => format!("stash@{{{number}}}"),
             (which, _) => which.unwrap_or("every stash").to_owned(),
