@@ -43,7 +43,9 @@ const STEPS = {
   "system packages": { work: () => system.installSystemPackages(SYSTEM_PACKAGES) },
   "npm packages": { work: () => [".", "ui", "packaging"].forEach((folder) => installNodePackages(folder)) },
   window: { work: buildWindow, needs: ["npm packages"] },
-  toolchain: { work: () => [cross.downloadToolchain(), cross.downloadActionlint()] },
+  toolchain: {
+    work: () => [cross.downloadToolchain(), cross.downloadLinter("actionlint"), cross.downloadLinter("cargo-deny")],
+  },
   agents: { work: () => installNodePackages("tests/agents"), after: ["npm packages"], yields: true },
   app: { work: () => build(), needs: ["hook", "system packages", "window"] },
   "Windows build": {

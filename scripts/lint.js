@@ -1,6 +1,6 @@
 /** `npm run lint`: the formatters, the linters and the type checker. Warnings fail. */
 
-import { crossCargo, downloadActionlint, installToolchain, LINUX, MACOS, WINDOWS } from "./lib/cross.js";
+import { crossCargo, downloadLinter, installToolchain, LINUX, MACOS, WINDOWS } from "./lib/cross.js";
 import { run } from "./lib/run.js";
 import { buildWindow, filesIn, installNodePackages, IS_LINUX, runTool } from "./lib/steps.js";
 import { installSystemPackages, TO_BUILD, TO_CROSS_COMPILE, TO_LINT } from "./lib/system-packages.js";
@@ -31,7 +31,8 @@ if (IS_LINUX) {
   run("pyflakes3", ["tests/support"]);
   const folders = ["docs/examples", "packaging/linux", "tests/package"];
   run("shellcheck", [".ci/run", ...folders.flatMap((folder) => filesIn(folder, ".sh"))]);
-  run(downloadActionlint(), [".github/workflows/ci.yml"]);
+  run(downloadLinter("actionlint"), [".github/workflows/ci.yml"]);
+  run(downloadLinter("cargo-deny"), ["--locked", "check", "--deny", "warnings", "bans", "licenses", "sources"]);
   installToolchain();
   for (const [target, env] of Object.entries(SYSTEMS)) {
     crossCargo([...CLIPPY, "--target", target, ...STRICTLY], { env });

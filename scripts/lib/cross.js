@@ -17,7 +17,7 @@ export const MACOS = "aarch64-apple-darwin";
 
 const RUST_VERSION = "1.96.0";
 const RUST = at("target/tools", `rust-${RUST_VERSION}`);
-const ACTIONLINT_VERSION = "1.7.12";
+const LINTER_VERSIONS = { actionlint: "1.7.12", "cargo-deny": "0.19.0" };
 
 /**
  * Runs a program, and all that it starts, at fixed addresses. Debian's Wine reserves none ahead, so now and then a
@@ -77,10 +77,13 @@ function installFromConda(folder, program, packages) {
   return path;
 }
 
-/** @returns {string} The path of actionlint. */
-export function downloadActionlint() {
-  const folder = at("target/tools", `actionlint-${ACTIONLINT_VERSION}`);
-  return installFromConda(folder, "actionlint", [`actionlint=${ACTIONLINT_VERSION}`]);
+/**
+ * @param {keyof typeof LINTER_VERSIONS} name
+ * @returns {string} The linter's path.
+ */
+export function downloadLinter(name) {
+  const version = LINTER_VERSIONS[name];
+  return installFromConda(at("target/tools", `${name}-${version}`), name, [`${name}=${version}`]);
 }
 
 /** @returns {void} */

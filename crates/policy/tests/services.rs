@@ -193,7 +193,10 @@ fn a_script_saved_as_utf_16_is_read() {
 fn a_switch_of_context_changes_the_target_of_what_follows() {
     let project = Project::clean();
     project.write("../.kube/config", "current-context: staging\n");
+    project.write("../.config/gcloud/active_config", "work");
+    project.write("../.config/gcloud/configurations/config_work", "[core]\r\nproject = example.com:staging\r\n");
     for (command, target) in [
+        ("gcloud sql instances delete db", "example.com:staging"),
         ("kubectl delete ns web", "staging"),
         ("kubectl config use-context live && kubectl delete ns web", "live"),
         ("kubectx live; helm uninstall api", "live"),

@@ -3,16 +3,13 @@
 use std::env;
 use std::io::{self, Write};
 
-use anstream::AutoStream;
-use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
+use console::{Style, style};
 use sayso_doctor::{Check, Doctor, Report, Status};
 use sayso_model::counted;
 
 use super::json::json_line;
 use crate::os;
-
-const HEADING: Style = Style::new().bold();
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,7 +20,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let report = Doctor::here()?.examine(env::current_dir().ok().as_deref(), os::has_desktop());
-    let mut out = AutoStream::auto(io::stdout());
+    let mut out = io::stdout().lock();
     let printed = if options.json { writeln!(out, "{}", json_line(&report)?) } else { print(&mut out, &report) };
     // A reader that has left changes nothing about the findings.
     ensure!(report.status != Status::Failed, "{} failed", count(&report, Status::Failed, "check"));
@@ -33,7 +30,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn print(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let (found, absent): (Vec<_>, Vec<_>) = report.agents.iter().partition(|agent| !agent.checks.is_empty());
     for (heading, checks) in found.iter().map(|agent| (agent.name, &agent.checks)).chain([("Sayso", &report.system)]) {
-        writeln!(out, "{HEADING}{heading}{HEADING:#}")?;
+        writeln!(out, "{}", style(heading).bold())?;
         checks.iter().try_for_each(|check| print_check(out, check))?;
         writeln!(out)?;
     }
@@ -49,12 +46,12 @@ fn print(out: &mut impl Write, report: &Report) -> io::Result<()> {
 
 fn print_check(out: &mut impl Write, check: &Check) -> io::Result<()> {
     let (word, style) = match check.status {
-        Status::Ok => ("ok", AnsiColor::Green.on_default()),
-        Status::Warning => ("warn", AnsiColor::Yellow.on_default().bold()),
-        Status::Failed => ("FAIL", AnsiColor::Red.on_default().bold()),
+        Status::Ok => ("ok", Style::new().green()),
+        Status::Warning => ("warn", Style::new().yellow().bold()),
+        Status::Failed => ("FAIL", Style::new().red().bold()),
     };
-    writeln!(out, "  {style}{word:4}{style:#}  {:11}  {}", check.topic, check.summary)?;
-    check.fix.iter().try_for_each(|fix| writeln!(out, "{:21}{style}Fix:{style:#} {fix}", ""))
+    writeln!(out, "  {:4}  {:11}  {}", style.apply_to(word), check.topic, check.summary)?;
+    check.fix.iter().try_for_each(|fix| writeln!(out, "{:21}{} {fix}", "", style.apply_to("Fix:")))
 }
 
 fn count(report: &Report, status: Status, noun: &str) -> String {

@@ -7,10 +7,8 @@ use crate::{extent, word};
 /// A message's target is each recipient. Any other's is its widest part, and the machine that it is reached from.
 pub fn target(patterns: &[String], action: &Action) -> bool {
     let covers = |item: &String| {
-        let place = item
-            .rsplit_once(" on ")
-            .filter(|(_, host)| *host != THIS_COMPUTER)
-            .map_or(item.as_str(), |(_, host)| host);
+        let place =
+            item.rsplit_once(" on ").filter(|(_, host)| *host != THIS_COMPUTER).map_or(item.as_str(), |(_, host)| host);
         let has_word = |word: &str| {
             fits(patterns, word)
                 || word

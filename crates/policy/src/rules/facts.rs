@@ -1,6 +1,6 @@
 //! Facts from the user's files that name where a tool acts. They are read only for a call that a rule has matched.
 
-use ini::Ini;
+use configparser::ini::Ini;
 use serde_json::Value;
 use yaml_rust2::YamlLoader;
 
@@ -57,9 +57,9 @@ fn on_record(walk: &Walk, shell: &Shell, fact: &str) -> Option<String> {
             let folder = folder("CLOUDSDK_CONFIG", ".config/gcloud");
             let active =
                 variable("CLOUDSDK_ACTIVE_CONFIG_NAME").or_else(|| read(&format!("{folder}/active_config")))?;
-            let settings =
-                Ini::load_from_str(&read(&format!("{folder}/configurations/config_{}", active.trim()))?).ok()?;
-            settings.get_from(Some("core"), "project").map(str::to_owned)
+            let mut settings = Ini::new();
+            settings.read(read(&format!("{folder}/configurations/config_{}", active.trim()))?).ok()?;
+            settings.get("core", "project")
         }),
         "azure-subscription" => {
             let profile = json(&format!("{}/azureProfile.json", folder("AZURE_CONFIG_DIR", ".azure")))?;

@@ -7,8 +7,8 @@ mod table;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::time::{Duration, Instant};
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, bail, ensure};
+use console::Term;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use sayso_model::visible;
@@ -143,7 +143,7 @@ fn note(text: &str) -> Result<()> {
 }
 
 enum Printer {
-    Table { table: Table, heading: Option<String>, has_colour: bool, out: BufWriter<StdoutLock<'static>> },
+    Table { table: Table, heading: Option<String>, out: BufWriter<StdoutLock<'static>> },
     Export(Exporter<StdoutLock<'static>>),
 }
 
@@ -153,22 +153,17 @@ impl Printer {
         if let Some(format) = format {
             return Ok(Self::Export(Exporter::new(format, out)?));
         }
-        let width = terminal_size::terminal_size_of(&out).map(|(width, _)| width.0.into());
+        let width = Term::stdout().size_checked().map(|(_, columns)| columns.into());
         let table = Table { width, zone: TimeZone::system(), now: Timestamp::now() };
-        let has_colour = AutoStream::choice(&out) != ColorChoice::Never;
-        Ok(Self::Table { heading: table.heading(), table, has_colour, out: BufWriter::new(out) })
+        Ok(Self::Table { heading: table.heading(), table, out: BufWriter::new(out) })
     }
 
     fn print(&mut self, entry: &Entry) -> Result<()> {
         match self {
             Self::Export(exporter) => exporter.write(entry)?,
-            Self::Table { table, heading, has_colour, out } => {
+            Self::Table { table, heading, out } => {
                 for line in heading.take().into_iter().chain([table.entry(entry)]) {
-                    if *has_colour {
-                        writeln!(out, "{line}")
-                    } else {
-                        writeln!(out, "{}", anstream::adapter::strip_str(&line))
-                    }?;
+                    writeln!(out, "{line}")?;
                 }
             }
         }

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
+use console::{Alignment, Color, measure_text_width, pad_str, style, truncate_str};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use sayso_model::{Outcome, visible};
 use sayso_store::{Call, Entry};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use uuid::Uuid;
 
 /// From this width, an entry is one line under a heading.
@@ -17,7 +16,6 @@ const ALIGNED: usize = TIME + ID + OUTCOME + AGENT + CLASS + PROJECT + 5 * GAP.l
 /// Below this width, an entry's first line has only its time, id and outcome.
 const NARROW: usize = 56;
 const GAP: &str = "  ";
-const DIM: Style = Style::new().dimmed();
 
 const TIME: usize = "01-31 14:30".len();
 const ID: usize = 8;
@@ -36,7 +34,7 @@ pub struct Table {
 /// What the table says of an entry.
 struct Cells<'a> {
     id: Uuid,
-    style: Style,
+    colour: Color,
     agent: &'a str,
     class: String,
     host: Option<&'a str>,
@@ -50,7 +48,7 @@ impl<'a> Cells<'a> {
         match entry {
             Entry::Call(Call { id, request, .. }, ending) => Self {
                 id: *id,
-                style: colour(ending.outcome).on_default(),
+                colour: colour(ending.outcome),
                 agent: &request.agent,
                 class: request.actions.first().map(|action| action.class.to_string()).unwrap_or_default(),
                 host: request.host.as_deref(),
@@ -60,7 +58,7 @@ impl<'a> Cells<'a> {
             },
             Entry::Granted(grant) | Entry::Ended(grant, ..) => Self {
                 id: grant.id,
-                style: AnsiColor::Cyan.on_default(),
+                colour: Color::Cyan,
                 agent: grant.terms.holder.as_ref().map_or("any", |holder| &holder.agent),
                 class: "grant".into(),
                 host: grant.terms.host.as_deref(),
@@ -71,18 +69,34 @@ impl<'a> Cells<'a> {
         }
     }
 
+    /// The rest of the first line in a terminal of this width, of which `room` is left.
+    fn after_outcome(&self, width: usize, room: usize) -> String {
+        let Self { agent, class, text, .. } = self;
+        let name = Path::new(self.project).file_name().and_then(|name| name.to_str()).unwrap_or(self.project);
+        let project = self.on_host(name);
+        match width {
+            WIDE.. => [padded(agent, AGENT), padded(class, CLASS), padded(&project, PROJECT), text.clone()].join(GAP),
+            ALIGNED.. => [padded(agent, AGENT), padded(class, CLASS), project].join(GAP),
+            _ => {
+                // The class goes first, and then the agent, so that the project keeps its room.
+                let choices = [[agent, class.as_str(), &project].join(GAP), [agent, project.as_str()].join(GAP)];
+                choices.into_iter().find(|rest| measure_text_width(&visible(rest)) <= room).unwrap_or(project)
+            }
+        }
+    }
+
     /// As in `devbox:shop`.
     fn on_host(&self, place: &str) -> String {
         self.host.map_or_else(|| place.to_owned(), |host| format!("{host}:{place}"))
     }
 }
 
-fn colour(outcome: Outcome) -> AnsiColor {
+fn colour(outcome: Outcome) -> Color {
     match outcome {
-        Outcome::Approved | Outcome::Consented => AnsiColor::Green,
-        Outcome::Denied | Outcome::Forbidden => AnsiColor::Red,
-        Outcome::TimedOut | Outcome::Cancelled | Outcome::Unavailable | Outcome::Interrupted => AnsiColor::Yellow,
-        Outcome::Recorded => AnsiColor::Blue,
+        Outcome::Approved | Outcome::Consented => Color::Green,
+        Outcome::Denied | Outcome::Forbidden => Color::Red,
+        Outcome::TimedOut | Outcome::Cancelled | Outcome::Unavailable | Outcome::Interrupted => Color::Yellow,
+        Outcome::Recorded => Color::Blue,
     }
 }
 
@@ -91,50 +105,41 @@ impl Table {
         self.width.filter(|width| *width >= WIDE)?;
         let names = [("TIME", TIME), ("ID", ID), ("OUTCOME", OUTCOME), ("AGENT", AGENT), ("CLASS", CLASS)];
         let names = names.into_iter().chain([("PROJECT", PROJECT)]).map(|(name, width)| padded(name, width) + GAP);
-        Some(format!("{DIM}{}COMMAND{DIM:#}", names.collect::<String>()))
+        Some(style(names.collect::<String>() + "COMMAND").dim().to_string())
     }
 
-    /// One entry: whole and plain for a pipe, and for a terminal cut to its width, on two lines if it is not wide.
     pub fn entry(&self, entry: &Entry) -> String {
-        let cells = Cells::of(entry);
-        let Cells { style, agent, class, text, .. } = &cells;
-        let (id, outcome) = (short(cells.id), entry.outcome());
-        let time = entry.time().to_zoned_datetime(self.zone.clone());
-        let Some(width) = self.width else {
-            let (time, folder) = (time.strftime("%F %T"), cells.on_host(cells.folder));
-            return visible(&format!(
-                "{time}  {id}  {outcome:OUTCOME$}  {agent:AGENT$}  {class:CLASS$}  {folder}  {text}"
-            ));
-        };
+        self.width.map_or_else(|| self.whole(entry), |width| self.fitted(entry, width))
+    }
 
-        let is_this_year = time.year() == self.now.to_zoned_datetime(self.zone.clone()).year();
+    /// For a pipe: one plain line, with nothing cut.
+    fn whole(&self, entry: &Entry) -> String {
+        let cells = Cells::of(entry);
+        let Cells { agent, class, text, .. } = &cells;
+        let time = self.zone.to_datetime(entry.time()).strftime("%F %T");
+        let (id, outcome, folder) = (short(cells.id), entry.outcome(), cells.on_host(cells.folder));
+        visible(&format!("{time}  {id}  {outcome:OUTCOME$}  {agent:AGENT$}  {class:CLASS$}  {folder}  {text}"))
+    }
+
+    /// For a terminal: cut to its width, with the command on a second line if it is not wide.
+    fn fitted(&self, entry: &Entry, width: usize) -> String {
+        let cells = Cells::of(entry);
+        let time = self.zone.to_datetime(entry.time());
+        let is_this_year = time.year() == self.zone.to_datetime(self.now).year();
         let time = time.strftime(if is_this_year { "%m-%d %H:%M" } else { "%F " });
-        let start = format!("{DIM}{time}{GAP}{id}{DIM:#}{GAP}{style}");
+        let start = style(format!("{time}{GAP}{}", short(cells.id))).dim();
+
         let room = width.saturating_sub(TIME + ID + 2 * GAP.len());
-        let second_line = format!("\n{GAP}{}", cut(text, width.saturating_sub(GAP.len())));
-        if width < NARROW {
-            return format!("{start}{}{style:#}{second_line}", cut(&outcome, room));
+        let outcome = if width < ALIGNED { cut(&entry.outcome(), room) } else { padded(&entry.outcome(), OUTCOME) };
+        let room = room.saturating_sub(outcome.len() + GAP.len());
+        let mut line = format!("{start}{GAP}{}", style(outcome).fg(cells.colour));
+        if width >= NARROW {
+            line += &format!("{GAP}{}", cut(&cells.after_outcome(width, room), room));
         }
-        let name = Path::new(cells.project).file_name().and_then(|name| name.to_str()).unwrap_or(cells.project);
-        let project = cells.on_host(name);
-        if width < ALIGNED {
-            let room = room.saturating_sub(outcome.len() + GAP.len());
-            // The class goes first, and then the agent, so that the project keeps its room.
-            let choices = [[agent, class.as_str(), &project].join(GAP), [agent, project.as_str()].join(GAP)];
-            let rest = choices.into_iter().find(|rest| visible(rest).width() <= room).unwrap_or(project);
-            return format!("{start}{outcome}{style:#}{GAP}{}{second_line}", cut(&rest, room));
-        }
-        let start = format!("{start}{outcome:OUTCOME$}{style:#}{GAP}");
-        let room = room.saturating_sub(OUTCOME + GAP.len());
-        let columns = [padded(agent, AGENT), padded(class, CLASS), project];
         if width < WIDE {
-            return format!("{start}{}{second_line}", cut(&columns.join(GAP), room));
+            line += &format!("\n{GAP}{}", cut(&cells.text, width.saturating_sub(GAP.len())));
         }
-        let [agent, class, project] = columns;
-        format!(
-            "{start}{}",
-            cut(&[&agent, &class, &padded(&project, PROJECT), text].map(String::as_str).join(GAP), room)
-        )
+        line
     }
 }
 
@@ -146,24 +151,16 @@ pub fn short(id: Uuid) -> String {
 /// An agent's text as one line of at most `width` columns.
 fn cut(text: &str, width: usize) -> String {
     // Every character takes a column but for combining marks, and this many of those are no loss.
-    let mut shown = visible(&sayso_model::clip(text, 4 * width));
-    if shown.width() > width {
-        let mut room = width.saturating_sub(1);
-        let fits =
-            |character: &char| room.checked_sub(character.width().unwrap_or(0)).map(|left| room = left).is_some();
-        shown = shown.chars().take_while(fits).chain(['…']).collect();
-    }
-    shown
+    truncate_str(&visible(&sayso_model::clip(text, 4 * width)), width, "…").into_owned()
 }
 
 fn padded(text: &str, width: usize) -> String {
-    let text = cut(text, width);
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+    pad_str(&cut(text, width), width, Alignment::Left, None).into_owned()
 }
 
 #[cfg(test)]
 mod tests {
-    use anstream::adapter::strip_str;
+    use console::strip_ansi_codes;
     use sayso_model::{Request, is_hidden};
     use sayso_store::Ending;
 
@@ -175,7 +172,7 @@ mod tests {
         let ending = Ending { outcome: Outcome::TimedOut, detail: None, waited: None, grants: Vec::new() };
         let entry = Entry::Call(Call { id: Uuid::nil(), time: Timestamp::UNIX_EPOCH, request }, ending);
         let table = Table { width: Some(width), zone: TimeZone::UTC, now: Timestamp::UNIX_EPOCH };
-        strip_str(&table.entry(&entry)).to_string()
+        strip_ansi_codes(&table.entry(&entry)).to_string()
     }
 
     #[test]
@@ -183,7 +180,7 @@ mod tests {
         for command in ["rm notes ".repeat(50), "rm 議事録 ".repeat(50), "e\u{301}\n\u{202e}\t".repeat(50)] {
             for width in 24..160 {
                 for line in shown(width, &command).lines() {
-                    assert!(line.width() <= width && !line.contains(is_hidden), "{width}: {line}");
+                    assert!(measure_text_width(line) <= width && !line.contains(is_hidden), "{width}: {line}");
                 }
             }
         }
