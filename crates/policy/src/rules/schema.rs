@@ -1,6 +1,6 @@
 //! The form of a rule file. The build script and the tests read the files through these types too.
 //!
-//! `docs/built-in-rules.md` describes every key.
+//! `rules/README.md` describes every key.
 #![allow(missing_docs, dead_code, reason = "each of the three readers uses a part")]
 
 use sayso_model::Class;
