@@ -7,9 +7,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
+import { CHECKOUT } from "../support/checkout.ts";
 import { desktop } from "../support/fixture.ts";
 import { User } from "../support/user.ts";
-import { CHECKOUT, Machine } from "./machine.ts";
+import { Machine } from "./machine.ts";
 
 const [COMMAND] = readFileSync(join(CHECKOUT, "docs/install.md"), "utf8").match(/^npx .*git\+URL$/m)!;
 

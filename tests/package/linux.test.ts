@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { CHECKOUT } from "../support/checkout.ts";
 import { answer, dialogGone } from "../support/dialog.ts";
 import { desktop, withoutApp } from "../support/fixture.ts";
 import { assertRefused, REASON, type User } from "../support/user.ts";
-import { CHECKOUT, Machine } from "./machine.ts";
+import { Machine } from "./machine.ts";
 
 const DOWNLOADS = join(desktop.folder, "packages");
 cpSync(join(CHECKOUT, "target/packages"), DOWNLOADS, { recursive: true });

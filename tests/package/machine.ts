@@ -3,15 +3,12 @@
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 import { answer, dialogGone } from "../support/dialog.ts";
 import { desktop } from "../support/fixture.ts";
 import { type Environment, type Process, until } from "../support/process.ts";
 import { assertApproved, type Entry, type User } from "../support/user.ts";
 import { windowId } from "../support/window.ts";
-
-export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 
 export class Machine {
   readonly #user: User;

@@ -6,13 +6,13 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 
+import { CHECKOUT } from "./checkout.ts";
 import type { Desktop } from "./desktop.ts";
 import { type Environment, Process, run, until } from "./process.ts";
 import type { Request } from "./requests.ts";
 
-const BINARIES = resolve(fileURLToPath(new URL("../../target", import.meta.url)), process.env.PROFILE ?? "release");
+const BINARIES = join(CHECKOUT, "target", process.env.PROFILE ?? "release");
 export const SAYSO = join(BINARIES, "sayso");
 export const SAYSO_APP = join(BINARIES, "sayso-app");
 
