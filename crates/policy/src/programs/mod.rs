@@ -123,6 +123,9 @@ pub fn run(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> 
     let Some((name, args)) = words.split_first() else { return Ran::default() };
     #[cfg(test)]
     walk.calls.push([std::slice::from_ref(&shell.cwd), words].concat());
+    if !walk.spend(shell, size_of_words(words)) {
+        return Ran::default();
+    }
     let program = program_name(name);
     let call = Call { name, program: &program, args, stdin, shell };
     let converted = crate::windows::from_git_bash(&call);
@@ -130,6 +133,11 @@ pub fn run(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> 
     walk.nested(shell, |walk| {
         custom::program(walk, &call, |walk| tamper::program(walk, &call, |walk| run_call(walk, &call)))
     })
+}
+
+/// The memory that words take.
+fn size_of_words(words: &[String]) -> usize {
+    size_of_val(words) + words.iter().map(String::len).sum::<usize>()
 }
 
 fn run_call(walk: &mut Walk, call: &Call) -> Ran {

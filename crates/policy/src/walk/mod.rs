@@ -20,6 +20,8 @@ use crate::{Surroundings, custom, findings, word};
 pub const MAX_NESTING: usize = 64;
 /// How many commands one call may unfold into.
 const MAX_COMMANDS: usize = 300_000;
+/// How much text it may unfold into: its programs' words, and what lists and templates multiply.
+const MAX_SPENT_BYTES: usize = 64 << 20;
 /// How long one judgement may take. What is not measured by then counts as lost.
 const TIME_BUDGET: Duration = Duration::from_secs(4);
 
@@ -103,6 +105,7 @@ pub struct Walk<'a> {
     /// The working directory of each level that has been entered, or `None` for one on another machine.
     levels: Vec<Option<String>>,
     commands: usize,
+    spent_bytes: usize,
     deadline: Instant,
 }
 
@@ -129,6 +132,7 @@ impl<'a> Walk<'a> {
             start: cwd,
             levels: Vec::new(),
             commands: 0,
+            spent_bytes: 0,
             deadline,
         }
     }
@@ -173,6 +177,16 @@ impl<'a> Walk<'a> {
         let result = inner(self);
         self.leave();
         result
+    }
+
+    /// Counts text that is about to be built or read again. Past the limit the call is unseen, and this is false.
+    pub fn spend(&mut self, shell: &Shell, bytes: usize) -> bool {
+        self.spent_bytes = self.spent_bytes.saturating_add(bytes);
+        if self.spent_bytes <= MAX_SPENT_BYTES && !self.is_exhausted() {
+            return true;
+        }
+        self.commands = MAX_COMMANDS + 1;
+        self.nested(shell, |_| true)
     }
 
     pub fn is_exhausted(&self) -> bool {
