@@ -36,7 +36,7 @@ use std::time::Instant;
 
 use sayso_agents::Agent;
 use sayso_config::{Config, Sources};
-use sayso_model::{Action, Effect, ToolCall};
+use sayso_model::{Action, Effect, Operation, ToolCall};
 use sayso_paths::System;
 
 pub use crate::custom::{Conditional, read_example, verify};
@@ -183,6 +183,9 @@ fn judge_counting(call: &ToolCall, surroundings: &Surroundings, to_the_end: bool
         let mut walk = Walk::new(surroundings, &call.cwd, depth);
         walk.files.counts_to_the_end = to_the_end;
         custom::tool(&mut walk, call, |walk| tools::walk(walk, call));
+        if matches!(call.operation, Operation::Mcp { .. }) {
+            mcp::keep_escaped_forms(&mut walk);
+        }
         walk
     };
     let mut walk = walk_at(Depth::Quick);

@@ -27,7 +27,6 @@ pub fn tool(walk: &mut Walk, call: &ToolCall, inner: impl FnOnce(&mut Walk)) {
     around(walk, call, inner);
     if let Operation::Mcp { arguments, .. } = &call.operation {
         walk.private_texts.extend(fields::contents(arguments));
-        mcp::keep_escaped_forms(walk);
     }
 }
 

@@ -60,7 +60,6 @@ pub fn judge(walk: &mut Walk, shell: &Shell, server: &str, name: &str, arguments
     if let Some(repository) = repository(arguments).filter(|_| !is_judged && posts(&tool)) {
         operation.judge_post_in(walk, shell, &repository);
     }
-    keep_escaped_forms(walk);
 }
 
 /// The call is recorded with its arguments as JSON, where a private text's quotes and line breaks are escaped.
