@@ -14,6 +14,8 @@ use crate::{Cursor, Entry, Error, Filter, History, Position};
 
 /// How many entries are looked up at a time.
 const BATCH: usize = 2000;
+/// How many are read at a time. A transaction costs as much as an entry, and an entry may hold megabytes.
+const HANDFUL: usize = 20;
 
 /// An entry's place in the log.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +58,7 @@ impl History {
     /// No transaction stays open between two entries, so a pager that is left open does not hold up pruning.
     pub fn entries(&self, filter: &Filter) -> impl Iterator<Item = Result<Entry, Error>> {
         let (mut batch, mut after) = (Vec::new().into_iter(), Some(Key::NEWEST));
-        let keys = iter::from_fn(move || {
+        let handfuls = iter::from_fn(move || {
             if batch.len() == 0 {
                 let start = after.take()?;
                 match self.snapshot(|| self.keys(filter, start)) {
@@ -64,12 +66,14 @@ impl History {
                         after = keys.get(BATCH - 1).copied();
                         batch = keys.into_iter();
                     }
-                    Err(error) => return Some(Err(error)),
+                    Err(error) => return Some(vec![Err(error)]),
                 }
             }
-            batch.next().map(Ok)
+            let read = |key| self.snapshot(|| self.entry(key, filter)).transpose();
+            let handful = self.snapshot(|| Ok(batch.by_ref().take(HANDFUL).filter_map(read).collect()));
+            Some(handful.unwrap_or_else(|error| vec![Err(error)]))
         });
-        keys.filter_map(|key| key.and_then(|key| self.snapshot(|| self.entry(key, filter))).transpose())
+        handfuls.flatten()
     }
 
     /// The newest `limit` entries, oldest first, and the cursor for those that follow.

@@ -1,9 +1,10 @@
 //! Reads a call back.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use rusqlite::types::{FromSqlError, ValueRef};
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, Row};
 use sayso_model::{Action, Extent, Loss, Request};
 
@@ -21,77 +22,99 @@ impl StoredCall {
     }
 }
 
-pub(crate) fn read_call(connection: &Connection, id: i64) -> rusqlite::Result<StoredCall> {
-    connection.prepare_cached("SELECT * FROM calls WHERE id = ?1")?.query_one([id], |row| {
-        let has_ended = row.get_ref("outcome")? != ValueRef::Null;
-        let ending = has_ended.then(|| ending(connection, id, row)).transpose()?;
-        Ok(StoredCall { call: call(connection, id, row)?, ending })
-    })
+// A call's columns are taken in order, since finding one by its name takes longer than reading it.
+const CALL: &str = "SELECT uuid, time_ms, agent, agent_name, session, host, tool, cwd, project, branch, command, demo,
+                           outcome, detail, waited_ms
+                    FROM calls WHERE id = ?1";
+const ACTIONS: &str = "SELECT class, effect, rule, summary, target, object, steps, reason, safer,
+                              loss_files, loss_bytes, loss_commits, loss_text
+                       FROM actions WHERE call_id = ?1 ORDER BY position";
+const GRANTS: &str = "SELECT uuid FROM grant_uses JOIN grants ON id = grant_id WHERE call_id = ?1";
+
+/// A value that is stored as its text.
+struct Parsed<T>(T);
+
+impl<T: FromStr<Err: std::error::Error + Send + Sync + 'static>> FromSql for Parsed<T> {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map(Self).map_err(FromSqlError::other)
+    }
 }
 
-fn ending(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<Ending> {
-    let mut grants =
-        connection.prepare_cached("SELECT uuid FROM grant_uses JOIN grants ON id = grant_id WHERE call_id = ?1")?;
-    Ok(Ending {
-        outcome: parsed(row, "outcome")?,
-        detail: row.get("detail")?,
-        waited: count(row, "waited_ms")?.map(Duration::from_millis),
-        grants: grants.query_map([id], |row| parsed(row, "uuid"))?.collect::<Result<_, _>>()?,
+pub(crate) fn read_call(connection: &Connection, row_id: i64) -> rusqlite::Result<StoredCall> {
+    let (
+        Parsed(id),
+        time_ms,
+        agent,
+        agent_name,
+        session,
+        host,
+        tool,
+        cwd,
+        project,
+        branch,
+        command,
+        demo,
+        outcome,
+        detail,
+        waited_ms,
+    ) = connection.prepare_cached(CALL)?.query_one([row_id], |row| row.try_into())?;
+    let actions = connection.prepare_cached(ACTIONS)?.query_map([row_id], action)?.collect::<Result<_, _>>()?;
+    let grants =
+        connection.prepare_cached(GRANTS)?.query_map([row_id], |row| parsed(row, "uuid"))?.collect::<Result<_, _>>()?;
+    let private_texts = Vec::new();
+    let request =
+        Request { agent, agent_name, session, host, tool, cwd, project, branch, command, actions, private_texts, demo };
+    let waited = unsigned(waited_ms).map(Duration::from_millis);
+    Ok(StoredCall {
+        call: Call { id, time: timestamp(time_ms)?, request },
+        ending: Option::map(outcome, |Parsed(outcome)| Ending { outcome, detail, waited, grants }),
     })
-}
-
-fn call(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<Call> {
-    let mut actions = connection.prepare_cached("SELECT * FROM actions WHERE call_id = ?1 ORDER BY position")?;
-    let request = Request {
-        agent: row.get("agent")?,
-        agent_name: row.get("agent_name")?,
-        session: row.get("session")?,
-        host: row.get("host")?,
-        tool: row.get("tool")?,
-        cwd: row.get("cwd")?,
-        project: row.get("project")?,
-        branch: row.get("branch")?,
-        command: row.get("command")?,
-        actions: actions.query_map([id], action)?.collect::<Result<_, _>>()?,
-        private_texts: Vec::new(),
-        demo: row.get("demo")?,
-    };
-    Ok(Call { id: parsed(row, "uuid")?, time: time(row, "time_ms")?, request })
 }
 
 fn action(row: &Row) -> rusqlite::Result<Action> {
-    let measured = (count(row, "loss_files")?, count(row, "loss_bytes")?, count(row, "loss_commits")?);
-    let loss = match measured {
-        (Some(files), Some(bytes), Some(commits)) => Some(Loss { files, bytes, commits, text: row.get("loss_text")? }),
+    let (
+        Parsed(class),
+        Parsed(effect),
+        rule,
+        summary,
+        target,
+        object,
+        steps,
+        reason,
+        safer,
+        files,
+        bytes,
+        commits,
+        text,
+    ) = row.try_into()?;
+    let loss = match (unsigned(files), unsigned(bytes), unsigned(commits), text) {
+        (Some(files), Some(bytes), Some(commits), Some(text)) => Some(Loss { files, bytes, commits, text }),
         _ => None,
     };
-    Ok(Action {
-        class: parsed(row, "class")?,
-        effect: parsed(row, "effect")?,
-        rule: row.get("rule")?,
-        summary: row.get("summary")?,
-        target: row.get("target")?,
-        object: row.get("object")?,
-        loss,
-        steps: serde_json::from_str(&row.get::<_, String>("steps")?).map_err(FromSqlError::other)?,
-        preview: None,
-        reason: row.get("reason")?,
-        safer: row.get("safer")?,
-        extent: Extent::Unknown,
-    })
+    let steps = serde_json::from_str(String::as_str(&steps)).map_err(FromSqlError::other)?;
+    let (preview, extent) = (None, Extent::Unknown);
+    Ok(Action { class, effect, rule, summary, target, object, loss, steps, preview, reason, safer, extent })
+}
+
+fn timestamp(milliseconds: i64) -> rusqlite::Result<Timestamp> {
+    Ok(Timestamp::from_millisecond(milliseconds).map_err(FromSqlError::other)?)
+}
+
+fn unsigned(count: Option<i64>) -> Option<u64> {
+    count.map(i64::unsigned_abs)
 }
 
 pub(crate) fn time(row: &Row, column: &str) -> rusqlite::Result<Timestamp> {
-    Ok(Timestamp::from_millisecond(row.get(column)?).map_err(FromSqlError::other)?)
+    timestamp(row.get(column)?)
 }
 
 pub(crate) fn count(row: &Row, column: &str) -> rusqlite::Result<Option<u64>> {
-    Ok(row.get::<_, Option<i64>>(column)?.map(i64::unsigned_abs))
+    row.get(column).map(unsigned)
 }
 
 pub(crate) fn parsed<T>(row: &Row, column: &str) -> rusqlite::Result<T>
 where
-    T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>,
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static>,
 {
-    Ok(row.get::<_, String>(column)?.parse().map_err(FromSqlError::other)?)
+    row.get(column).map(|Parsed(value)| value)
 }

@@ -72,10 +72,10 @@ fn pruned_text_leaves_a_history_that_is_too_large_to_rewrite() {
 #[test]
 fn an_export_that_is_left_halfway_neither_holds_up_pruning_nor_fails() {
     let (mut fixture, all) = (Fixture::new(), Filter::default());
-    (0..3).for_each(|second| drop(fixture.record(second, "rm bygone", Outcome::Recorded)));
+    (0..50).for_each(|second| drop(fixture.record(second, "rm bygone", Outcome::Recorded)));
     let pager = fixture.history();
     let mut entries = pager.entries(&all);
     assert!(entries.next().is_some());
     fixture.prune(None);
-    assert!(!fixture.files_hold("bygone") && entries.next().is_none());
+    assert!(!fixture.files_hold("bygone") && entries.count() < 25);
 }
