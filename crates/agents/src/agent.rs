@@ -7,8 +7,11 @@ use serde_json::Value;
 use crate::AGENTS;
 use crate::cursor::NOT_INSTALLED;
 use crate::envelope::Envelope;
+use crate::install::Settings;
+use crate::probe::ShellCall;
 use crate::reply::Replies;
 use crate::shell::{ShellChoice, WindowsShell};
+use crate::start::Start;
 use crate::tool::Tool;
 
 /// A coding agent, and its contract with hooks.
@@ -24,6 +27,9 @@ pub struct Agent {
     pub abandons_hooks: bool,
     /// How long it waits for a hook at most, whatever that hook's timeout.
     pub ceiling: Option<Duration>,
+    /// How it is started.
+    pub start: &'static Start,
+    pub(crate) settings: &'static Settings,
     pub(crate) events: &'static [Hooked],
     /// The payload's key that holds the event's name.
     pub(crate) event_key: &'static str,
@@ -31,8 +37,11 @@ pub struct Agent {
     pub(crate) telltales: &'static [(&'static str, &'static str)],
     /// Takes apart the payload of the event that it is given the name of.
     pub(crate) open: fn(&str, &mut Value) -> Envelope,
+    /// Puts a payload together, as the agent would.
+    pub(crate) close: fn(ShellCall) -> Value,
     pub(crate) shell: ShellChoice,
     pub(crate) windows_shell: WindowsShell,
+    /// Its shell comes first.
     pub(crate) tools: &'static [(&'static str, Tool)],
     /// Splits the name of any other tool into an MCP server and that server's tool.
     pub(crate) mcp_name: fn(&str) -> Option<(&str, &str)>,
@@ -86,6 +95,15 @@ impl Agent {
     pub fn default_limit(&self, kind: EventKind) -> Duration {
         let listed = self.events.iter().filter(|event| event.kind == kind || kind == EventKind::Other);
         listed.map(|event| event.default_limit).min().unwrap_or_default()
+    }
+
+    /// Whether a running session takes up changed settings, and lets a hook stop that.
+    pub fn reloads_settings(&self) -> bool {
+        self.events.iter().any(|event| event.kind == EventKind::ConfigChange)
+    }
+
+    pub(crate) fn event_name(&self, kind: EventKind) -> Option<&'static str> {
+        self.events.iter().find(|event| event.kind == kind).map(|event| event.name)
     }
 
     /// An agent may be sent another's name for an event, and no name means two things.

@@ -7,13 +7,18 @@ use crate::agent::{Agent, EventKind, Hooked};
 use crate::copilot::COPILOT;
 use crate::cursor::CURSOR;
 use crate::envelope::Envelope;
+use crate::install::{
+    Extras, Folder, Form, Off, Place, Runner, Schema, Settings, Shape, Switch, is_typed_hook, on_windows,
+};
+use crate::probe::ShellCall;
 use crate::reply::Replies;
 use crate::shell::{ShellChoice, WindowsShell};
+use crate::start::Start;
 use crate::tool::{Tool, usual_mcp_name};
 
 const APPROVAL: &str = r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Approved in Sayso's dialog."}}"#;
 
-pub(crate) const CLAUDE: Agent = Agent {
+pub(crate) static CLAUDE: Agent = Agent {
     id: "claude",
     name: "Claude Code",
     project_variable: Some("CLAUDE_PROJECT_DIR"),
@@ -29,6 +34,7 @@ pub(crate) const CLAUDE: Agent = Agent {
     event_key: "hook_event_name",
     telltales: &[],
     open,
+    close: ShellCall::usual,
     tools: &[
         ("Bash", Tool::Shell(Dialect::Bash)),
         ("Monitor", Tool::MaybeShell(Dialect::Bash)),
@@ -43,6 +49,55 @@ pub(crate) const CLAUDE: Agent = Agent {
     windows_shell: WindowsShell::Only(Dialect::Bash),
     mcp_name: usual_mcp_name,
     replies: Replies { approval: Some(APPROVAL), ..Replies::USUAL },
+    start: &START,
+    settings: &SETTINGS,
+};
+
+const START: Start = Start {
+    programs: "claude @anthropic-ai/claude-code",
+    other_commands: "auth config doctor install logs mcp plugin plugins setup-token update upgrade",
+    bare_flags: "--bare --safe-mode --restricted",
+    valued_flags: &[("--setting-sources", |sources| !sources.contains("user"))],
+    settings_flag: "--settings",
+    own_variables: "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
+    switching_off: &["config set disableAllHooks true"],
+    process_variable: "CLAUDE_PID",
+    ..Start::PLAIN
+};
+
+const OWN: Place = Place::Beside("settings.json");
+const MANAGED: Place = Place::system([
+    "/etc/claude-code/managed-settings.json",
+    "/Library/Application Support/ClaudeCode/managed-settings.json",
+    r"C:\Program Files\ClaudeCode\managed-settings.json",
+]);
+const FILES: &[Place] =
+    &[OWN, Place::Project(".claude/settings.json"), Place::Project(".claude/settings.local.json"), MANAGED];
+
+const SETTINGS: Settings = Settings {
+    switches: &[
+        Switch::new(FILES, "disableAllHooks", Off::True),
+        Switch::new(&[OWN, MANAGED], "env.CLAUDE_CODE_SIMPLE", Off::True),
+        Switch::new(&[OWN, MANAGED], "env.CLAUDE_CODE_SAFE_MODE", Off::True),
+        Switch::new(&[MANAGED], "allowManagedHooksOnly", Off::True),
+    ],
+    switch_variables: &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
+    ..Settings::new(
+        Folder::new(".claude", &[("CLAUDE_CONFIG_DIR", "")]),
+        "settings.json",
+        Form::Json(Shape {
+            // Its shell there is Git Bash or PowerShell, and either takes far longer to start than the hook.
+            runner: on_windows(Runner::Direct, Runner::Sh),
+            fail_closed: Some(("onFailure", "\"block\"")),
+            accepts: Extras { mark: true, comments: false },
+            schema: Some(Schema {
+                events: &["PreToolUse", "PermissionRequest"],
+                is_sound: |_, hook| is_typed_hook(hook, &["command", "prompt", "agent", "http", "mcp_tool"]),
+                keys: None,
+            }),
+            ..Shape::GROUPED
+        }),
+    )
 };
 
 fn open(_event: &str, payload: &mut Value) -> Envelope {

@@ -2,17 +2,20 @@
 //! and names for tools, but still Copilot's arguments.
 
 use sayso_model::Dialect;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::agent::{Agent, EventKind, Hooked};
 use crate::envelope::{Envelope, take, take_arguments, time};
+use crate::install::{Folder, Form, Off, Place, Runner, Settings, Shape, Switch, on_windows};
+use crate::probe::ShellCall;
 use crate::reply::{Context, Refusal, Replies};
 use crate::shell::{ShellChoice, WindowsShell};
+use crate::start::Start;
 use crate::tool::Tool;
 
 const CONTEXT: Option<Context> = Some(Context::Under("additionalContext"));
 
-pub(crate) const COPILOT: Agent = Agent {
+pub(crate) static COPILOT: Agent = Agent {
     id: "copilot",
     name: "Copilot CLI",
     project_variable: Some("COPILOT_PROJECT_DIR"),
@@ -33,6 +36,7 @@ pub(crate) const COPILOT: Agent = Agent {
         ("reason", "sessionEnd"),
     ],
     open,
+    close,
     tools: &[
         ("bash", Tool::Shell(Dialect::Bash)),
         ("powershell", Tool::Shell(Dialect::PowerShell)),
@@ -52,6 +56,46 @@ pub(crate) const COPILOT: Agent = Agent {
         news: CONTEXT,
         ..Replies::NONE
     },
+    start: &START,
+    settings: &SETTINGS,
+};
+
+const START: Start = Start {
+    programs: "copilot @github/copilot",
+    other_commands: "help mcp update version login config plugin skill completion",
+    valued_flags: &[("--config-dir", |_| true)],
+    own_variables: "COPILOT_HOME",
+    switching_off: &["config disableAllHooks true", "config disableAllHooks on"],
+    ..Start::PLAIN
+};
+
+const OWN: &[Place] = &[Place::Beside("settings.json"), Place::Beside("config.json")];
+const FILES: &[Place] = &[
+    Place::Beside("hooks/sayso.json"),
+    Place::Project(".github/copilot/settings.json"),
+    Place::Project(".github/copilot/settings.local.json"),
+    Place::Project(".claude/settings.json"),
+    Place::Project(".claude/settings.local.json"),
+];
+
+const SETTINGS: Settings = Settings {
+    switches: &[
+        Switch::new(FILES, "disableAllHooks", Off::True),
+        // Copilot's help says that this is a switch too, but with it set 1.0.102 runs the hook under `-p`.
+        Switch::doubtful(OWN, "disableAllHooks", Off::True),
+        Switch::doubtful(OWN, "disabledHooks", Off::ListsHashes),
+    ],
+    ..Settings::new(
+        Folder::new(".copilot", &[("COPILOT_HOME", "")]),
+        "hooks/sayso.json",
+        Form::Json(Shape {
+            grouped: false,
+            runner: on_windows(Runner::Direct, Runner::Sh),
+            command_key: on_windows("exec", "bash"),
+            timeout_key: "timeoutSec",
+            ..Shape::GROUPED
+        }),
+    )
 };
 
 fn open(_event: &str, payload: &mut Value) -> Envelope {
@@ -66,6 +110,10 @@ fn open(_event: &str, payload: &mut Value) -> Envelope {
     }
     envelope.tool = envelope.tool.map(|tool| own_name(&tool, &envelope.arguments).to_owned());
     envelope
+}
+
+fn close(ShellCall { tool, cwd, input, .. }: ShellCall) -> Value {
+    json!({ "cwd": cwd, "toolName": tool, "toolArgs": input })
 }
 
 /// One name for a tool, however the payload spells it.

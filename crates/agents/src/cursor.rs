@@ -8,8 +8,11 @@ use serde_json::Value;
 
 use crate::agent::{Agent, EventKind, Hooked};
 use crate::envelope::{Envelope, take, take_value};
+use crate::install::{Extras, Folder, Form, Settings, Shape};
+use crate::probe::ShellCall;
 use crate::reply::{Context, Refusal, Replies};
 use crate::shell::{ShellChoice, WindowsShell};
+use crate::start::Start;
 use crate::tool::Tool;
 
 /// Events that `preToolUse` covers, and that are judged all the same if someone hooks them by hand.
@@ -24,7 +27,7 @@ const SYNONYMS: [(&str, &str); 4] =
 
 const EDIT: Tool = Tool::Edit { path: "file_path", old: "old_string", new: "new_string" };
 
-pub(crate) const CURSOR: Agent = Agent {
+pub(crate) static CURSOR: Agent = Agent {
     id: "cursor",
     name: "Cursor",
     project_variable: Some("CURSOR_PROJECT_DIR"),
@@ -39,6 +42,7 @@ pub(crate) const CURSOR: Agent = Agent {
     event_key: "hook_event_name",
     telltales: &[],
     open,
+    close: ShellCall::usual,
     tools: &[
         ("Shell", Tool::ShellIn("working_directory")),
         ("Bash", Tool::ShellIn("working_directory")),
@@ -49,16 +53,34 @@ pub(crate) const CURSOR: Agent = Agent {
         ("Delete", Tool::Delete { path: "file_path" }),
         ("ApplyPatch", Tool::Patch("patch")),
     ],
-    // The name does not say which server has the tool.
     shell: ShellChoice::UsuallyUsers,
     windows_shell: WindowsShell::Named("SHELL", Dialect::PowerShell),
+    // The name does not say which server has the tool.
     mcp_name: |name| name.split_once(':').filter(|(prefix, _)| *prefix == "MCP"),
     replies: Replies {
         refusal: Some(Refusal { verdict: "permission", reasons: &["user_message", "agent_message"] }),
         briefing: Some(Context::Under("additional_context")),
         ..Replies::NONE
     },
+    start: &START,
+    settings: &SETTINGS,
 };
+
+const START: Start =
+    Start { programs: "cursor-agent", other_commands: "help mcp update login logout status", ..Start::PLAIN };
+
+/// `CURSOR_CONFIG_DIR` is documented to move `cli-config.json`, and not the hooks.
+const SETTINGS: Settings = Settings::new(
+    Folder::new(".cursor", &[]),
+    "hooks.json",
+    Form::Json(Shape {
+        grouped: false,
+        typed: false,
+        fail_closed: Some(("failClosed", "true")),
+        accepts: Extras { mark: false, comments: true },
+        ..Shape::GROUPED
+    }),
+);
 
 fn open(event: &str, payload: &mut Value) -> Envelope {
     let mut envelope = Envelope::usual(payload);

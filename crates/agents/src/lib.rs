@@ -13,6 +13,7 @@ mod goose;
 mod install;
 mod opencode;
 mod payload;
+mod probe;
 mod qwen;
 mod reply;
 mod shell;
@@ -30,7 +31,7 @@ pub use start::{Start, may_concern_hooks};
 pub use transcript::{PastCall, Transcript};
 
 /// Every agent that Sayso guards.
-pub const AGENTS: &[&Agent] = &[
+pub static AGENTS: &[&Agent] = &[
     &claude::CLAUDE,
     &goose::GOOSE,
     &codex::CODEX,

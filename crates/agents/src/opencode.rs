@@ -1,15 +1,18 @@
 //! OpenCode. It has no command hooks, so the payloads come from Sayso's own plugin, `opencode.js`.
 
 use sayso_model::Dialect;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::agent::{Agent, EventKind, Hooked};
 use crate::envelope::{Envelope, id_within, take, take_arguments, take_value};
+use crate::install::{Folder, Form, Settings};
+use crate::probe::ShellCall;
 use crate::reply::{Context, Replies};
 use crate::shell::{ShellChoice, WindowsShell};
+use crate::start::Start;
 use crate::tool::Tool;
 
-pub(crate) const OPENCODE: Agent = Agent {
+pub(crate) static OPENCODE: Agent = Agent {
     id: "opencode",
     name: "OpenCode",
     project_variable: None,
@@ -24,6 +27,7 @@ pub(crate) const OPENCODE: Agent = Agent {
     event_key: "event",
     telltales: &[],
     open,
+    close,
     tools: &[
         ("bash", Tool::ShellIn("workdir")),
         ("write", Tool::Write { path: "filePath", content: "content" }),
@@ -36,6 +40,27 @@ pub(crate) const OPENCODE: Agent = Agent {
     windows_shell: WindowsShell::Named("SHELL", Dialect::PowerShell),
     mcp_name: |name| name.split_once('_'),
     replies: Replies { briefing: Some(Context::Plain), news: Some(Context::Plain), ..Replies::NONE },
+    start: &START,
+    settings: &SETTINGS,
+};
+
+const START: Start = Start {
+    programs: "opencode opencode-ai",
+    other_commands: "mcp upgrade auth models stats export completion debug",
+    bare_flags: "--pure",
+    own_variables: "OPENCODE_PURE",
+    shared_variables: "XDG_CONFIG_HOME",
+    ..Start::PLAIN
+};
+
+/// `OPENCODE_CONFIG_DIR` adds a folder and moves none, so this one is read in every case.
+const SETTINGS: Settings = Settings {
+    switch_variables: &["OPENCODE_PURE"],
+    ..Settings::new(
+        Folder::new(".config/opencode", &[("XDG_CONFIG_HOME", "opencode")]),
+        "plugins/sayso.js",
+        Form::Plugin,
+    )
 };
 
 fn open(_event: &str, payload: &mut Value) -> Envelope {
@@ -57,6 +82,10 @@ fn open(_event: &str, payload: &mut Value) -> Envelope {
         prompt: typed(output),
         ..Envelope::default()
     }
+}
+
+fn close(ShellCall { event, tool, cwd, input }: ShellCall) -> Value {
+    json!({ "event": event, "directory": cwd, "input": { "tool": tool }, "output": { "args": input } })
 }
 
 /// The first text that OpenCode did not add itself. `opencode run` puts quotes round an argument that has spaces.

@@ -82,8 +82,7 @@ impl Agent {
     }
 
     fn context(&self, place: Context, kind: EventKind, text: &str) -> String {
-        let event = self.events.iter().find(|event| event.kind == kind).map(|event| event.name);
-        let nested = json!({ "hookEventName": event, "additionalContext": text });
+        let nested = json!({ "hookEventName": self.event_name(kind), "additionalContext": text });
         match place {
             Context::Nested if kind == EventKind::Prompt && self.replies.shows_news => {
                 json!({ "systemMessage": text, "hookSpecificOutput": nested }).to_string()

@@ -1,144 +1,44 @@
-//! How each agent is started, and what on its command line or in its variables keeps it from loading the user's hooks.
-
-use crate::{Agent, EventKind};
+//! How an agent is started, and what on its command line or in its variables keeps it from loading the user's hooks.
 
 type DropsHooks = fn(&str) -> bool;
 
 /// One agent's command line. Lists are separated by spaces.
 #[derive(Debug)]
 pub struct Start {
-    programs: &'static str,
+    pub(crate) programs: &'static str,
     /// The subcommands that begin a session, as giving none does. If there are none, all do but those in `other_commands`.
-    session_commands: &'static str,
-    other_commands: &'static str,
+    pub(crate) session_commands: &'static str,
+    pub(crate) other_commands: &'static str,
     /// Flags that leave out hooks.
-    bare_flags: &'static str,
+    pub(crate) bare_flags: &'static str,
     /// Flags that do so given some values, each with the test for those.
-    valued_flags: &'static [(&'static str, DropsHooks)],
+    pub(crate) valued_flags: &'static [(&'static str, DropsHooks)],
     /// The flag that takes more settings, as a file or as JSON.
-    settings_flag: &'static str,
+    pub(crate) settings_flag: &'static str,
     /// Variables of its own that move its settings or leave out hooks.
-    own_variables: &'static str,
+    pub(crate) own_variables: &'static str,
     /// Variables that do so, but that many programs read.
-    shared_variables: &'static str,
+    pub(crate) shared_variables: &'static str,
     /// Operands that switch hooks off for good.
-    switching_off: &'static [&'static str],
+    pub(crate) switching_off: &'static [&'static str],
     /// The variable in which it gives its hooks its process id, if it has one.
     pub process_variable: &'static str,
 }
 
-const PLAIN: Start = Start {
-    programs: "",
-    session_commands: "",
-    other_commands: "help mcp update upgrade",
-    bare_flags: "",
-    valued_flags: &[],
-    settings_flag: "",
-    own_variables: "",
-    shared_variables: "",
-    switching_off: &[],
-    process_variable: "",
-};
-
-const CLAUDE: Start = Start {
-    programs: "claude @anthropic-ai/claude-code",
-    other_commands: "auth config doctor install logs mcp plugin plugins setup-token update upgrade",
-    bare_flags: "--bare --safe-mode --restricted",
-    valued_flags: &[("--setting-sources", |sources| !sources.contains("user"))],
-    settings_flag: "--settings",
-    own_variables: "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
-    switching_off: &["config set disableAllHooks true"],
-    process_variable: "CLAUDE_PID",
-    ..PLAIN
-};
-
-// The program that migrates databases has the same name, and none of these subcommands.
-const GOOSE: Start = Start {
-    programs: "goose",
-    session_commands: "run session s acp serve review",
-    own_variables: "GOOSE_PATH_ROOT",
-    switching_off: &["plugin disable sayso", "plugin uninstall sayso", "plugin remove sayso"],
-    ..PLAIN
-};
-
-// Trust in a hook is kept in `config.toml`, so Codex skips the hook when it skips that file.
-const CODEX: Start = Start {
-    programs: "codex @openai/codex",
-    other_commands: "help mcp update login logout completion features apply",
-    bare_flags: "--ignore-user-config",
-    valued_flags: &[
-        ("--disable", |feature| feature.ends_with("hooks")),
-        ("-c --config", |setting| {
-            setting.starts_with("hooks")
-                || setting.starts_with("features") && setting.contains("hooks") && setting.contains("false")
-        }),
-    ],
-    own_variables: "CODEX_HOME",
-    switching_off: &["features disable hooks"],
-    ..PLAIN
-};
-
-const GEMINI: Start = Start {
-    programs: "gemini @google/gemini-cli",
-    other_commands: "mcp extensions skills hooks models",
-    own_variables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_RESTRICTED_MODE",
-    switching_off: &["/hooks disable-all", "/hooks disableall"],
-    ..PLAIN
-};
-
-const COPILOT: Start = Start {
-    programs: "copilot @github/copilot",
-    other_commands: "help mcp update version login config plugin skill completion",
-    valued_flags: &[("--config-dir", |_| true)],
-    own_variables: "COPILOT_HOME",
-    switching_off: &["config disableAllHooks true", "config disableAllHooks on"],
-    ..PLAIN
-};
-
-const QWEN: Start = Start {
-    programs: "qwen @qwen-code/qwen-code",
-    other_commands: "mcp auth extensions hooks",
-    bare_flags: "--bare --safe-mode",
-    own_variables: "QWEN_HOME QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE QWEN_CODE_SYSTEM_SETTINGS_PATH",
-    ..PLAIN
-};
-
-const OPENCODE: Start = Start {
-    programs: "opencode opencode-ai",
-    other_commands: "mcp upgrade auth models stats export completion debug",
-    bare_flags: "--pure",
-    own_variables: "OPENCODE_PURE",
-    shared_variables: "XDG_CONFIG_HOME",
-    ..PLAIN
-};
-
-// `CURSOR_CONFIG_DIR` does not move its hooks.
-const CURSOR: Start =
-    Start { programs: "cursor-agent", other_commands: "help mcp update login logout status", ..PLAIN };
-
-impl Agent {
-    /// Whether a running session takes up changed settings, and lets a hook stop that.
-    pub fn reloads_settings(&self) -> bool {
-        self.events.iter().any(|event| event.kind == EventKind::ConfigChange)
-    }
-
-    /// How it is started.
-    pub fn start(&self) -> &'static Start {
-        match self.id {
-            "claude" => &CLAUDE,
-            "goose" => &GOOSE,
-            "codex" => &CODEX,
-            "gemini" => &GEMINI,
-            "copilot" => &COPILOT,
-            "qwen" => &QWEN,
-            "opencode" => &OPENCODE,
-            "cursor" => &CURSOR,
-            _ => &PLAIN,
-        }
-    }
-}
-
 impl Start {
+    pub(crate) const PLAIN: Self = Self {
+        programs: "",
+        session_commands: "",
+        other_commands: "help mcp update upgrade",
+        bare_flags: "",
+        valued_flags: &[],
+        settings_flag: "",
+        own_variables: "",
+        shared_variables: "",
+        switching_off: &[],
+        process_variable: "",
+    };
+
     /// Whether this is the name of its program or its package.
     pub fn is_program(&self, name: &str) -> bool {
         among(self.programs, name)

@@ -105,7 +105,7 @@ fn same_file(a: &Path, b: &Path) -> bool {
 /// The file of the faults that the agent already runs with. Settings belong to a process, which may go through many
 /// sessions.
 fn baseline(caller: &Caller) -> Option<PathBuf> {
-    let process = env::var(caller.agent.start().process_variable).map(|id| format!("process-{id}"));
+    let process = env::var(caller.agent.start.process_variable).map(|id| format!("process-{id}"));
     sessions::accepted_settings(caller.agent, process.as_ref().unwrap_or(&caller.session))
 }
 

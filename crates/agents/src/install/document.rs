@@ -9,7 +9,7 @@ use super::command::{ARGS, Wanted};
 use super::json::Step::{Index, Key};
 use super::json::{Json, Step};
 use super::runner::{EXEC, EXIT, EXIT_OR_TRAP, Runner, TRAP};
-use super::settings::{Settings, Shape, Trust, Unit};
+use super::settings::{Shape, Trust, Unit};
 use crate::{Agent, EventKind};
 
 pub(super) const HOOKS: &str = "hooks";
@@ -210,7 +210,7 @@ impl Document {
         let emptied = self.json.blank(&[group(hook.position.0).as_slice(), &[Key(HOOKS)]].concat()).is_some();
         // The user's later hooks would move up, and the agent would silently stop trusting them.
         let holds_a_place =
-            Settings::of(self.agent).trust == Some(Trust::Hooks) && self.at(&group(hook.position.0 + 1)).is_some();
+            self.agent.settings.trust == Some(Trust::Hooks) && self.at(&group(hook.position.0 + 1)).is_some();
         if self.shape.grouped && emptied && !holds_a_place {
             self.json.remove(&group(hook.position.0));
         }

@@ -8,7 +8,7 @@ use super::command::Command;
 use super::document::{Document, Placed};
 use super::plugin::Plugin;
 use super::runner::{EXIT, EXIT_OR_TRAP, Runner, TRAP};
-use super::settings::{Form, Settings, Shape, Unit};
+use super::settings::{Form, Shape, Unit};
 use crate::agent::Hooked;
 use crate::{Agent, EventKind};
 
@@ -49,7 +49,7 @@ pub enum Flaw {
 impl Agent {
     /// Sayso's hook for each event, from the text of this agent's hooks file.
     pub fn entry(&'static self, text: &str) -> Result<Vec<Hook>, Flaw> {
-        let Form::Json(shape) = &Settings::of(self).form else { return self.plugin_entry(text) };
+        let Form::Json(shape) = &self.settings.form else { return self.plugin_entry(text) };
         let ours = self.placed(shape, text)?;
         if ours.is_empty() {
             return Err(Flaw::Missing);

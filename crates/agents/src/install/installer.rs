@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::document::Document;
 use super::plugin::Plugin;
 use super::receipt::Receipt;
-use super::settings::{Form, Settings};
+use super::settings::Form;
 use super::user::within;
 use super::{Flaw, Hook, Receipts, User, Wanted, digest, file};
 use crate::{Agent, EventKind};
@@ -18,7 +18,6 @@ use crate::{Agent, EventKind};
 pub struct Installer<'a> {
     /// The agent.
     pub agent: &'static Agent,
-    pub(super) settings: &'static Settings,
     pub(super) user: User<'a>,
     pub(super) folder: PathBuf,
     receipts: &'a Receipts,
@@ -68,8 +67,7 @@ pub enum InstallError {
 impl<'a> Installer<'a> {
     /// The settings that the agent would read, started by this user now.
     pub fn new(agent: &'static Agent, user: User<'a>, receipts: &'a Receipts) -> Self {
-        let settings = Settings::of(agent);
-        Self { agent, settings, user, folder: settings.folder.of(&user), receipts }
+        Self { agent, user, folder: agent.settings.folder.of(&user), receipts }
     }
 
     /// The settings that Sayso has been installed in and not taken out of, whatever the variables say now.
@@ -81,7 +79,7 @@ impl<'a> Installer<'a> {
     /// unless only the others are in use.
     pub fn all(agent: &'static Agent, user: User<'a>, receipts: &'a Receipts) -> Vec<Self> {
         let own = Self::new(agent, user, receipts);
-        if own.settings.folder.moved(&user).is_some() {
+        if agent.settings.folder.moved(&user).is_some() {
             return vec![own];
         }
         let mut all = Self::recorded(agent, user, receipts);
@@ -93,7 +91,7 @@ impl<'a> Installer<'a> {
 
     /// The file that holds the hooks.
     pub fn settings_file(&self) -> PathBuf {
-        within(&self.folder, self.settings.file)
+        within(&self.folder, self.agent.settings.file)
     }
 
     /// Whether the agent has settings here, or is on the `PATH`.
@@ -128,7 +126,7 @@ impl<'a> Installer<'a> {
             file::read(&self.folder.join(name)).ok().flatten().and_then(|text| plugin_name(&text))
                 != plugin_name(written)
         };
-        match self.settings.manifest.filter(is_damaged) {
+        match self.agent.settings.manifest.filter(is_damaged) {
             Some((name, _)) => Err(Flaw::Altered(format!("is in a plugin whose `{name}` is lost or damaged"))),
             None => Ok(hooks),
         }
@@ -170,14 +168,14 @@ impl<'a> Installer<'a> {
     pub fn uninstall(&self) -> Result<Vec<Edit>, InstallError> {
         let _lock = self.is_recorded().then(|| self.receipts.lock()).transpose()?;
         let receipt = self.receipt().unwrap_or_default();
-        let hooks = edit(self.settings_file(), |text| match (&self.settings.form, text) {
+        let hooks = edit(self.settings_file(), |text| match (&self.agent.settings.form, text) {
             (_, None) => Ok(None),
             // There is nothing to take out, so nothing to correct first.
             (_, Some(text)) if !text.contains("sayso") => Ok(Some(text.to_owned())),
             (Form::Json(shape), Some(text)) => Ok(Document::parse(self.agent, shape, text)?.uninstall(&receipt.found)),
             (Form::Plugin, Some(text)) => Ok(Plugin::read(text).is_none().then(|| text.to_owned())),
         })?;
-        let manifest = self.settings.manifest.filter(|_| hooks.after.is_none());
+        let manifest = self.agent.settings.manifest.filter(|_| hooks.after.is_none());
         let manifest = manifest.map(|(name, _)| edit(self.folder.join(name), |_| Ok(None))).transpose()?;
         let edits = needed([Some(hooks), manifest]);
         apply(&edits)?;
@@ -190,7 +188,7 @@ impl<'a> Installer<'a> {
 
     fn plan(&self, wanted: &Wanted, receipt: &mut Receipt) -> Result<Vec<Edit>, InstallError> {
         self.folder.to_str().ok_or_else(|| InstallError::NotUnicode(self.folder.clone()))?;
-        let hooks = edit(self.settings_file(), |text| match &self.settings.form {
+        let hooks = edit(self.settings_file(), |text| match &self.agent.settings.form {
             Form::Json(shape) => {
                 let document = Document::parse(self.agent, shape, text.unwrap_or_default())?;
                 if document.own().is_empty() {
@@ -209,7 +207,7 @@ impl<'a> Installer<'a> {
                 Ok(Some(text))
             }
         })?;
-        let manifest = self.settings.manifest;
+        let manifest = self.agent.settings.manifest;
         let manifest = manifest.map(|(name, text)| edit(self.folder.join(name), |_| Ok(Some(text.to_owned()))));
         Ok(needed([manifest.transpose()?, Some(hooks)]))
     }
@@ -221,7 +219,7 @@ impl<'a> Installer<'a> {
     }
 
     fn is_in_use(&self) -> bool {
-        self.folder.exists() || self.settings.sign_of_use.is_some_and(|folder| folder.of(&self.user).exists())
+        self.folder.exists() || self.agent.settings.sign_of_use.is_some_and(|folder| folder.of(&self.user).exists())
     }
 
     fn receipt_file(&self) -> PathBuf {

@@ -43,9 +43,9 @@ pub(super) struct Json {
 
 /// What a file has, or an agent accepts, beyond plain JSON.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Extras {
-    pub(super) mark: bool,
-    pub(super) comments: bool,
+pub(crate) struct Extras {
+    pub(crate) mark: bool,
+    pub(crate) comments: bool,
 }
 
 /// An object or a list, as places in the text.

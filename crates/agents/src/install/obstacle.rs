@@ -41,29 +41,29 @@ pub enum Obstacle {
 impl Installer<'_> {
     /// Whether the agent wants anything trusted before it runs a hook, anywhere or in a `project` folder.
     pub fn needs_trust(&self, project: Option<&Path>) -> bool {
-        self.settings.trust.is_some_and(|trust| trust == Trust::Hooks || project.is_some())
+        self.agent.settings.trust.is_some_and(|trust| trust == Trust::Hooks || project.is_some())
     }
 
     /// The user's and the system's files that decide whether the hooks run, whether or not they exist.
     pub fn files(&self) -> Vec<PathBuf> {
-        let places = self.settings.places().chain(self.settings.variable_files.iter().copied());
+        let places = self.agent.settings.places().chain(self.agent.settings.variable_files.iter().copied());
         places.filter_map(|place| self.path(place)).collect()
     }
 
     /// What is in the way everywhere, and in a `project` folder.
     pub fn obstacles(&self, project: Option<&Path>) -> Vec<Obstacle> {
         let mut found = Vec::new();
-        for switch in self.settings.switches {
+        for switch in self.agent.settings.switches {
             for file in switch.places.iter().flat_map(|place| self.paths(*place, project)) {
                 let certain = switch.certain;
                 let thrown = values(&file).map(|values| switch.thrown(&values)).unwrap_or_default();
                 found.extend(thrown.into_iter().map(|how| Obstacle::Setting { file: file.clone(), how, certain }));
             }
         }
-        let variable_files = self.settings.variable_files.iter().flat_map(|place| self.paths(*place, project));
+        let variable_files = self.agent.settings.variable_files.iter().flat_map(|place| self.paths(*place, project));
         for file in variable_files.collect::<BTreeSet<_>>() {
             let text = file::read(&file).ok().flatten().unwrap_or_default();
-            let set = self.settings.switch_variables.iter().filter(|name| switch::sets_on(&text, name));
+            let set = self.agent.settings.switch_variables.iter().filter(|name| switch::sets_on(&text, name));
             found.extend(set.map(|name| Obstacle::Setting {
                 file: file.clone(),
                 how: format!("sets `{name}`"),
@@ -71,7 +71,7 @@ impl Installer<'_> {
             }));
         }
         let is_on = |name: &&str| self.user.variable(name).is_some_and(|value| switch::is_on(&value.to_string_lossy()));
-        found.extend(self.settings.switch_variables.iter().copied().filter(is_on).map(Obstacle::Variable));
+        found.extend(self.agent.settings.switch_variables.iter().copied().filter(is_on).map(Obstacle::Variable));
         found.extend(self.distrust(project));
         found
     }
@@ -84,22 +84,23 @@ impl Installer<'_> {
         };
         let top = project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project);
         // The search for a `.env` goes on above the repository.
-        let is_searched = |folder: &&Path| folder.starts_with(top) || self.settings.variable_files.contains(&place);
+        let is_searched =
+            |folder: &&Path| folder.starts_with(top) || self.agent.settings.variable_files.contains(&place);
         let own = self.files();
         let paths = project.ancestors().take_while(is_searched).map(|folder| within(folder, name));
         paths.filter(|path| !own.contains(path)).collect()
     }
 
     fn path(&self, place: Place) -> Option<PathBuf> {
-        let mut moves = self.settings.moves.iter().filter(|(moved, _)| *moved == place);
+        let mut moves = self.agent.settings.moves.iter().filter(|(moved, _)| *moved == place);
         moves.find_map(|(_, how)| how.of(place, &self.user)).or_else(|| place.path(&self.user, &self.folder))
     }
 
     fn distrust(&self, project: Option<&Path>) -> Option<Obstacle> {
-        let trust = self.settings.trust?;
+        let trust = self.agent.settings.trust?;
         let record = values(&self.path(Place::Beside(trust.file()))?).unwrap_or_default();
         let hooks_file = self.settings_file();
-        match (trust, &self.settings.form) {
+        match (trust, &self.agent.settings.form) {
             (Trust::Hooks, Form::Json(shape)) => {
                 let ours = self.agent.placed(shape, &file::read(&hooks_file).ok()??).ok()?;
                 ours.iter().find_map(|hook| match trust::standing(self.agent, &hooks_file, hook, &record) {

@@ -6,13 +6,13 @@ use super::document::HOOKS;
 
 /// What an agent insists on.
 #[derive(Debug)]
-pub(super) struct Schema {
+pub(crate) struct Schema {
     /// The events whose every hook must be sound.
-    pub(super) events: &'static [&'static str],
+    pub(crate) events: &'static [&'static str],
     /// Whether a hook under an event is sound.
-    pub(super) is_sound: fn(&str, &Value) -> bool,
+    pub(crate) is_sound: fn(&str, &Value) -> bool,
     /// The only keys that the file may have.
-    pub(super) keys: Option<&'static [&'static str]>,
+    pub(crate) keys: Option<&'static [&'static str]>,
 }
 
 impl Schema {
@@ -32,23 +32,13 @@ impl Schema {
 }
 
 /// Whether a hook is of one of these types, and has what its type needs.
-pub(super) fn is_typed_hook(hook: &Value, types: &[&str]) -> bool {
+pub(crate) fn is_typed_hook(hook: &Value, types: &[&str]) -> bool {
     types.iter().any(|name| hook["type"] == *name)
         && (hook["type"] != "command" || hook["command"].is_string())
         && (hook["timeout"].is_null() || hook["timeout"].is_number())
 }
 
-/// Goose skips a hook of another type or with no command, and is strict about the rest.
-pub(super) fn is_goose_hook(event: &str, hook: &Value) -> bool {
-    let is_skipped = hook["type"].as_str().is_some_and(|name| name != "command") || hook["command"].is_null();
-    let on_failure = hook.get("on_failure").filter(|_| event == "PreToolUse");
-    let is_complete = hook["command"].is_string()
-        && (hook["timeout"].is_null() || hook["timeout"].is_u64())
-        && on_failure.is_none_or(|choice| choice == "allow" || choice == "block");
-    hook.is_object() && is_text_if_any(&hook["type"]) && (is_skipped || is_complete)
-}
-
-fn is_text_if_any(value: &Value) -> bool {
+pub(crate) fn is_text_if_any(value: &Value) -> bool {
     value.is_null() || value.is_string()
 }
 

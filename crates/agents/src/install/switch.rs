@@ -13,7 +13,7 @@ use super::user::Place;
 const PLUGIN: &str = "sayso";
 
 #[derive(Debug)]
-pub(super) struct Switch {
+pub(crate) struct Switch {
     pub(super) places: &'static [Place],
     /// Its keys, with dots between them.
     key: &'static str,
@@ -24,7 +24,7 @@ pub(super) struct Switch {
 
 /// The values that mean off.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Off {
+pub(crate) enum Off {
     True,
     False,
     Present,
@@ -39,11 +39,11 @@ pub(super) enum Off {
 }
 
 impl Switch {
-    pub(super) const fn new(places: &'static [Place], key: &'static str, off: Off) -> Self {
+    pub(crate) const fn new(places: &'static [Place], key: &'static str, off: Off) -> Self {
         Self { places, key, off, certain: true }
     }
 
-    pub(super) const fn doubtful(places: &'static [Place], key: &'static str, off: Off) -> Self {
+    pub(crate) const fn doubtful(places: &'static [Place], key: &'static str, off: Off) -> Self {
         Self { places, key, off, certain: false }
     }
 

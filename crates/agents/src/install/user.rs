@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
+use super::on_windows;
+
 /// A user's home folder and environment.
 #[derive(Clone, Copy)]
 pub struct User<'a> {
@@ -12,7 +14,7 @@ pub struct User<'a> {
 
 /// A folder of the user's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Folder {
+pub(crate) struct Folder {
     /// Its path in the home folder.
     usual: &'static str,
     /// The variables that move it, strongest first, each with its path in the folder that the variable names.
@@ -21,7 +23,7 @@ pub(super) struct Folder {
 
 /// Where a settings file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     /// In the folder that Sayso's hooks are installed in.
     Beside(&'static str),
     /// In another folder of the user's.
@@ -34,7 +36,7 @@ pub(super) enum Place {
 
 /// A variable that moves one file.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Move {
+pub(crate) enum Move {
     /// To the path that it holds.
     To(&'static str),
     /// Into the folder of the file that it names.
@@ -54,7 +56,7 @@ impl<'a> User<'a> {
 }
 
 impl Folder {
-    pub(super) const fn new(usual: &'static str, variables: &'static [(&'static str, &'static str)]) -> Self {
+    pub(crate) const fn new(usual: &'static str, variables: &'static [(&'static str, &'static str)]) -> Self {
         Self { usual, variables }
     }
 
@@ -88,7 +90,24 @@ impl Move {
     }
 }
 
+/// A file for every user, where Gemini CLI and its forks keep one: by its folder's name, that name on macOS, and its own.
+macro_rules! system_file {
+    ($folder:literal, $on_macos:literal, $name:literal) => {
+        Place::system([
+            concat!("/etc/", $folder, "/", $name),
+            concat!("/Library/Application Support/", $on_macos, "/", $name),
+            concat!(r"C:\ProgramData\", $folder, r"\", $name),
+        ])
+    };
+}
+pub(crate) use system_file;
+
 impl Place {
+    /// A file for every user, by its path on Linux, macOS and Windows.
+    pub(crate) const fn system([linux, macos, windows]: [&'static str; 3]) -> Self {
+        Self::System(if cfg!(target_os = "macos") { macos } else { on_windows(windows, linux) })
+    }
+
     /// Its path, or the end of it.
     pub(super) fn ending(self) -> &'static str {
         let (Self::Beside(name) | Self::In(_, name) | Self::Project(name) | Self::System(name)) = self;

@@ -60,7 +60,7 @@ fn sayso(walk: &mut Walk, call: &Call, words: &[String], is_a_build: bool) {
 /// Whether no variable leads from a shell's home folder back to settings elsewhere.
 fn is_all_under_home(shell: &Shell) -> bool {
     let home = shell.value(home_variable(shell));
-    let mut names = AGENTS.iter().flat_map(|agent| agent.start().variables()).chain([HOME_VARIABLE]);
+    let mut names = AGENTS.iter().flat_map(|agent| agent.start.variables()).chain([HOME_VARIABLE]);
     let is_inside = |path: String| !Path::new(&path).has_root() || Path::new(&path).starts_with(&home);
     word::is_known(&home) && names.all(|name| shell.get(name).is_none_or(is_inside))
 }

@@ -15,8 +15,8 @@ pub fn run(walk: &mut Walk, call: &Call) {
         Some((script, args)) => (package_of(script), *args),
         _ => (call.program, call.args),
     };
-    let Some(agent) = AGENTS.iter().find(|agent| agent.start().is_program(program)) else { return };
-    let start = agent.start();
+    let Some(agent) = AGENTS.iter().find(|agent| agent.start.is_program(program)) else { return };
+    let start = agent.start;
     let words: Vec<&str> = args.iter().map(|word| walk.files.note_unknown(word)).collect();
     if let Some(command) = start.command_that_drops_hooks(&words) {
         let summary = format!("switch off the hooks of {}", agent.name);

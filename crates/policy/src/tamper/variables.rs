@@ -32,7 +32,7 @@ fn as_read<'n>(shell: &Shell, name: &'n str) -> Cow<'n, str> {
 }
 
 fn is_watched(name: &str) -> bool {
-    name.starts_with(PREFIX) || AGENTS.iter().any(|agent| agent.start().is_own_variable(name))
+    name.starts_with(PREFIX) || AGENTS.iter().any(|agent| agent.start.is_own_variable(name))
 }
 
 /// Whether a value leaves an agent's switch off, or names the folder that it uses anyway.
@@ -49,7 +49,7 @@ fn report_variable(walk: &mut Walk, shell: &Shell, object: &str) {
 /// An agent's shell outlives the call, and so does what it exports. A script's does not.
 pub fn exported(walk: &mut Walk, shell: &Shell, name: &str) {
     let is_guarded = || {
-        let reader = AGENTS.iter().find(|agent| agent.start().is_own_variable(name));
+        let reader = AGENTS.iter().find(|agent| agent.start.is_own_variable(name));
         reader.is_none_or(|agent| settings::is_guarded(walk, agent))
     };
     if is_watched(&as_read(shell, name))
@@ -100,7 +100,7 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
     let is_new_alias = |line: &&str| {
         let words: Vec<&str> = line.split([' ', '=', '\'', '"']).collect();
         !line.trim_start().starts_with('#')
-            && AGENTS.iter().any(|agent| agent.start().is_bare_in(&words))
+            && AGENTS.iter().any(|agent| agent.start.is_bare_in(&words))
             && !before.contains(line)
     };
     let file = walk.files.shown(&spot.spelled);

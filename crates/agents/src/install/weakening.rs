@@ -1,82 +1,18 @@
 //! Whether an edit of a settings file would weaken Sayso.
 
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use sayso_paths::System;
 use serde_json::Value;
 
 use super::document::Placed;
 use super::entry::Flaw;
-use super::settings::{Form, Settings, Trust};
+use super::settings::{Form, Trust};
 use super::switch::{self, Off};
 use super::trust::{self, Standing};
-use super::user::{Place, User};
-use super::{Installer, Receipts, file, obstacle};
-use crate::{AGENTS, Agent};
-
-/// A file that holds Sayso's hooks for an agent, or has a say in whether they run.
-#[derive(Debug)]
-pub struct SettingsFile {
-    agent: &'static Agent,
-    path: PathBuf,
-    /// Which of the agent's places it is.
-    places: Vec<Place>,
-}
+use super::user::Place;
+use super::{Installer, SettingsFile, file, obstacle};
 
 impl SettingsFile {
-    /// The user's, a project's or the system's settings at this absolute path, if it is such a one. The receipts
-    /// are read only for a file that is named like one.
-    pub fn at(system: System, path: &Path, user: &User, receipts: &Receipts) -> Option<Self> {
-        let (name, whole) = (system.fold(path.file_name()?.to_str()?), path.to_string_lossy());
-        let folded = system.fold(&whole);
-        let has_ending = |ending: &str| ending.ends_with(&*name) && Path::new(&*folded).ends_with(ending);
-        let is_same = |own: PathBuf| system.loosely_below(path, &own).is_some_and(|rest| rest.as_os_str().is_empty());
-        AGENTS.iter().find_map(|&agent| {
-            let settings = Settings::of(agent);
-            let recorded = LazyCell::new(|| receipts.folders(agent));
-            let is_in = |place: &Place, folder: &Path| place.path(user, folder).is_some_and(is_same);
-            let is_here = |place: &Place| match *place {
-                _ if !has_ending(&system.fold(place.ending())) => false,
-                Place::Project(_) => true,
-                _ if settings.folders(user).any(|folder| is_in(place, &folder)) => true,
-                Place::Beside(_) => recorded.iter().any(|folder| is_in(place, folder)),
-                _ => false,
-            };
-            let places: Vec<_> = settings.places().filter(is_here).collect();
-            // The name's ending tells the format, so it is the one that the agent uses.
-            let path = path.with_file_name(Path::new(places.first()?.ending()).file_name()?);
-            Some(Self { agent, path, places })
-        })
-    }
-
-    /// Whether some agent's settings have this file's name.
-    pub fn is_namesake(path: &Path) -> bool {
-        let mut places = AGENTS.iter().flat_map(|agent| Settings::of(agent).places());
-        places.any(|place| Path::new(place.ending()).file_name() == path.file_name())
-    }
-
-    /// The paths of the user's own files, whether or not they exist. With receipts, also those of every other
-    /// profile that Sayso is installed in.
-    pub fn of_user(user: &User, receipts: Option<&Receipts>) -> Vec<PathBuf> {
-        let mut paths = Vec::new();
-        for agent in AGENTS {
-            let settings = Settings::of(agent);
-            for folder in settings.folders(user).chain(receipts.into_iter().flat_map(|it| it.folders(agent))) {
-                let own = settings.places().filter(|place| !matches!(place, Place::System(_)));
-                paths.extend(own.filter_map(|place| place.path(user, &folder)));
-            }
-        }
-        paths.sort();
-        paths.dedup();
-        paths
-    }
-
-    /// The agent that reads it.
-    pub fn agent(&self) -> &'static Agent {
-        self.agent
-    }
-
     /// How going from one text to another would weaken Sayso, as in "sets `disableAllHooks`". `None` stands for no
     /// file. It reads one other file, and only when Codex's trust changes: the hooks that the trust is for.
     pub fn weakened(&self, before: Option<&str>, after: Option<&str>) -> Option<String> {
@@ -102,7 +38,7 @@ impl SettingsFile {
     }
 
     fn entry_lost(&self, before: &str, after: &str) -> Option<String> {
-        let settings = Settings::of(self.agent);
+        let settings = self.agent.settings;
         if settings.manifest.is_some_and(|(name, _)| self.is_beside(name)) {
             return Some("alters Sayso's plugin".to_owned());
         }
@@ -135,14 +71,14 @@ impl SettingsFile {
         let Some(values) = values else { return Vec::new() };
         let is_own = self.places.iter().any(|place| matches!(place, Place::Beside(_)));
         let is_here = |place: &Place| self.places.iter().any(|it| it.ending() == place.ending());
-        (Settings::of(self.agent).switches.iter())
+        (self.agent.settings.switches.iter())
             .filter(|switch| switch.places.iter().any(is_here) && !(is_own && switch.off == Off::Shadows))
             .flat_map(|switch| switch.thrown(values))
             .collect()
     }
 
     fn trust_lost(&self, old: &Value, new: &Value) -> Option<String> {
-        let settings = Settings::of(self.agent);
+        let settings = self.agent.settings;
         match (settings.trust.filter(|trust| self.is_beside(trust.file()))?, &settings.form) {
             (Trust::Hooks, Form::Json(shape)) if old["hooks"]["state"] != new["hooks"]["state"] => {
                 let hooks_file = self.path.with_file_name(settings.file);
@@ -169,7 +105,8 @@ impl SettingsFile {
 impl Installer<'_> {
     /// Each settings file that hands the hook a variable which Sayso reads, and how.
     pub fn variables_for_sayso(&self, project: &Path) -> Vec<(PathBuf, String)> {
-        let mut files: Vec<_> = self.settings.places().flat_map(|place| self.paths(place, Some(project))).collect();
+        let mut files: Vec<_> =
+            self.agent.settings.places().flat_map(|place| self.paths(place, Some(project))).collect();
         files.sort();
         files.dedup();
         let mut found = Vec::new();
@@ -179,14 +116,6 @@ impl Installer<'_> {
             found.extend(set.map(|how| (file.clone(), how)));
         }
         found
-    }
-}
-
-impl Agent {
-    /// Whether giving a variable this value names the folder that its hooks are read from anyway.
-    pub fn stays_in_place(&self, user: &User, name: &str, value: &str) -> bool {
-        let (folder, only) = (Settings::of(self).folder, |asked: &str| (asked == name).then(|| value.into()));
-        folder.moved(&User::new(user.home, &only)) == Some(folder.of(user))
     }
 }
 
