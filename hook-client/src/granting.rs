@@ -1,22 +1,20 @@
 //! What the prompt hook and the command line share about grants.
 
-use std::env;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use jiff::tz::TimeZone;
 use sayso_consent::Grant;
 use sayso_consent::directive::Place;
+use sayso_paths::System;
 use sayso_protocol::{Client, Decision, Error, Home, Message};
+
+use crate::setting;
 
 /// Where a directive's paths start from.
 pub fn place(project: PathBuf) -> Result<Place> {
-    Ok(Place {
-        system: sayso_paths::System::CURRENT,
-        project,
-        home: env::home_dir().context("the home folder is unknown, as `HOME` is not set")?,
-    })
+    Ok(Place { system: System::CURRENT, project, home: setting::user_home()? })
 }
 
 /// This machine's app, if it runs.

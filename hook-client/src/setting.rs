@@ -8,9 +8,13 @@ use sayso_config::Sources;
 use sayso_policy::Surroundings;
 use sayso_protocol::Home;
 
+pub fn user_home() -> Result<PathBuf> {
+    env::home_dir().context("the home folder is unknown, as `HOME` is not set")
+}
+
 pub fn sources() -> Result<Sources> {
-    let home = env::home_dir().context("the home folder is unknown, as `HOME` is not set")?;
-    Ok(Sources::new(Home::locate()?.path(), &home))
+    let user_home = user_home()?;
+    Ok(Sources::new(Home::locate()?.path(), &user_home))
 }
 
 pub fn directory() -> Result<PathBuf> {

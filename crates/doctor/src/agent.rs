@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use sayso_agents::{Agent, EventKind, Flaw, Hook, Installer, Obstacle};
+use sayso_model::counted;
 
-use crate::kept::is_same_file;
+use crate::programs::is_same_file;
 use crate::{AgentReport, Check, Doctor, Status, Topic, calls, probe};
 
 /// A silence this long is worth a look.
@@ -29,7 +30,7 @@ impl Doctor {
         if let Some(hook) = entry.iter().flatten().find(|hook| hook.kind == EventKind::ToolCall) {
             // Only a program that is known to be Sayso is ever run.
             if checks.iter().all(|check| check.topic != Topic::Answers) {
-                checks.push(match probe::run(agent, hook, (self.variable)("PATH")) {
+                checks.push(match probe::run(agent, hook, self.search_path()) {
                     Ok(()) => Topic::Answers.ok("The hook passes a harmless call and refuses a forbidden one."),
                     Err(why) => Topic::Answers.failed(format!("The hook {why}."), install(agent)),
                 });
@@ -166,8 +167,7 @@ fn check_last_call(agent: &Agent, last_call: Option<Timestamp>) -> Check {
 fn ago(age: SignedDuration) -> String {
     let units = [(age.as_hours() / 24, "day"), (age.as_hours(), "hour"), (age.as_mins(), "minute")];
     match units.into_iter().find(|(count, _)| *count > 0) {
-        Some((1, unit)) => format!("1 {unit} ago"),
-        Some((count, unit)) => format!("{count} {unit}s ago"),
+        Some((count, unit)) => format!("{} ago", counted(count, unit)),
         None => "less than a minute ago".to_owned(),
     }
 }

@@ -21,27 +21,22 @@ impl Doctor {
 
     /// Makes an agent run this `sayso` as its hook. With `fail_open`, its calls run when the hook fails.
     pub fn connect(&self, agent: &'static Agent, fail_open: bool) -> Result<Connected, Error> {
-        // Settings that cannot be read stop it before anything is written.
-        self.preview(agent, fail_open)?;
-        let shell = os::shell(agent.runner(), (self.variable)("PATH").as_deref());
-        shell.map_err(|why| Error::NoShell(agent.name, why))?;
-        self.home.create()?;
-        let kept = self.kept();
-        if kept.hook().exists() && !kept.matches(&self.program) {
-            kept.forget();
-        }
-        kept.adopt(&self.program, (self.variable)("PATH").as_deref())?;
-        // Without it the doctor merely knows of no call.
-        let _ = calls::prepare(&self.home);
+        self.connector(fail_open)(agent)
+    }
 
-        let installer = self.installer(agent);
-        let edits = self.with_wanted(fail_open, |wanted| installer.install(wanted))?;
-        if !edits.is_empty() {
-            calls::forget(&self.home, &installer);
+    /// The same for one agent after another. The programs are compared and copied only once.
+    pub fn connector(&self, fail_open: bool) -> impl FnMut(&'static Agent) -> Result<Connected, Error> {
+        let mut has_programs = false;
+        move |agent| {
+            // Settings that cannot be read stop it before anything is written.
+            self.preview(agent, fail_open)?;
+            os::shell(agent.runner(), self.search_path().as_deref()).map_err(|why| Error::NoShell(agent.name, why))?;
+            if !has_programs {
+                self.keep_programs()?;
+                has_programs = true;
+            }
+            self.install(agent, fail_open)
         }
-        let mut outstanding = self.check_settings(&installer, &installer.entry(), None);
-        outstanding.retain(|check| check.status == Status::Failed);
-        Ok(Connected { edits, outstanding })
     }
 
     /// Takes Sayso out of an agent's settings, and returns the changes. The hook stays for its open sessions.
@@ -66,6 +61,28 @@ impl Doctor {
         let installers = AGENTS.iter().flat_map(|agent| Installer::recorded(agent, self.user(), &self.receipts));
         let renewed: Vec<_> = installers.map(|installer| installer.renew_plugin()).collect();
         Ok(renewed.into_iter().collect::<Result<(), _>>()?)
+    }
+
+    fn keep_programs(&self) -> Result<(), Error> {
+        self.home.create()?;
+        let kept = self.kept();
+        if kept.hook().exists() && !kept.matches(&self.program) {
+            kept.forget();
+        }
+        kept.adopt(&self.program, self.search_path().as_deref())
+    }
+
+    fn install(&self, agent: &'static Agent, fail_open: bool) -> Result<Connected, Error> {
+        // Without it the doctor merely knows of no call.
+        let _ = calls::prepare(&self.home);
+        let installer = self.installer(agent);
+        let edits = self.with_wanted(fail_open, |wanted| installer.install(wanted))?;
+        if !edits.is_empty() {
+            calls::forget(&self.home, &installer);
+        }
+        let mut outstanding = self.check_settings(&installer, &installer.entry(), None);
+        outstanding.retain(|check| check.status == Status::Failed);
+        Ok(Connected { edits, outstanding })
     }
 
     fn with_wanted<T>(

@@ -14,10 +14,9 @@ use sayso_protocol::Home;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use crate::programs::{APP, HOOK, file_name, have_same_bytes, is_same_file, on_path};
 use crate::{Error, Launch, bundle_of, os};
 
-pub(crate) const HOOK: &str = "sayso";
-pub(crate) const APP: &str = "sayso-app";
 /// The app needs this beside it if it was built for Windows with MinGW.
 const APP_LIBRARY: &str = "WebView2Loader.dll";
 const FOLDER: &str = "bin";
@@ -140,7 +139,7 @@ impl Kept {
 
     /// Whether agents run the same bytes as `program`.
     pub(crate) fn matches(&self, program: &Path) -> bool {
-        fs::read(self.hook()).is_ok_and(|kept| fs::read(program).is_ok_and(|other| kept == other))
+        have_same_bytes(&self.hook(), program).unwrap_or(false)
     }
 
     fn update(&self, old: &Origin, new: &Origin) -> Result<(), Error> {
@@ -221,18 +220,4 @@ impl Stamp {
         let file = fs::metadata(path).ok()?;
         Some(Self(fs::canonicalize(path).ok()?, file.len(), file.modified().ok()?))
     }
-}
-
-pub(crate) fn file_name(program: &str) -> String {
-    format!("{program}{}", env::consts::EXE_SUFFIX)
-}
-
-pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
-}
-
-/// Each program of this name in the absolute folders of a `PATH`.
-pub(crate) fn on_path(program: &str, path: Option<&OsStr>) -> impl Iterator<Item = PathBuf> {
-    let files = path.into_iter().flat_map(env::split_paths).map(move |folder| folder.join(file_name(program)));
-    files.filter(|file| file.is_absolute() && file.is_file())
 }

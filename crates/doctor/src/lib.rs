@@ -15,6 +15,7 @@ pub mod login;
 #[cfg_attr(windows, path = "os/windows.rs")]
 mod os;
 mod probe;
+mod programs;
 mod report;
 mod system;
 mod watch;
@@ -22,7 +23,7 @@ mod watch;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, io};
+use std::{env, io, panic, thread};
 
 use sayso_agents::{AGENTS, Agent, InstallError, Installer, Receipts, User};
 use sayso_config::{Config, Sources};
@@ -33,6 +34,7 @@ pub use self::calls::mark_call;
 pub use self::connect::Connected;
 pub use self::kept::Kept;
 pub use self::launch::{IDENTIFIER, Launch, bundle_of};
+use self::programs::{APP, HOOK, file_name};
 pub use self::report::{AgentReport, Check, Report, Status, Topic};
 pub use self::watch::Lapse;
 
@@ -88,8 +90,8 @@ impl Doctor {
     /// The doctor for this process's user, in `sayso` or in the app beside it.
     pub fn here() -> Result<Self, Error> {
         let own = env::current_exe().map_err(Error::Program)?;
-        let is_app = own.file_name().is_some_and(|name| name.to_string_lossy().starts_with(kept::APP));
-        let program = if is_app { own.with_file_name(kept::file_name(kept::HOOK)) } else { own };
+        let is_app = own.file_name().is_some_and(|name| name.to_string_lossy().starts_with(APP));
+        let program = if is_app { own.with_file_name(file_name(HOOK)) } else { own };
         Ok(Self::new(env::home_dir().ok_or(Error::NoHome)?, Home::locate()?, program, |name| env::var_os(name)))
     }
 
@@ -103,12 +105,18 @@ impl Doctor {
         Self { user_home, variable: Box::new(variable), receipts: Receipts::within(home.path()), home, program }
     }
 
-    /// Takes up any upgrade, then checks everything. `project` is a folder that agents work in, and `has_desktop` says whether the app could
-    /// be started from here.
+    /// Takes up any upgrade, then checks everything. `project` is a folder that agents work in, and `has_desktop`
+    /// says whether the app could be started from here.
     pub fn examine(&self, project: Option<&Path>, has_desktop: bool) -> Report {
         self.follow_upgrade();
-        let installers = AGENTS.iter().flat_map(|agent| self.installers(agent));
-        let agents: Vec<_> = installers.map(|installer| self.examine_agent(&installer, project)).collect();
+        let examine = |agent| -> Vec<AgentReport> {
+            self.installers(agent).iter().map(|installer| self.examine_agent(installer, project)).collect()
+        };
+        // Each agent's hook is run twice, through a shell that may be slow to start.
+        let agents: Vec<_> = thread::scope(|scope| {
+            let threads: Vec<_> = AGENTS.iter().map(|agent| scope.spawn(move || examine(agent))).collect();
+            threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it))).collect()
+        });
         let system = self.examine_system(&agents, project, has_desktop);
         Report::new(agents, system)
     }
@@ -130,6 +138,10 @@ impl Doctor {
 
     fn user(&self) -> User<'_> {
         User::new(&self.user_home, &self.variable)
+    }
+
+    fn search_path(&self) -> Option<OsString> {
+        (self.variable)("PATH")
     }
 
     fn kept(&self) -> Kept {

@@ -28,11 +28,7 @@ const POLL: Duration = Duration::from_millis(1);
 pub(crate) fn run(agent: &Agent, hook: &Hook, path: Option<OsString>) -> Result<(), String> {
     let unable = |cause: io::Error| format!("cannot be tried: {cause}");
     let scratch = tempfile::tempdir().map_err(unable)?;
-    let home = Home::at(scratch.path().join("sayso"));
-    let rule = format!("[[rule]]\nid = \"probe\"\nrun = \"{FORBIDDEN}\"\neffect = \"deny\"\nremedy = \"{REMEDY}\"\n");
-    fs::create_dir(home.path())
-        .and_then(|()| fs::write(Sources::new(home.path(), scratch.path()).user, rule))
-        .map_err(unable)?;
+    let home = furnish(scratch.path()).map_err(unable)?;
 
     let mut command = match &hook.shell_line {
         Some(_) => os::shell(agent.runner(), path.as_deref())
@@ -56,6 +52,16 @@ pub(crate) fn run(agent: &Agent, hook: &Hook, path: Option<OsString>) -> Result<
         }
     }
     Ok(())
+}
+
+/// Makes Sayso's folder for a user at `scratch`, with a rule that forbids one program.
+fn furnish(scratch: &Path) -> io::Result<Home> {
+    let home = Home::at(scratch.join("sayso"));
+    // A folder in the history's place spares the hook a new database, for which it would wait on the disk nine times.
+    fs::create_dir_all(home.history())?;
+    let rule = format!("[[rule]]\nid = \"probe\"\nrun = \"{FORBIDDEN}\"\neffect = \"deny\"\nremedy = \"{REMEDY}\"\n");
+    fs::write(Sources::new(home.path(), scratch).user, rule)?;
+    Ok(home)
 }
 
 /// How the hook ended, and its standard error.

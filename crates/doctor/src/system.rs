@@ -8,7 +8,7 @@ use sayso_policy::Surroundings;
 use sayso_protocol::{About, Client, Error};
 use sayso_store::{Store, damaged_histories};
 
-use crate::kept::{self, APP};
+use crate::programs::{APP, on_path};
 use crate::{AgentReport, Check, Doctor, Topic};
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -39,7 +39,7 @@ impl Doctor {
         let kept = self.kept();
         // What fails here shows as a difference between the two.
         let _ = if kept.lost_origin().is_some() || kept.is_from_another_bundle(&self.program) {
-            kept.adopt_if_safe(&self.program, (self.variable)("PATH").as_deref())
+            kept.adopt_if_safe(&self.program, self.search_path().as_deref())
         } else {
             kept.refresh()
         };
@@ -85,7 +85,7 @@ impl Doctor {
                 vec![Topic::App.failed(format!("Version {version} is running, but this is {VERSION}."), restart)]
             }
             Err(Error::NotRunning) if self.home.relies_on_link() => vec![Topic::App.failed(
-                "The link to the desktop is down, so Tier-0 calls are refused unasked.",
+                "The link to the desktop is down, so irreversible calls are refused unasked.",
                 "On the desktop, start Sayso and run `sayso connect` to this machine.",
             )],
             Err(Error::NotRunning) => vec![self.check_stopped_app(has_desktop)],
@@ -98,17 +98,17 @@ impl Doctor {
         let app = self.kept().launch(hook.as_ref().unwrap_or(&self.program));
         if !has_desktop {
             Topic::App.failed(
-                "It is not running, and there is no desktop here, so Tier-0 calls are refused unasked.",
+                "It is not running, and there is no desktop here, so irreversible calls are refused unasked.",
                 format!("Start `{APP}` on this machine's desktop, or run `sayso connect` to here from another."),
             )
-        } else if app.is_some() || kept::on_path(APP, (self.variable)("PATH").as_deref()).next().is_some() {
+        } else if app.is_some() || on_path(APP, self.search_path().as_deref()).next().is_some() {
             Topic::App.warning(
                 "It is not running. The hook starts it when needed, but until then nothing watches the settings.",
                 "Run `sayso open`.",
             )
         } else {
             Topic::App.failed(
-                format!("`{APP}` cannot be found, so Tier-0 calls are refused unasked."),
+                format!("`{APP}` cannot be found, so irreversible calls are refused unasked."),
                 format!("Put `{APP}` beside `sayso`, then run `sayso install`."),
             )
         }

@@ -44,14 +44,10 @@ impl Doctor {
             let mut failures = Failures::new();
             let mut lapses = Vec::new();
             for installer in &installers {
-                let mut failed = self.check_settings(installer, &installer.entry(), None);
-                // A setting that only may switch Sayso off is news when it appears, but not at every start.
-                failed.retain(|it| {
-                    it.status == Status::Failed || (it.topic, it.status) == (Topic::Enabled, Status::Warning)
-                });
-                // After an upgrade, the plugin is of a later release than this app.
-                failed.retain(|it| it.topic != Topic::Installed || !installer.has_unaltered_plugin());
-                let is_news = |check: &&Check| match known.as_ref().map(|known| known.get(&installer.settings_file())) {
+                let failed = self.failures(installer);
+                let before = known.as_ref().map(|known| known.get(&installer.settings_file()));
+                let is_news = |check: &&Check| match before {
+                    // A setting that only may switch Sayso off is news when it appears, but not at every start.
                     None => check.status == Status::Failed,
                     // Whoever has just installed was told of the step that is left.
                     Some(None) => check.status == Status::Failed && check.topic != Topic::Trusted,
@@ -68,6 +64,15 @@ impl Doctor {
             lapses.into_iter().for_each(&mut tell);
             settle(&changes);
         }
+    }
+
+    /// The checks that fail, and the settings that may switch Sayso off.
+    fn failures(&self, installer: &Installer) -> Vec<Check> {
+        let mut failed = self.check_settings(installer, &installer.entry(), None);
+        failed.retain(|it| it.status == Status::Failed || (it.topic, it.status) == (Topic::Enabled, Status::Warning));
+        // After an upgrade, the plugin is of a later release than this app.
+        failed.retain(|it| it.topic != Topic::Installed || !installer.has_unaltered_plugin());
+        failed
     }
 
     /// Watches the folders around the files, since a file that is replaced is another file.

@@ -7,15 +7,23 @@ use sayso_model::{Action, Dialect, Operation, ToolCall, Verdict, visible};
 use sayso_policy::{Judgement, MAX_COMMAND_BYTES};
 use serde::Serialize;
 
+use super::choice::one_of;
+use super::fields::write_fields;
 use super::json::json_line;
 use crate::setting;
+
+const SHELLS: [Dialect; 4] = [Dialect::Bash, Dialect::Zsh, Dialect::PowerShell, Dialect::Cmd];
+const USAGE: &str = "give the whole command in quotes, as in `sayso explain 'git reset --hard'`, or pipe it in";
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The command, as one quoted argument. Without it, or with `-`, it is read from standard input
     command: Option<String>,
-    /// The shell that would read it: bash, zsh, powershell or cmd
-    #[arg(long, default_value = "bash")]
+    /// The rest of a command that was not quoted
+    #[arg(hide = true, allow_hyphen_values = true)]
+    left_over: Vec<String>,
+    /// The shell that would read it
+    #[arg(long, default_value = "bash", ignore_case = true, value_parser = one_of::<Dialect>(SHELLS))]
     shell: Dialect,
     /// Print the verdict and the actions as one JSON object
     #[arg(long)]
@@ -38,7 +46,9 @@ struct Unless<'a> {
 }
 
 pub fn run(options: Options) -> Result<()> {
+    ensure!(options.left_over.is_empty(), "`{}` is left over: {USAGE}", options.left_over.join(" "));
     let command = options.command.filter(|command| command != "-").map_or_else(read_command, Ok)?;
+    ensure!(!command.trim().is_empty(), "the command is empty: {USAGE}");
     let cwd = setting::directory()?;
     let call =
         ToolCall { tool: "explain".into(), cwd, operation: Operation::Shell { dialect: options.shell, command } };
@@ -55,10 +65,7 @@ pub fn run(options: Options) -> Result<()> {
 }
 
 fn read_command() -> Result<String> {
-    ensure!(
-        !io::stdin().is_terminal(),
-        "give a command in quotes, as in `sayso explain 'git reset --hard'`, or pipe one in"
-    );
+    ensure!(!io::stdin().is_terminal(), USAGE);
     let mut bytes = Vec::new();
     io::stdin().take(MAX_COMMAND_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(
@@ -94,15 +101,11 @@ fn print(out: &mut impl Write, Explanation { verdict, actions, unless }: &Explan
             ("Object", visible(&action.object)),
             ("Command", action.steps.iter().map(|step| visible(step)).collect::<Vec<_>>().join("\n└ ")),
             ("Loses", action.loss.as_ref().map(|loss| loss.text.clone()).unwrap_or_default()),
-            ("", action.preview.as_deref().unwrap_or_default().lines().map(visible).collect::<Vec<_>>().join("\n")),
+            ("", action.preview.as_deref().unwrap_or_default().replace("\r\n", "\n")),
             ("Why", visible(&action.reason)),
             ("Instead", visible(&action.safer)),
         ];
-        for (label, text) in rows {
-            for (number, line) in text.lines().enumerate() {
-                writeln!(out, "  {:9}{line}", if number == 0 { label } else { "" })?;
-            }
-        }
+        write_fields(out, "  ", &rows)?;
     }
     Ok(())
 }

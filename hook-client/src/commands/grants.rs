@@ -1,21 +1,23 @@
 //! `sayso allow`, `sayso grants` and `sayso revoke`.
 
-use std::env;
 use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use sayso_consent::{Grant, Terms, directive};
-use sayso_model::{clip, visible};
+use sayso_model::{Class, clip, visible};
 use sayso_protocol::{Chosen, Granting, Home, Host, Message};
+use strum::IntoEnumIterator;
 
 use super::json::json_line;
 use crate::asking::{self, Deadline, LONGEST_WAIT};
-use crate::granting;
+use crate::{granting, setting};
 
 /// How long a running app has to list or revoke.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// In characters. A grant for a retry holds a whole command.
+const LONGEST_SUMMARY: usize = 1000;
 
 const EXAMPLES: &str = "Examples:
   sayso allow delete in data/exports for 20m
@@ -24,7 +26,7 @@ const EXAMPLES: &str = "Examples:
   sayso allow --host devbox delete in /srv/shop/exports";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = format!("Classes: {}\n\n{EXAMPLES}", classes()))]
 pub struct Allow {
     /// <class>[, <class>…] [in <path>] [on <pattern>] [for <duration>]; by default this folder, for 15 minutes
     #[arg(required = true)]
@@ -54,7 +56,7 @@ pub fn allow(options: &Allow) -> Result<()> {
     let terms = match &options.host {
         Some(name) => directive::read_arguments_for(&options.directive, known_host(name)?)?,
         None => {
-            let place = granting::place(env::current_dir().context("the working directory is gone")?)?;
+            let place = granting::place(setting::directory()?)?;
             directive::read_arguments(&options.directive, &place)?
         }
     };
@@ -64,6 +66,10 @@ pub fn allow(options: &Allow) -> Result<()> {
         Granting::Granted(grants) => print(&grants, |grant| format!("granted until {}", granting::end_time(grant))),
         Granting::Refused(decision) => bail!(granting::not_granted(&decision)),
     }
+}
+
+fn classes() -> String {
+    Class::iter().filter(|class| *class != Class::Tamper).map(|class| class.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// The host that reads so, or else the container of that name.
@@ -97,7 +103,7 @@ pub fn revoke(options: &Revoke) -> Result<()> {
 
 fn print(grants: &[Grant], state: impl Fn(&Grant) -> String) -> Result<()> {
     for grant in grants {
-        let summary = clip(&grant.summary(None), 1000);
+        let summary = clip(&grant.summary(None), LONGEST_SUMMARY);
         let line = format!("{}  {}  {}: {summary}", grant.short_id(), state(grant), grant.holder_name());
         writeln!(io::stdout(), "{}", visible(&line))?;
     }

@@ -3,15 +3,17 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use sayso_agents::{AGENTS, Agent, Edit};
-use sayso_doctor::Doctor;
+use sayso_agents::{Agent, Edit};
+use sayso_doctor::{Connected, Doctor};
 use sayso_model::{mask_secrets, visible};
 use similar::TextDiff;
 
+use super::agents;
+
 #[derive(clap::Args)]
 pub struct Options {
-    /// The agent, such as `claude` or `goose` [default: each one found]
-    #[arg(value_parser = Agent::named)]
+    /// The agent [default: each one found]
+    #[arg(ignore_case = true, value_parser = agents::parser())]
     agent: Option<&'static Agent>,
     /// Show the change to the agent's settings, and make none
     #[arg(long)]
@@ -29,51 +31,43 @@ pub fn run(options: &Options) -> Result<()> {
     if options.renew_plugins {
         return Ok(doctor.renew_plugins()?);
     }
-    let mut agents = chosen(options.agent);
+    let mut agents = agents::chosen(options.agent);
     agents.retain(|agent| options.agent.is_some() || doctor.installer(agent).agent_is_present());
     ensure!(!agents.is_empty(), "no agent was found: name one, as in `sayso install claude`");
 
-    for_each(&agents, |agent| {
-        let (name, file) = (agent.name, doctor.show(&doctor.installer(agent).settings_file()));
-        let unchanged = format!("{name}: already installed in {file}.\n");
-        if options.dry_run {
-            let edits = doctor.preview(agent, options.fail_open)?;
-            let diffs: String = edits.iter().map(diff).collect();
-            return Ok(if edits.is_empty() {
-                unchanged
-            } else {
-                format!("{name}: would be installed in {file}.\n{diffs}")
-            });
-        }
-        let connected = doctor.connect(agent, options.fail_open)?;
-        let made = format!("{name}: installed in {file}. Restart its open sessions.\n");
-        let steps = connected.outstanding.iter().map(|check| {
-            format!("  Not guarded yet: {}\n  {}\n", check.summary, check.fix.as_deref().unwrap_or_default())
-        });
-        Ok(if connected.edits.is_empty() { unchanged } else { made } + &steps.collect::<String>())
-    })?;
-    let last = if options.dry_run { "Nothing was changed." } else { "`sayso doctor` checks that the gate is on." };
-    Ok(writeln!(io::stdout(), "{last}")?)
-}
-
-/// The named agent, or every agent.
-pub(super) fn chosen(named: Option<&'static Agent>) -> Vec<&'static Agent> {
-    named.map_or_else(|| AGENTS.to_vec(), |agent| vec![agent])
-}
-
-/// Changes each agent's settings and prints what `change` says of it. One failure does not stop the others.
-pub(super) fn for_each(
-    agents: &[&'static Agent],
-    mut change: impl FnMut(&'static Agent) -> Result<String>,
-) -> Result<()> {
-    let mut failure = None;
-    for agent in agents {
-        match change(agent) {
-            Ok(lines) => drop(write!(io::stdout(), "{lines}")),
-            Err(error) => failure.replace(error).iter().for_each(super::report),
-        }
+    let file = |agent| doctor.show(&doctor.installer(agent).settings_file());
+    if options.dry_run {
+        agents::for_each(&agents, |agent| {
+            Ok(preview(agent, &file(agent), &doctor.preview(agent, options.fail_open)?))
+        })?;
+        return Ok(writeln!(io::stdout(), "Nothing was changed.")?);
     }
-    failure.map_or(Ok(()), Err)
+    let mut connect = doctor.connector(options.fail_open);
+    agents::for_each(&agents, |agent| Ok(outcome(agent, &file(agent), &connect(agent)?)))?;
+    Ok(writeln!(io::stdout(), "`sayso doctor` checks that the gate is on.")?)
+}
+
+fn preview(agent: &Agent, file: &str, edits: &[Edit]) -> String {
+    if edits.is_empty() {
+        return unchanged(agent, file);
+    }
+    format!("{}: would be installed in {file}.\n{}", agent.name, edits.iter().map(diff).collect::<String>())
+}
+
+fn outcome(agent: &Agent, file: &str, Connected { edits, outstanding }: &Connected) -> String {
+    let mut lines = if edits.is_empty() {
+        unchanged(agent, file)
+    } else {
+        format!("{}: installed in {file}. Restart its open sessions.\n", agent.name)
+    };
+    for check in outstanding {
+        lines += &format!("  Not guarded yet: {}\n  {}\n", check.summary, check.fix.as_deref().unwrap_or_default());
+    }
+    lines
+}
+
+fn unchanged(agent: &Agent, file: &str) -> String {
+    format!("{}: already installed in {file}.\n", agent.name)
 }
 
 /// A unified diff. The lines around a change are the user's settings, which may hold keys.

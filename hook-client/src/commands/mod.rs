@@ -1,10 +1,13 @@
-//! The command line: one file for each subcommand.
+//! The command line: a module for each subcommand, and a few that they share.
 
+mod agents;
+mod choice;
 mod completions;
 mod connect;
 mod demo;
 mod doctor;
 mod explain;
+mod fields;
 mod grants;
 mod install;
 mod json;
@@ -48,7 +51,7 @@ enum Command {
     Grants(grants::List),
     /// End one grant, or all of them
     Revoke(grants::Revoke),
-    /// Show the Tier-0 calls and the grants, newest first
+    /// Show the history of held calls and of grants, newest first
     Log(log::Options),
     /// Print a script that completes these commands in a shell
     Completions(completions::Options),

@@ -6,19 +6,19 @@ use anyhow::Result;
 use sayso_agents::{Agent, Edit};
 use sayso_doctor::Doctor;
 
-use super::install::{chosen, for_each};
+use super::agents;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The agent, such as `claude` or `goose` [default: all]
-    #[arg(value_parser = Agent::named)]
+    /// The agent [default: all]
+    #[arg(ignore_case = true, value_parser = agents::parser())]
     agent: Option<&'static Agent>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let doctor = Doctor::here()?;
     let mut was_installed = false;
-    for_each(&chosen(options.agent), |agent| {
+    agents::for_each(&agents::chosen(options.agent), |agent| {
         let edits = doctor.disconnect(agent)?;
         was_installed |= !edits.is_empty();
         let line = |Edit { path, after, .. }: &Edit| {

@@ -22,6 +22,12 @@ const EXIT_POLL: Duration = Duration::from_millis(10);
 const TURNED_AWAY: [&str; 3] =
     ["Permission denied (", "Too many authentication failures", "Host key verification failed"];
 
+/// How `ssh` exits: with the far shell's status, or with its own.
+const USAGE_ERROR: i32 = 2;
+const CANNOT_RUN: i32 = 126;
+const NOT_FOUND: i32 = 127;
+const SSH_FAILED: i32 = 255;
+
 /// Why a link did not come up.
 pub enum Failure {
     /// It may be different next time.
@@ -152,13 +158,15 @@ impl Link {
     fn why_it_ended(&mut self, host: &Host) -> Failure {
         match self.wind_up() {
             _ if self.is_turned_away => Failure::Lasting(anyhow!("`ssh` cannot log in to {host}")),
-            Some(127) => {
+            Some(NOT_FOUND) => {
                 Failure::Lasting(anyhow!("`sayso` is not installed on {host}: put it in `~/.local/bin` there"))
             }
-            Some(126) => Failure::Lasting(anyhow!("the `sayso` on {host} cannot run there: build it on that machine")),
-            // A usage error, from one that does not know `sayso link`.
-            Some(2) => mismatch(host, "an older"),
-            Some(255) | None => Failure::Passing(anyhow!("`ssh` cannot reach {host}")),
+            Some(CANNOT_RUN) => {
+                Failure::Lasting(anyhow!("the `sayso` on {host} cannot run there: build it on that machine"))
+            }
+            // It does not know `sayso link`.
+            Some(USAGE_ERROR) => mismatch(host, "an older"),
+            Some(SSH_FAILED) | None => Failure::Passing(anyhow!("`ssh` cannot reach {host}")),
             Some(code) => Failure::Passing(anyhow!("`sayso link` on {host} ended with status {code}")),
         }
     }

@@ -44,6 +44,21 @@ fn it_reads_standard_input_however_the_file_was_saved() {
 }
 
 #[test]
+fn a_command_that_is_missing_or_not_quoted_gets_no_verdict() {
+    let user = User::new();
+    for (arguments, words) in [
+        ("explain", "the command is empty"),
+        ("explain git log --oneline", "`log --oneline` is left over"),
+        ("explain ls -la", "`-la` is left over"),
+        ("explain --shell fish ls", "bash, zsh, powershell, cmd"),
+    ] {
+        let ran = run(&mut user.sayso(arguments), "");
+        assert!(ran.code != Some(0) && ran.stdout.is_empty() && ran.stderr.contains(words), "{ran:?}");
+    }
+    assert!(run(&mut user.sayso("explain ls --json --shell PowerShell"), "").stdout.contains(r#""verdict":"pass""#));
+}
+
+#[test]
 fn the_commands_text_stays_text() {
     let user = User::new();
     for flags in ["explain", "explain --json"] {

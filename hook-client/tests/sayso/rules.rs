@@ -139,4 +139,5 @@ fn check_fails_on_a_wrong_example_and_runs_no_script() {
         assert!(ran.code == Some(1) && ran.stdout.contains(expected), "{ran:?}");
     }
     assert!(run(&mut user.sayso("rules check absent.toml"), "").stderr.contains("there is no file"));
+    assert!(run(&mut user.sayso("rules check ."), "").stderr.contains("`.` is a folder"));
 }

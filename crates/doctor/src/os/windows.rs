@@ -8,7 +8,7 @@ use std::process::Command;
 use sayso_agents::Runner;
 use sayso_win32::{Access, Account, powershell};
 
-use crate::kept::on_path;
+use crate::programs::on_path;
 
 const NO_SH: &str = "runs its hooks through `sh`, which is not on the `PATH`, and would refuse every call. Add the \
                      `bin` folder of Git for Windows to the `PATH`";

@@ -1,11 +1,10 @@
 //! The flags that choose entries, and what to say when they choose none.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueHint;
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::NonEmptyStringValueParser;
 use jiff::Timestamp;
 use sayso_agents::AGENTS;
 use sayso_model::{Class, Outcome};
@@ -13,6 +12,7 @@ use sayso_paths::System;
 use sayso_store::{Filter, History, Tally};
 use strum::IntoEnumIterator;
 
+use crate::commands::choice::one_of;
 use crate::commands::when;
 use crate::setting;
 
@@ -55,14 +55,6 @@ pub struct Filters {
     /// Up to then, or to the end of that day
     #[arg(long, value_name = "WHEN", value_parser = when::until)]
     until: Option<Timestamp>,
-}
-
-/// Takes one of these names, which help, completion and the message for any other then list.
-fn one_of<T>(values: impl Iterator<Item = impl ToString>) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(values.map(|value| value.to_string())).try_map(|name| name.to_lowercase().parse::<T>())
 }
 
 impl Filters {

@@ -2,22 +2,22 @@
 
 mod detail;
 mod filters;
+mod printer;
 mod table;
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use console::Term;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use sayso_model::visible;
 use sayso_protocol::{Client, Error, Home};
-use sayso_store::{Entry, Exporter, Filter, Format, History, Named, Store};
+use sayso_store::{Filter, Format, History, Named, Store};
 use uuid::Uuid;
 
 use filters::Filters;
-use table::Table;
+use printer::Printer;
 
 use crate::os;
 
@@ -25,6 +25,8 @@ use crate::os;
 const SCREENFUL: usize = 20;
 /// How many earlier entries `--follow` starts with if nothing says.
 const BACKLOG: usize = 10;
+/// A socket that nothing listens on refuses at once.
+const GLANCE: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(200);
 const NOTHING_YET: &str = "Nothing has been held yet. Try `sayso demo`.";
 
@@ -78,7 +80,7 @@ pub fn run(options: Options) -> Result<()> {
 /// Ends the grants of a killed app, and the calls whose hooks were killed with it, if no app has run since.
 fn end_orphans(home: &Home, store: &mut Store) {
     let now = Timestamp::now();
-    if matches!(Client::connect(home, Instant::now() + Duration::from_millis(100)), Err(Error::NotRunning)) {
+    if matches!(Client::connect(home, Instant::now() + GLANCE), Err(Error::NotRunning)) {
         // A history that cannot be written to can still be shown.
         let _ = store.end_orphans(now, now);
     }
@@ -140,40 +142,4 @@ fn follow(history: &History, filter: &Filter, format: Option<Format>, backlog: u
 /// Says something to the user that a pipe does not get.
 fn note(text: &str) -> Result<()> {
     Ok(writeln!(io::stderr(), "{}", visible(text))?)
-}
-
-enum Printer {
-    Table { table: Table, heading: Option<String>, out: BufWriter<StdoutLock<'static>> },
-    Export(Exporter<StdoutLock<'static>>),
-}
-
-impl Printer {
-    fn new(format: Option<Format>) -> Result<Self> {
-        let out = io::stdout().lock();
-        if let Some(format) = format {
-            return Ok(Self::Export(Exporter::new(format, out)?));
-        }
-        let width = Term::stdout().size_checked().map(|(_, columns)| columns.into());
-        let table = Table { width, zone: TimeZone::system(), now: Timestamp::now() };
-        Ok(Self::Table { heading: table.heading(), table, out: BufWriter::new(out) })
-    }
-
-    fn print(&mut self, entry: &Entry) -> Result<()> {
-        match self {
-            Self::Export(exporter) => exporter.write(entry)?,
-            Self::Table { table, heading, out } => {
-                for line in heading.take().into_iter().chain([table.entry(entry)]) {
-                    writeln!(out, "{line}")?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        Ok(match self {
-            Self::Export(exporter) => exporter.flush(),
-            Self::Table { out, .. } => out.flush(),
-        }?)
-    }
 }

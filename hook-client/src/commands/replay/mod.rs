@@ -6,9 +6,9 @@ mod page;
 mod report;
 mod summary;
 
-use std::env;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::{env, slice};
 
 use anyhow::Result;
 use clap::ValueHint;
@@ -48,8 +48,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let sources = setting::sources()?;
     let usual = Transcript::folder(&User::new(&sources.home, &|name| env::var_os(name)));
-    let paths =
-        if options.paths.is_empty() && usual.try_exists()? { std::slice::from_ref(&usual) } else { &options.paths };
+    let places = if options.paths.is_empty() { slice::from_ref(&usual) } else { &options.paths };
+    // Only a place that the user has named must be there.
+    let paths = if options.paths.is_empty() && !usual.try_exists()? { &[] } else { places };
     let filter = Filter::new(options.since, options.project.as_deref())?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
 
@@ -66,10 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
     } else {
         let mut page = Page::new(&mut out, &sources.home, zone);
         match &options.rule {
-            _ if summary.calls == 0 => {
-                let places = if options.paths.is_empty() { std::slice::from_ref(&usual) } else { paths };
-                report::nothing(&mut page, &summary, places, filter.is_narrow())?;
-            }
+            _ if summary.calls == 0 => report::nothing(&mut page, &summary, places, &filter)?,
             Some(rule) => report::one_rule(&mut page, &summary, rule, &sources)?,
             None => report::overview(&mut page, &summary)?,
         }

@@ -9,6 +9,7 @@ use sayso_agents::Transcript;
 use sayso_config::{NoRule, Sources};
 use sayso_model::{Action, Effect, Verdict, counted};
 
+use super::gather::Filter;
 use super::judge::Stop;
 use super::page::Page;
 use super::summary::Summary;
@@ -29,14 +30,11 @@ pub fn overview(page: &mut Page, summary: &Summary) -> io::Result<()> {
         rules(page, summary)?;
     }
     let stops = summary.stops.iter().filter(|stop| stop.verdict() >= Verdict::Ask);
-    for (number, (stop, action)) in
-        stops.filter_map(|stop| Some((stop, stop.request.actions.first()?))).take(MOST_STOPS).enumerate()
-    {
-        if number == 0 {
-            page.heading("Latest stops")?;
-        }
-        entry(page, stop, action, &action.rule)?;
+    let mut latest = stops.filter_map(|stop| Some((stop, stop.request.actions.first()?))).take(MOST_STOPS).peekable();
+    if latest.peek().is_some() {
+        page.heading("Latest stops")?;
     }
+    latest.try_for_each(|(stop, action)| entry(page, stop, action, &action.rule))?;
     if let Some(noisiest) = summary.rules.first() {
         page.heading("If a rule is too noisy")?;
         page.verbatim(&format!("  sayso replay --rule {}", noisiest.rule))?;
@@ -68,12 +66,12 @@ pub fn one_rule(page: &mut Page, summary: &Summary, rule: &str, sources: &Source
 }
 
 /// Says why there is no call to judge in `places`.
-pub fn nothing(page: &mut Page, summary: &Summary, places: &[PathBuf], is_narrowed: bool) -> io::Result<()> {
+pub fn nothing(page: &mut Page, summary: &Summary, places: &[PathBuf], filter: &Filter) -> io::Result<()> {
     let places = places.iter().map(|place| page.folder(place)).collect::<Vec<_>>().join(", ");
     let transcripts = counted(summary.reading.transcripts, "transcript");
     page.prose(&match summary.reading.transcripts {
         0 => format!("There are no {AGENT} transcripts in {places}. If yours are elsewhere: `sayso replay <folder>`."),
-        _ if is_narrowed => format!("No call in {transcripts} is from that time or project."),
+        _ if filter.is_narrow() => format!("No call in {transcripts} is from that time or project."),
         _ => format!("Found no tool call of {AGENT} in {transcripts} at {places}."),
     })?;
     unread(page, summary)
@@ -89,18 +87,18 @@ fn coverage(summary: &Summary) -> String {
 }
 
 fn verdicts(page: &mut Page, summary: &Summary) -> io::Result<()> {
-    let rate = |calls| format!(": {} of calls, {}", share(calls, summary.calls), per_day(calls, summary.days));
-    let rows = [
-        (summary.ask, "would have asked", true, Style::new().bold()),
-        (summary.deny, "would have been refused", false, Style::new()),
-        (summary.record, "would only have been recorded", false, Style::new()),
-    ];
     let width = number(summary.calls).len();
-    for (calls, fate, _, style) in rows.into_iter().filter(|(calls, _, always, _)| *always || *calls > 0) {
-        let rate = if calls > 0 { rate(calls) } else { String::new() };
-        page.wrapped(&format!("  {:>width$}  ", number(calls)), &format!("{fate}{rate}"), &style)?;
+    let lead = |calls| format!("  {:>width$}  ", number(calls));
+    let with_rate = |fate: &str, calls| match calls {
+        0 => fate.to_owned(),
+        _ => format!("{fate}: {} of calls, {}", share(calls, summary.calls), per_day(calls, summary.days)),
+    };
+    page.wrapped(&lead(summary.ask), &with_rate("would have asked", summary.ask), &Style::new().bold())?;
+    let others = [(summary.deny, "would have been refused"), (summary.record, "would only have been recorded")];
+    for (calls, fate) in others.into_iter().filter(|(calls, _)| *calls > 0) {
+        page.wrapped(&lead(calls), &with_rate(fate, calls), &Style::new())?;
     }
-    page.wrapped(&format!("  {:>width$}  ", number(summary.pass)), "would have run in silence", &Style::new())
+    page.wrapped(&lead(summary.pass), "would have run in silence", &Style::new())
 }
 
 fn rules(page: &mut Page, summary: &Summary) -> io::Result<()> {

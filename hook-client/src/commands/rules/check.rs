@@ -5,10 +5,11 @@ use std::path::{self, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use sayso_config::{Config, Fault, Origin, PROJECT_FILE};
-use sayso_model::{counted, visible};
+use sayso_config::{Config, Origin, PROJECT_FILE};
+use sayso_model::counted;
 use sayso_policy::Surroundings;
 
+use super::print_fault;
 use crate::setting;
 
 #[derive(clap::Args)]
@@ -31,6 +32,7 @@ pub fn run(options: &Options) -> Result<()> {
     };
     for file in &options.files {
         ensure!(file.symlink_metadata().is_ok(), "there is no file `{}`", file.display());
+        ensure!(!file.is_dir(), "`{}` is a folder: name a rule file, or run `sayso rules check` there", file.display());
         add(&path::absolute(file)?, Origin::User);
     }
     if options.files.is_empty() {
@@ -45,16 +47,11 @@ pub fn run(options: &Options) -> Result<()> {
         [config.faults.clone(), config.ignored.clone(), sayso_policy::verify(&surroundings, &here)].concat();
     faults.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     let mut out = io::stdout().lock();
-    faults.iter().try_for_each(|fault| print(&mut out, "error", fault))?;
-    notes.iter().try_for_each(|note| print(&mut out, "note", note))?;
+    faults.iter().try_for_each(|fault| print_fault(&mut out, "error", fault))?;
+    notes.iter().try_for_each(|note| print_fault(&mut out, "note", note))?;
     ensure!(faults.is_empty(), "found {}", counted(faults.len(), "mistake"));
     let examples = config.rules.iter().map(|rule| rule.examples.len()).sum();
     let [files, rules, examples] = [(config.files.len(), "file"), (config.rules.len(), "rule"), (examples, "example")]
         .map(|(count, noun)| counted(count, noun));
     Ok(writeln!(out, "No mistakes in {files}, with {rules} and {examples}.")?)
-}
-
-/// In the form that editors and CI logs turn into links.
-pub fn print(out: &mut impl Write, kind: &str, fault: &Fault) -> io::Result<()> {
-    writeln!(out, "{}: {kind}: {}\n  {}", visible(&fault.place()), visible(&fault.problem), visible(&fault.advice))
 }

@@ -2,13 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sayso_config::{Config, Origin, Rule, Sources};
 use sayso_consent::spelled;
 use sayso_model::{visible, with_tilde};
 use serde_json::json;
 
-use super::check::print;
+use super::print_fault;
 use crate::commands::json::json_line;
 use crate::setting;
 
@@ -34,7 +34,10 @@ pub fn run(options: &Options) -> Result<()> {
     if options.json {
         for rule @ Rule { id, file, line, effect, remedy, .. } in &config.rules {
             let (path, covers) = (file.path.to_string_lossy(), rule.subject());
-            let row = json!({ "id": id, "effect": effect, "covers": covers, "remedy": remedy, "file": path, "line": line, "origin": file.origin });
+            let row = json!({
+                "id": id, "effect": effect, "covers": covers, "remedy": remedy,
+                "file": path, "line": line, "origin": file.origin,
+            });
             writeln!(out, "{}", json_line(&row)?)?;
         }
     } else {
@@ -42,13 +45,10 @@ pub fn run(options: &Options) -> Result<()> {
     }
     out.flush()?;
     let mut errors = io::stderr().lock();
-    config
-        .ignored
-        .iter()
-        .chain(&Config::misnamed(&sources, &here))
-        .try_for_each(|note| print(&mut errors, "note", note))?;
-    config.faults.iter().try_for_each(|fault| print(&mut errors, "error", fault))?;
-    anyhow::ensure!(config.faults.is_empty(), "until that is mended, every call that could change something asks");
+    let misnamed = Config::misnamed(&sources, &here);
+    config.ignored.iter().chain(&misnamed).try_for_each(|note| print_fault(&mut errors, "note", note))?;
+    config.faults.iter().try_for_each(|fault| print_fault(&mut errors, "error", fault))?;
+    ensure!(config.faults.is_empty(), "until that is mended, every call that could change something asks");
     Ok(())
 }
 
@@ -64,15 +64,10 @@ fn list(out: &mut impl Write, config: &Config, sources: &Sources) -> io::Result<
         writeln!(out, "{} ({whose})", shown(&file.path))?;
         for rule in config.rules.iter().filter(|rule| rule.file == *file) {
             let effect = rule.effect.map_or_else(|| "name".to_owned(), |effect| effect.to_string());
-            writeln!(
-                out,
-                "  {effect:7}{} (line {})\n{:9}{}",
-                visible(&rule.id),
-                rule.line,
-                "",
-                visible(&rule.subject())
-            )?;
-            rule.remedy.iter().try_for_each(|remedy| writeln!(out, "{:9}Instead: {}", "", visible(remedy)))?;
+            writeln!(out, "  {effect:7}{} (line {})", visible(&rule.id), rule.line)?;
+            for line in [rule.subject()].into_iter().chain(rule.remedy.iter().map(|it| format!("Instead: {it}"))) {
+                writeln!(out, "{:9}{}", "", visible(&line))?;
+            }
         }
         writeln!(out)?;
     }
@@ -81,11 +76,9 @@ fn list(out: &mut impl Write, config: &Config, sources: &Sources) -> io::Result<
     }
     writeln!(out, "{} rules are built in: see `sayso rules --built-in`.", sayso_policy::built_in().len())?;
     writeln!(out, "A dialog waits for {}.", spelled(config.wait))?;
-    config
-        .grants
-        .longest
-        .iter()
-        .try_for_each(|longest| writeln!(out, "A grant lasts {} at most.", spelled(*longest)))?;
+    if let Some(longest) = config.grants.longest {
+        writeln!(out, "A grant lasts {} at most.", spelled(longest))?;
+    }
     config.grants.never.iter().try_for_each(|class| writeln!(out, "No grant covers `{class}`."))
 }
 

@@ -6,6 +6,8 @@ mod list;
 use std::io::{self, Write};
 
 use anyhow::Result;
+use sayso_config::Fault;
+use sayso_model::visible;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -31,4 +33,9 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Command::Check(options)) => check::run(options),
         Some(Command::Schema) => Ok(io::stdout().write_all(sayso_config::SCHEMA.as_bytes())?),
     }
+}
+
+/// In the form that editors and CI logs turn into links.
+fn print_fault(out: &mut impl Write, kind: &str, fault: &Fault) -> io::Result<()> {
+    writeln!(out, "{}: {kind}: {}\n  {}", visible(&fault.place()), visible(&fault.problem), visible(&fault.advice))
 }
