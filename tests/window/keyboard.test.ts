@@ -46,7 +46,8 @@ withWindow("a call is found and read, and a grant made and revoked, without the 
   await press(page, "Escape", "Calls");
   await desktop.xdotool("key", "Escape");
   await page.shows(".overview", "2 calls");
-  await press(page, "ctrl+f", "Search the history");
+  // A capital, as under Caps Lock.
+  await press(page, "ctrl+F", "Search the history");
   await desktop.xdotool("key", "ctrl+v");
   await page.listsCalls("rm b.csv");
   await press(page, "Escape", "Search the history");

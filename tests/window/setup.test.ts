@@ -39,7 +39,14 @@ withWindow("trying a command shows its verdict, and neither runs nor records it"
   await page.shows(".trial", "Asks", "Delete 1 file", "Object notes.txt");
   await page.type("Command to try", "sudo true");
   await page.shows(".trial", "Denies", "Ask me to run it.", "no-sudo");
+  await page.type("Command to try", "git clean -f");
+  await page.lists(".trial dd .quoted", ["git stash --include-untracked", "git clean -n"]);
+  await page.choose("Shell", "zsh");
+  await page.type("Command to try", "rm (notes|other).txt");
+  await page.shows(".trial", "Asks", "Object notes.txt", "delete-files");
   await page.choose("Shell", "PowerShell");
+  await page.type("Command to try", "Get-Item notes.txt");
+  await page.shows(".trial", "Passes");
   await page.type("Command to try", "Remove-Item notes.txt");
   await page.shows(".trial", "Asks", "Object notes.txt");
   await page.type("Folder to try it in", "~/gone");

@@ -44,9 +44,10 @@ function Shell({ start, pulse }: { start: Start; pulse: Pulse }): JSX.Element {
   useWindowEvent("keydown", (event) => {
     if (!MODIFIER.isDown(event) || event.altKey) return;
     const place = PLACES[Number(/^Digit(\d)$/.exec(event.code)?.[1]) - 1];
+    const letter = event.key.toLowerCase();
     if (place) go(place.view);
-    else if (event.key === "f") document.querySelector<HTMLInputElement>("[type=search]")?.select();
-    else if (event.key === "w") void call("close");
+    else if (letter === "f") document.querySelector<HTMLInputElement>("[type=search]")?.select();
+    else if (letter === "w") void call("close");
     else return;
     event.preventDefault();
   });

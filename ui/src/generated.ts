@@ -423,7 +423,7 @@ export type Grantable = { class: Class,
  */
 local: boolean, };
 
-export type Language = "bash" | "powershell" | "cmd";
+export type Language = "bash" | "zsh" | "powershell" | "cmd";
 
 /**
  * A page of calls, and the moment from which changes to it count.

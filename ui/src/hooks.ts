@@ -52,16 +52,19 @@ export function useAction(
   failed: (error: string) => void = (error) => toast("red", error),
 ): [busy: boolean, run: (work: () => unknown) => Promise<void>] {
   const [busy, setBusy] = useState(false);
+  // A second click can come before `busy` has been drawn.
   const running = useRef(false);
   const run = async (work: () => unknown): Promise<void> => {
     if (running.current) return;
-    setBusy((running.current = true));
+    running.current = true;
+    setBusy(true);
     try {
       await work();
     } catch (error) {
       failed(String(error));
     }
-    setBusy((running.current = false));
+    running.current = false;
+    setBusy(false);
   };
   return [busy, run];
 }

@@ -8,7 +8,7 @@ import { Badge } from "./components/layout.tsx";
 import { count } from "./format.ts";
 import type { Checkup } from "./generated.ts";
 import { useShared, type ViewName } from "./state.ts";
-import { failures } from "./views/agents/agents.tsx";
+import { failures } from "./views/agents/checks.tsx";
 import type { Tone } from "./words.ts";
 
 /** The key of every shortcut. On a Mac, Control with a letter moves the caret. */

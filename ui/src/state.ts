@@ -47,7 +47,9 @@ export function usePulse(): Pulse | undefined {
       try {
         if (document.hidden && last) return;
         const next = await call("pulse");
-        if (last !== (last = JSON.stringify(next))) setPulse(next);
+        const text = JSON.stringify(next);
+        if (text !== last) setPulse(next);
+        last = text;
       } finally {
         timer = setTimeout(beat, PULSE_MS);
       }

@@ -51,7 +51,7 @@ export const OUTCOMES: Record<Outcome, Look> = {
 
 export const CLASSES: Record<Class, { label: string; icon: LucideIcon; about: string }> = {
   delete: { label: "Delete", icon: Trash, about: "Files that have no other copy" },
-  overwrite: { label: "Overwrite", icon: FilePen, about: "Replacing such a file" },
+  overwrite: { label: "Overwrite", icon: FilePen, about: "Replacing a file that has no other copy" },
   discard: { label: "Discard", icon: Undo2, about: "Uncommitted work, stashes and branches" },
   "force-push": { label: "Force-push", icon: GitBranch, about: "Rewriting remote branches and tags" },
   database: { label: "Database", icon: Database, about: "Dropping or emptying stored data" },

@@ -28,6 +28,7 @@ pub(crate) struct Attempt {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Language {
     Bash,
+    Zsh,
     PowerShell,
     Cmd,
 }

@@ -4,6 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 
 import type { Action } from "../generated.ts";
 import { Fact } from "./layout.tsx";
+import { Prose } from "./note.tsx";
 
 interface Props {
   action: Action;
@@ -20,8 +21,8 @@ export function ActionFacts({ action, command, rule }: Props): JSX.Element {
       <Fact label="Object">{action.object}</Fact>
       <Fact label="Runs">{steps && steps.trim() !== command.trim() && <pre>{steps}</pre>}</Fact>
       <Fact label="Loses">{action.loss?.text && <strong>{action.loss.text}</strong>}</Fact>
-      <Fact label="Why">{action.reason}</Fact>
-      <Fact label="Instead">{action.safer}</Fact>
+      <Fact label="Why">{action.reason && <Prose text={action.reason} />}</Fact>
+      <Fact label="Instead">{action.safer && <Prose text={action.safer} />}</Fact>
       <Fact label="Rule">
         {rule} <span class="quiet">· {action.class}</span>
       </Fact>

@@ -17,12 +17,6 @@ import { Checks, TONES } from "./checks.tsx";
 
 const MENDED_BY_CONNECTING: Topic[] = ["installed", "limit", "fail-closed", "answers"];
 
-/** How many checks fail, of the connected agents' and of Sayso's own. */
-export function failures({ agents, system }: Checkup): number {
-  const checks = [...system, ...agents.filter((agent) => agent.connected).flatMap((agent) => agent.checks)];
-  return checks.filter((check) => check.status === "failed").length;
-}
-
 interface Props {
   report: Loaded<Checkup>;
   /** A folder whose own settings are checked too. */

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 
 import { LEVEL_ICONS, Prose } from "../../components/note.tsx";
-import type { Check, Topic } from "../../generated.ts";
+import type { Check, Checkup, Topic } from "../../generated.ts";
 
 export const TONES = { ok: "green", warning: "amber", failed: "red" } as const;
 
@@ -21,6 +21,12 @@ const TOPICS: Record<Topic, string> = {
   database: "History",
   rules: "Rule files",
 };
+
+/** How many checks fail, of the connected agents' and of Sayso's own. */
+export function failures({ agents, system }: Checkup): number {
+  const checks = [...system, ...agents.filter((agent) => agent.connected).flatMap((agent) => agent.checks)];
+  return checks.filter((check) => check.status === "failed").length;
+}
 
 export function Checks({ checks }: { checks: Check[] }): JSX.Element {
   return <ul class="checks">{checks.map(line)}</ul>;

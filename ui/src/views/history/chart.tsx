@@ -9,6 +9,8 @@ import { entries, OUTCOMES } from "../../words.ts";
 
 const FEWEST_BARS = 14;
 const MOST_BARS = 62;
+/** Over about this many days, a date needs its year. */
+const DAYS_WITHOUT_YEAR = 300;
 const DAY_MS = 86_400_000;
 
 interface Bar {
@@ -29,7 +31,7 @@ export function DayChart({ days, filter, pick }: Props): JSX.Element {
   const { bars, width } = useMemo(() => barsOf(days, filter), [days, filter.since, filter.until]);
   const top = roundUp(Math.max(...bars.map((bar) => bar.total)));
   const unit = width === 1 ? "day" : width === 7 ? "week" : `${width / 7} weeks`;
-  const dateName = bars.length * width > 300 ? fullDate : shortDate;
+  const dateName = bars.length * width > DAYS_WITHOUT_YEAR ? fullDate : shortDate;
   const describe = (bar: Bar): string =>
     `${dateName(bar.first)}${width > 1 ? ` to ${dateName(bar.last)}` : ""}: ${count(bar.total, "call")}`;
   const shown = bars[pointed ?? -1];

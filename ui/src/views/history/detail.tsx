@@ -14,8 +14,8 @@ import type { Outcome, Row } from "../../generated.ts";
 import { useLoaded } from "../../hooks.ts";
 import { useShared } from "../../state.ts";
 import { GrantWords } from "../consent/grant.tsx";
+import { lookOf, titleOf } from "./call.tsx";
 import type { Choices } from "./choices.ts";
-import { lookOf, titleOf } from "./list.tsx";
 import { Retry } from "./missed.tsx";
 import { StopAsking } from "./stop-asking.tsx";
 

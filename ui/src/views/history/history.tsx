@@ -52,8 +52,10 @@ export function History({ choices, setChoices }: Props): JSX.Element {
   useWindowEvent("keydown", (event) => {
     // These keys choose and cancel in an input method.
     if (event.isComposing) return;
-    if (event.key === "Escape") (document.activeElement?.closest(".side") ? back : close)();
-    if (event.key === "ArrowDown" && document.activeElement?.closest(".search")) focusList();
+    const focused = document.activeElement;
+    if (event.key === "Escape" && focused?.closest(".side")) back();
+    else if (event.key === "Escape") close();
+    else if (event.key === "ArrowDown" && focused?.closest(".search")) focusList();
   });
 
   const showsOverview = covering && !selected;

@@ -1,16 +1,18 @@
 /** The calls, by day. It is one stop for Tab, and the arrows move in it. */
 
-import { Hourglass } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { memo } from "preact/compat";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Emblem } from "../../components/layout.tsx";
-import { capitalized, clock, dayName, lastPart } from "../../format.ts";
+import { clock, dayName } from "../../format.ts";
 import type { Row } from "../../generated.ts";
-import { CLASSES, type Look, OUTCOMES } from "../../words.ts";
+import { CLASSES } from "../../words.ts";
+import { CommandLine, lookOf, originOf, titleOf } from "./call.tsx";
 
-const WAITING: Look = { label: "Waiting", tone: "blue", icon: Hourglass, meaning: "It waits for your answer" };
+/** How near the end, in heights of the list, the next page is loaded. */
+const LOAD_AHEAD = 3;
+/** How many rows each key moves. */
 const STEPS: Record<string, number> = {
   ArrowDown: 1,
   ArrowUp: -1,
@@ -19,21 +21,6 @@ const STEPS: Record<string, number> = {
   End: Infinity,
   Home: -Infinity,
 };
-
-export function lookOf(row: Row): Look {
-  return row.outcome ? OUTCOMES[row.outcome] : WAITING;
-}
-
-/** As in `Delete 14 files, and 2 more`. */
-export function titleOf(row: Row): string {
-  const more = row.actions > 1 ? `, and ${row.actions - 1} more` : "";
-  return `${capitalized(row.summary)}${more}`;
-}
-
-/** As in `Codex · shop on devbox`. */
-export function originOf(row: Row): string {
-  return row.demo ? row.agent_name : `${row.agent_name} · ${lastPart(row.project)}${row.host ? ` on ${row.host}` : ""}`;
-}
 
 export function focusList(): void {
   document.querySelector<HTMLElement>("[role=listbox]")?.focus({ preventScroll: true });
@@ -56,7 +43,7 @@ export function CallList({ rows, selected, select, open, more, children }: Props
 
   const loadNearEnd = (): void => {
     const { scrollTop = 0, clientHeight = 0, scrollHeight = 0 } = scroller.current ?? {};
-    if (clientHeight > 0 && scrollTop + 3 * clientHeight > scrollHeight) more();
+    if (clientHeight > 0 && scrollTop + LOAD_AHEAD * clientHeight > scrollHeight) more();
   };
   // A new call must not move the rows that are being read.
   useLayoutEffect(() => {
@@ -80,8 +67,10 @@ export function CallList({ rows, selected, select, open, more, children }: Props
   };
   const click = ({ target }: MouseEvent): void => {
     const id = target instanceof Element && target.closest<HTMLElement>("[role=option]")?.dataset.call;
+    if (!id) return;
     // Beside the side pane the list keeps the keyboard.
-    if (id) (document.querySelector(".side")?.checkVisibility() ? select : open)(id);
+    if (document.querySelector(".side")?.clientWidth) select(id);
+    else open(id);
   };
 
   return (
@@ -116,13 +105,11 @@ function byDay(rows: Row[]): [string, Row[]][] {
   const days = new Map<string, [Row, ...Row[]]>();
   for (const row of rows) {
     const date = new Date(row.time).toDateString();
-    if (!days.get(date)?.push(row)) days.set(date, [row]);
+    const calls = days.get(date);
+    if (calls) calls.push(row);
+    else days.set(date, [row]);
   }
   return [...days.values()].map((calls) => [dayName(calls[0].time), calls]);
-}
-
-export function CommandLine({ row }: { row: Row }): JSX.Element {
-  return <code class="one-line quiet">{row.command.replaceAll("\n", "\\n")}</code>;
 }
 
 const CallRow = memo(({ row, selected }: { row: Row; selected: boolean }): JSX.Element => {

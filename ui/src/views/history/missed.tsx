@@ -6,15 +6,14 @@ import { call } from "../../api.ts";
 import { ActionButton } from "../../components/controls.tsx";
 import { count, moment } from "../../format.ts";
 import { useShared } from "../../state.ts";
-import { CommandLine, originOf, titleOf } from "./list.tsx";
+import { CommandLine, originOf, titleOf } from "./call.tsx";
 
-export function MissedCalls({
-  open,
-  showAll,
-}: {
+interface Props {
   open: (id: string) => void;
   showAll: () => void;
-}): JSX.Element | null {
+}
+
+export function MissedCalls({ open, showAll }: Props): JSX.Element | null {
   const { value: missed, reload } = useShared().missed;
   if (!missed?.count) return null;
   return (
@@ -53,5 +52,5 @@ export function MissedCalls({
 /** Shows a missed call's dialog again, for as long as its session can retry it. */
 export function Retry({ id }: { id: string }): JSX.Element | null {
   if (!useShared().pulse.retries.includes(id)) return null;
-  return <ActionButton run={() => call("offer_retry", id)}>Allow one retry…</ActionButton>;
+  return <ActionButton run={() => call("offer_retry", id)}>Allow once…</ActionButton>;
 }

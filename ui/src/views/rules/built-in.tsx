@@ -5,22 +5,22 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { Badge, Emblem, Section } from "../../components/layout.tsx";
-import { Empty, Failure } from "../../components/note.tsx";
+import { Empty, Failure, Prose } from "../../components/note.tsx";
 import { capitalized, number } from "../../format.ts";
 import type { BuiltInRule, Class } from "../../generated.ts";
 import { useLoaded } from "../../hooks.ts";
 import { CLASSES, entries, VERDICTS } from "../../words.ts";
-import type { Searched } from "./rules.tsx";
+import type { RuleSearch } from "./search.ts";
 
 /** A search that finds no more than this shows them all unfolded. */
 const FEW = 60;
 
-export function BuiltInRules({ matches, searching }: Searched): JSX.Element | null {
+export function BuiltInRules({ search }: { search: RuleSearch }): JSX.Element | null {
   const { value: all, error, reload } = useLoaded("built_in_rules", null);
   if (error) return <Failure what="the built-in rules" error={error} retry={reload} />;
   if (!all) return null;
-  const rules = all.filter((rule) => matches(rule.id, rule.class, rule.does, rule.reason));
-  const unfolded = searching && rules.length <= FEW;
+  const rules = all.filter((rule) => search.matches(rule.id, rule.class, rule.does, rule.reason));
+  const unfolded = search.isOn && rules.length <= FEW;
   return (
     <Section title="Built in">
       <div class="card items">
@@ -60,7 +60,9 @@ function Group({ name, rules, unfolded }: { name: Class; rules: BuiltInRule[]; u
                   {rule.does && `${capitalized(rule.does)} `}
                   <code class={rule.does ? "quiet" : ""}>{rule.id}</code>
                 </p>
-                <p class="quiet">{rule.reason}</p>
+                <p class="quiet">
+                  <Prose text={rule.reason} />
+                </p>
               </div>
               {rule.effect !== "ask" && <Badge tone={VERDICTS[rule.effect].tone}>{VERDICTS[rule.effect].label}</Badge>}
             </li>

@@ -12,35 +12,25 @@ import type { FileRule, Mistake, RulesInForce } from "../../generated.ts";
 import { useLoaded, useSettled } from "../../hooks.ts";
 import { VERDICTS } from "../../words.ts";
 import { BuiltInRules } from "./built-in.tsx";
+import { type RuleSearch, searchFor } from "./search.ts";
 import { Trial } from "./trial.tsx";
 
 export function Rules(): JSX.Element {
-  const [search, setSearch] = useState("");
+  const [typed, setTyped] = useState("");
   const [folder, setFolder] = useState("~");
   const { value: rules, error, reload } = useLoaded("rules", useSettled(folder));
-  const words = folded(search).split(/\s+/).filter(Boolean);
-  const matches = (...texts: (string | null)[]): boolean =>
-    words.every((word) => folded(texts.join(" ")).includes(word));
+  const search = searchFor(typed);
   return (
-    <Page title="Rules" tools={<Search label="Search the rules" value={search} onChange={setSearch} />}>
+    <Page title="Rules" tools={<Search label="Search the rules" value={typed} onChange={setTyped} />}>
       {rules && <Mistakes rules={rules} />}
-      <div hidden={words.length > 0}>
+      <div hidden={search.isOn}>
         <Trial folder={folder} setFolder={setFolder} />
       </div>
       {error && <Failure what="the rules" error={error} retry={reload} />}
-      {rules && <FileRules all={rules} matches={matches} searching={words.length > 0} />}
-      <BuiltInRules matches={matches} searching={words.length > 0} />
+      {rules && <FileRules all={rules} search={search} />}
+      <BuiltInRules search={search} />
     </Page>
   );
-}
-
-export interface Searched {
-  matches: (...texts: (string | null)[]) => boolean;
-  searching: boolean;
-}
-
-function folded(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
 }
 
 function Mistakes({ rules: { faults, ignored } }: { rules: RulesInForce }): JSX.Element {
@@ -65,9 +55,9 @@ function line({ place, problem, advice }: Mistake): JSX.Element {
   );
 }
 
-function FileRules({ all, matches, searching }: Searched & { all: RulesInForce }): JSX.Element | null {
-  const rules = all.rules.filter((rule) => matches(rule.id, rule.subject, rule.reason, rule.remedy, rule.place));
-  if (searching && rules.length === 0) return null;
+function FileRules({ all, search }: { all: RulesInForce; search: RuleSearch }): JSX.Element | null {
+  const rules = all.rules.filter((rule) => search.matches(rule.id, rule.subject, rule.reason, rule.remedy, rule.place));
+  if (search.isOn && rules.length === 0) return null;
   return (
     <Section title="From rule files">
       {rules.length > 0 ? (
@@ -89,6 +79,7 @@ function FileRules({ all, matches, searching }: Searched & { all: RulesInForce }
 
 function fileRule(rule: FileRule): JSX.Element {
   const verdict = rule.effect && VERDICTS[rule.effect];
+  const why = [rule.reason, rule.remedy].filter(Boolean).join(" ");
   return (
     <li class="item rule">
       <span class="effect">
@@ -98,7 +89,11 @@ function fileRule(rule: FileRule): JSX.Element {
         <p>
           <Prose text={capitalized(rule.subject)} />
         </p>
-        {(rule.reason ?? rule.remedy) && <p class="quiet">{[rule.reason, rule.remedy].filter(Boolean).join(" ")}</p>}
+        {why && (
+          <p class="quiet">
+            <Prose text={why} />
+          </p>
+        )}
         <p class="quiet">
           {rule.id} · {rule.place}
         </p>

@@ -15,6 +15,7 @@ import { VERDICTS } from "../../words.ts";
 const SHOWN_ACTIONS = 12;
 const SHELLS = [
   ["bash", "Bash"],
+  ["zsh", "zsh"],
   ["powershell", "PowerShell"],
   ["cmd", "cmd"],
 ] as const;

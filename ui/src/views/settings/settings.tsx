@@ -31,7 +31,7 @@ export function Settings(): JSX.Element {
             <div class="card items">
               <Setting
                 title="Wait for an answer"
-                text="Then the call is refused. An agent’s own time limit can shorten it."
+                text="Then the call is refused. After raising it past a minute, reconnect your agents."
               >
                 <Menu
                   label="Wait for an answer"
