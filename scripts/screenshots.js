@@ -5,4 +5,4 @@ import { TO_PHOTOGRAPH, TO_TEST } from "./lib/system-packages.js";
 
 requireLinux();
 build([...TO_TEST, ...TO_PHOTOGRAPH]);
-runTool("tsx", ["tests/screenshots.ts", ...process.argv.slice(2)]);
+runTool("tsx", ["tests/screenshots/linux.ts", ...process.argv.slice(2)]);

@@ -1,3 +1,5 @@
+/** Claude Code keeps the promises of every agent. */
+
 import { CLAUDE } from "./agents.ts";
 import { testAgent } from "./promises.ts";
 

@@ -1,3 +1,5 @@
+/** Codex: the promises of every agent, and its open shells and patches. */
+
 import assert from "node:assert/strict";
 
 import { answer } from "../support/dialog.ts";

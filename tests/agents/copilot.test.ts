@@ -1,3 +1,5 @@
+/** Copilot CLI: the promises of every agent, and the hooks that it borrows from Claude Code. */
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

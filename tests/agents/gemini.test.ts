@@ -1,3 +1,5 @@
+/** Gemini CLI keeps the promises of every agent. */
+
 import { GEMINI } from "./agents.ts";
 import { testAgent } from "./promises.ts";
 

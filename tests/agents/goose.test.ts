@@ -1,3 +1,5 @@
+/** Goose: the promises of every agent, and its subagents. */
+
 import assert from "node:assert/strict";
 
 import { answer } from "../support/dialog.ts";

@@ -1,9 +1,9 @@
 /** A scripted model on loopback. It asks for its tool calls in turn, and ends once it has every result. */
 
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+
+import { listenAnywhere } from "../support/ports.ts";
 
 export interface ToolCall {
   name: string;
@@ -111,6 +111,7 @@ export class Model {
   results: string[] = [];
   /** Everything that the agent has told the model, as JSON. */
   heard = "";
+  url = "";
   readonly #server: Server;
 
   private constructor(calls: ToolCall[], subagentCalls: ToolCall[]) {
@@ -133,12 +134,8 @@ export class Model {
 
   static async start(calls: ToolCall[], subagentCalls: ToolCall[] = []): Promise<Model> {
     const model = new Model(calls, subagentCalls);
-    await once(model.#server.listen(0, "127.0.0.1"), "listening");
+    model.url = `http://127.0.0.1:${await listenAnywhere(model.#server)}`;
     return model;
-  }
-
-  get url(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
   stop(): void {

@@ -1,3 +1,5 @@
+/** OpenCode: the promises of every agent, and what Sayso's plugin does in place of a hook. */
+
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";

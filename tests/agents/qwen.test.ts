@@ -1,3 +1,5 @@
+/** Qwen Code keeps the promises of every agent. */
+
 import { QWEN } from "./agents.ts";
 import { testAgent } from "./promises.ts";
 

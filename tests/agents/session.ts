@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 import type { Process } from "../support/process.ts";
 import type { User } from "../support/user.ts";
 import type { Agent } from "./agents.ts";
 import { Model, type ToolCall } from "./model.ts";
 
-const PACKAGES = fileURLToPath(new URL("node_modules", import.meta.url));
+const PACKAGES = join(import.meta.dirname, "node_modules");
 
 assert.deepEqual(
   Object.keys(networkInterfaces()),

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { CHECKOUT } from "../support/checkout.ts";
 import { answer, dialogGone } from "../support/dialog.ts";
 import { desktop, withoutApp } from "../support/fixture.ts";
-import { assertRefused, REASON, type User } from "../support/user.ts";
+import { assertPasses, assertRefused, REASON, type User } from "../support/user.ts";
 import { Machine } from "./machine.ts";
 
 const DOWNLOADS = join(desktop.folder, "packages");
@@ -98,7 +98,7 @@ withoutApp("removed with apt, it locks no agent out, and says how to disconnect 
 
   // As `apt autoremove` would.
   await machine.run("dpkg", "--remove", "--force-depends", "libwebkit2gtk-4.1-0");
-  assert.deepEqual(await machine.hook("git status && ls").exit, { code: 0, stdout: "", stderr: "" });
+  await assertPasses(machine.hook("git status && ls"));
   const unasked = machine.hookDeleting("other.txt");
   await assertRefused(unasked, REASON.unavailable);
   await assertRefused(unasked, removed);

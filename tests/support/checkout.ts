@@ -1,5 +1,5 @@
 /** Where the repository is. */
 
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 
-export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+export const CHECKOUT = join(import.meta.dirname, "../..");

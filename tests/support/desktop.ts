@@ -3,7 +3,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 import { type Environment, Process, run, until } from "./process.ts";
 
@@ -32,7 +31,7 @@ export interface Window extends Widget {
 }
 
 export const SCREEN = { width: 1280, height: 800 };
-const ACCESSIBILITY = fileURLToPath(new URL("accessibility.py", import.meta.url));
+const ACCESSIBILITY = join(import.meta.dirname, "accessibility.py");
 
 export class Desktop {
   /** Removed when the desktop stops. */

@@ -1,13 +1,13 @@
 /** The real app's window, driven through WebKit's WebDriver. Things are found by what they say. */
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 
+import { freePort } from "./ports.ts";
 import { until } from "./process.ts";
 import { SAYSO_APP, type User } from "./user.ts";
 
+/** The key under which WebDriver returns an element. */
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
 /** Runs in the page. While a sheet is open, only what is in it can be used. */
@@ -114,12 +114,4 @@ async function send(method: string, url: string, body?: object) {
   const { value } = await (await fetch(url, { method, body: JSON.stringify(body) })).json();
   if (value?.error) throw new Error(`${value.error}: ${value.message}`);
   return value;
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

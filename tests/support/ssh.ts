@@ -1,12 +1,12 @@
 /** Another machine: a real `sshd` on loopback, a home folder with no desktop, and a network that can fail. */
 
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
+import { connect, createServer, type Server, type Socket } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 
 import type { Desktop } from "./desktop.ts";
+import { freePort, listenAnywhere } from "./ports.ts";
 import { type Process, run, until } from "./process.ts";
 import { SAYSO, User } from "./user.ts";
 
@@ -75,9 +75,7 @@ export class SshHost {
     for (const key of ["host", "client"]) await run("ssh-keygen", ["-qN", "", "-t", "ed25519", "-f", at(key)], user);
     writeFileSync(at("known_hosts"), `devbox ${readFileSync(at("host.pub"), "utf8")}`);
 
-    const probe = createServer();
-    const port = await listenAnywhere(probe);
-    await once(probe.close(), "close");
+    const port = await freePort();
     const network = new Network(port);
     const variables = Object.entries(user.env).map(([name, value]) => `"${name}=${value}"`);
     const server = `ListenAddress 127.0.0.1:${port}
@@ -131,9 +129,4 @@ export class SshHost {
 export async function says(link: Process, news: RegExp): Promise<void> {
   await until(`${news} from \`sayso connect\``, () => news.test(link.stdout) || !link.running);
   if (!link.running) throw new Error(`\`sayso connect\` ended: ${(await link.exit).stderr}`);
-}
-
-async function listenAnywhere(server: Server): Promise<number> {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return (server.address() as AddressInfo).port;
 }

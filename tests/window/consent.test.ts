@@ -8,7 +8,7 @@ import { desktop, withoutApp, withWindow } from "../support/fixture.ts";
 import { Page } from "../support/page.ts";
 import { pick } from "../support/picker.ts";
 import { until } from "../support/process.ts";
-import { assertRefused, REASON, SAYSO } from "../support/user.ts";
+import { assertPasses, assertRefused, REASON, SAYSO } from "../support/user.ts";
 
 const LIVE = `[aria-label="Live grants"]`;
 
@@ -36,7 +36,7 @@ withWindow("a grant from the form is made by the dialog, counts down, covers a c
   );
   const [time] = await page.texts("[role=timer]");
   await until("the countdown", async () => (await page.texts("[role=timer]"))[0] !== time);
-  assert.equal((await user.hook("rm data/march.csv").exit).code, 0);
+  await assertPasses(user.hook("rm data/march.csv"));
   await page.press("1 of 5 uses");
   await page.listsCalls("rm data/march.csv");
   await page.openCall("rm data/march.csv");

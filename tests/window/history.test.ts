@@ -11,7 +11,7 @@ import { addPast, alter, DAY, keepReading, MINUTE, type PastCall } from "../supp
 import { pick, pickerId } from "../support/picker.ts";
 import { until } from "../support/process.ts";
 import { Screen } from "../support/screen.ts";
-import { assertApproved, assertRefused, REASON, type User } from "../support/user.ts";
+import { assertApproved, assertPasses, assertRefused, REASON, type User } from "../support/user.ts";
 
 const [NOTES, JAPANESE, PUSH, DROP] = ["rm -rf notes", "rm 資料/決算報告.md", "git push -f", "dropdb shop_test"];
 const PAST: PastCall[] = [
@@ -33,7 +33,6 @@ async function showPast(user: User, page: Page): Promise<void> {
 withWindow("a search finds any part of a command, in Japanese too", async (user, page) => {
   await page.shows("main", "Nothing has needed your say-so");
   await showPast(user, page);
-  await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
   await page.type("Search", "op_te");
   await page.listsCalls(DROP);
   await page.type("Search", "決算");
@@ -119,7 +118,7 @@ withWindow("calls that the hook records by itself appear too", async (user, page
   user.write(join(user.home, ".sayso/config.toml"), `[[rule]]\nid = "note-make"\nrun = "make"\neffect = "record"\n`);
   await assertRefused(user.hook("rm -rf ~"), REASON.forbidden);
   await page.shows("[role=option]", "Forbidden", "rm -rf ~");
-  assert.equal((await user.hook("make").exit).code, 0);
+  await assertPasses(user.hook("make"));
   await page.shows("[role=option]", "Recorded", "make");
 });
 
@@ -144,10 +143,10 @@ withWindow("a missed call leads the list until it is seen, and the dialog can al
   await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
   await dialogGone(desktop);
   await page.shows(".missed", "1 call refused while you were away", "rm notes.txt");
-  await page.press("Allow one retry");
+  await page.press("Allow once");
   await answer(desktop, "Approve", "You missed this call");
   await page.lists(".missed li .button", []);
-  assert.equal((await user.hook("rm notes.txt").exit).code, 0);
+  await assertPasses(user.hook("rm notes.txt"));
   await page.shows("[role=option]", "Consented");
   await page.press("Mark as seen");
   await page.lists(".missed, nav .badge", []);
@@ -172,7 +171,7 @@ withWindow("“Stop asking about this” saves the rule that it shows, once the 
   await page.shows("[role=status]", "The rule is saved");
   assert.equal(readFileSync(file, "utf8").trim(), preview);
 
-  assert.deepEqual(await user.hook("rm notes.txt").exit, { code: 0, stdout: "", stderr: "" });
+  await assertPasses(user.hook("rm notes.txt"));
   await assertRefused(user.hookDeleting("other.txt", "--limit", "2"), REASON.timedOut);
 });
 

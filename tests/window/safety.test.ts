@@ -1,12 +1,12 @@
 /** What the page cannot do, whatever text it is shown and whatever script it runs. */
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 
 import { answer, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
 import type { Page } from "../support/page.ts";
+import { listenAnywhere } from "../support/ports.ts";
 import { action, request } from "../support/requests.ts";
 import { assertRefused, REASON } from "../support/user.ts";
 
@@ -62,8 +62,7 @@ withWindow("the page reaches no server, and takes no markup from a script", asyn
     connections += 1;
     socket.destroy();
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const url = `http://127.0.0.1:${await listenAnywhere(server.unref())}/`;
 
   const refused = await page.run(
     `const violation = () => new Promise((resolve) =>

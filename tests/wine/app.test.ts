@@ -7,7 +7,7 @@ import type { Box } from "../support/desktop.ts";
 import { ALLOW_THESE } from "../support/dialog.ts";
 import { type Process, until } from "../support/process.ts";
 import { Screen } from "../support/screen.ts";
-import { assertApproved, assertRefused, REASON } from "../support/user.ts";
+import { assertApproved, assertPasses, assertRefused, REASON } from "../support/user.ts";
 import { button, cards, NO_EXTRAS, SAYSO_APP, type Widget, type Window, Windows } from "./windows.ts";
 
 const windows = await Windows.start();
@@ -55,7 +55,7 @@ test("with no terminal, the app's last words are shown in a box", async () => {
 });
 
 test("an ordinary call is silent", async () => {
-  assert.deepEqual(await windows.hook("git status && ls").exit, { code: 0, stdout: "", stderr: "" });
+  await assertPasses(windows.hook("git status && ls"));
 });
 
 test("a call is refused at once if its dialog cannot be drawn", async (context) => {

@@ -5,15 +5,15 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
+import { CHECKOUT } from "../support/checkout.ts";
 import { type Box, Desktop, SCREEN } from "../support/desktop.ts";
 import type { Button } from "../support/dialog.ts";
 import { type Environment, Process, run, until } from "../support/process.ts";
 import { iconShows } from "../support/tray.ts";
 import type { Entry } from "../support/user.ts";
 
-const CROSS = fileURLToPath(new URL("../../target/cross", import.meta.url));
+const CROSS = join(CHECKOUT, "target/cross");
 /** A prefix that has been set up. Its registry is copied, and its system files are shared. */
 const TEMPLATE = process.env.WINEPREFIX ?? join(CROSS, "wine");
 export const SAYSO = join(CROSS, "x86_64-pc-windows-gnu/debug/sayso.exe");
@@ -88,7 +88,7 @@ export class Windows {
     symlinkSync("/", within("dosdevices/z:"));
     mkdirSync(this.#path(""), { recursive: true });
 
-    const source = fileURLToPath(new URL("look.c", import.meta.url));
+    const source = join(import.meta.dirname, "look.c");
     await this.desktop.run("x86_64-w64-mingw32-gcc", "-Wall", "-Werror", "-o", within("drive_c/look.exe"), source);
     // Wine's own services start with the first program, and hold its output open until the end.
     this.launch("notepad", []);

@@ -1,15 +1,7 @@
 /** Photographs the Windows dialog with short, long, Japanese and hostile calls, at 100% and 150%. */
 
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-
-import type { Box } from "../support/desktop.ts";
-import { SAYSO, type Settings, Windows } from "./windows.ts";
-
-const FOLDER = fileURLToPath(new URL("../../target/screenshots", import.meta.url));
-const SETTLE_MS = 400;
+import { SAYSO, type Settings, Windows } from "../wine/windows.ts";
+import { camera } from "./camera.ts";
 
 const HUNDREDS = Array.from({ length: 500 }, (_, index) => `${index + 1}.csv`);
 const FILES = ["notes/plan.md", "notes/prices.md", "data/app.db", "資料/決算.md", ...HUNDREDS];
@@ -41,16 +33,14 @@ function looks(dpi: number): Settings {
 
 async function photograph(dpi: number): Promise<void> {
   const windows = await Windows.start(looks(dpi));
-  const shoot = async (name: string, { x, y, width, height }: Box): Promise<void> => {
-    await sleep(SETTLE_MS);
-    const file = join(FOLDER, `windows-${name}-${dpi}dpi.png`);
-    await windows.desktop.run("import", "-window", "root", "-crop", `${width}x${height}+${x}+${y}`, "+repage", file);
-  };
-  const shootDialog = async (name: string): Promise<void> => shoot(name, (await windows.awakeDialog("")).box);
+  const shoot = camera(windows.desktop, `${dpi}dpi`);
+  const shootDialog = async (name: string): Promise<void> =>
+    shoot((await windows.awakeDialog("")).box, `windows-${name}`);
   try {
     FILES.forEach((file) => windows.write(`R&D/${file}`));
     for (const [name, command] of Object.entries(COMMANDS)) {
-      for (const _ of name === "several" ? [1, 2, 3] : [1]) windows.hook(command, { folder: "R&D" });
+      const queued = name === "several" ? 3 : 1;
+      for (let place = 0; place < queued; place++) windows.hook(command, { folder: "R&D" });
       await shootDialog(name);
       await windows.endHooks();
       await windows.dialogGone();
@@ -62,5 +52,4 @@ async function photograph(dpi: number): Promise<void> {
   }
 }
 
-mkdirSync(FOLDER, { recursive: true });
 for (const dpi of [96, 144]) await photograph(dpi);

@@ -1,15 +1,17 @@
-/** Photographs every view of the window, over a month of made-up history. Its commands are only ever shown. */
+/** Photographs every view of the window. */
 
 import { join } from "node:path";
 
-import type { Desktop } from "./support/desktop.ts";
-import { answer, dialogGone } from "./support/dialog.ts";
-import { Page } from "./support/page.ts";
-import { addPast, alter, DAY, HOUR, MINUTE, type PastCall } from "./support/past.ts";
-import { until } from "./support/process.ts";
-import { action, examples, loss, request } from "./support/requests.ts";
-import { SAYSO, type User } from "./support/user.ts";
-import { windowId } from "./support/window.ts";
+import type { Desktop } from "../support/desktop.ts";
+import { answer, dialogGone } from "../support/dialog.ts";
+import { Page } from "../support/page.ts";
+import { addPast, alter } from "../support/past.ts";
+import { until } from "../support/process.ts";
+import { action, examples, loss, request } from "../support/requests.ts";
+import { SAYSO, type User } from "../support/user.ts";
+import { windowId } from "../support/window.ts";
+import type { Shoot } from "./camera.ts";
+import { CALLS, month, writeExports } from "./made-up.ts";
 
 const RULES = `notifications = false
 
@@ -34,83 +36,7 @@ run = "prisma migrate deploy"
 effect = "record"
 `;
 
-/** Command, class, rule, summary, object and outcome. */
-const CALLS = [
-  [
-    "git push --force origin fix/checkout",
-    "force-push",
-    "git-force-push",
-    "rewrite the branch fix/checkout",
-    "fix/checkout",
-    "approved",
-  ],
-  ["npm run reset", "delete", "delete-files", "delete 14 files", "notes/, data/app.db", "denied"],
-  [
-    "gws gmail +send --to team@example.com",
-    "send",
-    "gmail-api-send",
-    "send mail to team@example.com",
-    "team@example.com",
-    "approved",
-  ],
-  ["rm -r data/exports/2026-11", "delete", "delete-files", "delete 31 files", "data/exports/2026-11/", "consented"],
-  ["sudo apt-get install imagemagick", "custom", "no-sudo", "run sudo", "sudo", "forbidden"],
-  [
-    "git reset --hard origin/main",
-    "discard",
-    "git-reset-hard",
-    "discard changes to 2 files",
-    "src/cart.ts",
-    "approved",
-  ],
-  ["terraform destroy -auto-approve", "cloud", "terraform-destroy", "destroy the staging stack", "staging", "denied"],
-  ["npx prisma migrate deploy", "custom", "note-migrations", "run prisma migrate deploy", "prisma", "recorded"],
-  ["rm -r 資料/２０２６年度　決算", "delete", "delete-files", "delete 6 files", "資料/２０２６年度　決算/", "approved"],
-  ["npm publish --access public", "publish", "npm-publish", "publish shop-sdk 2.4.0", "shop-sdk", "approved"],
-  ["psql shop -c 'TRUNCATE orders'", "database", "sql-truncate", "empty the table orders", "orders", "timed-out"],
-];
-
-function month(user: User): PastCall[] {
-  let seed = 7;
-  const random = (below: number): number => (seed = (seed * 48_271) % 2_147_483_647) % below;
-  const made = (kind: number, ago: number): PastCall => {
-    const [command, name, rule, summary, object, outcome] = CALLS[kind];
-    const agent = (["claude", "claude", "codex", "claude", "gemini"] as const)[kind % 5];
-    const effect = { forbidden: "deny", recorded: "record" }[outcome] ?? "ask";
-    const where = { project: join(user.home, "code", ["shop", "shop", "reports"][kind % 3]) };
-    const session = `${(0x5c_1e_90_a7 + Math.floor(ago / DAY) * 7_919_993 + kind).toString(16)}-41d2-9b7e-63f0`;
-    const rest = { steps: kind === 1 ? [command, "rm -rf notes data"] : [command], ...(kind !== 1 && { loss: null }) };
-    const host = name === "cloud" ? "devbox" : undefined;
-    return {
-      command,
-      class: name,
-      rule,
-      summary,
-      object,
-      outcome,
-      effect,
-      agent,
-      session,
-      host,
-      ago,
-      ...where,
-      ...rest,
-    };
-  };
-  const today = CALLS.slice(0, -1).map((_, kind) => made(kind, (14 + 23 * kind) * MINUTE));
-  const days = Array.from({ length: 29 }, (_, day) =>
-    Array.from({ length: day % 7 < 5 ? 3 + random(9) : random(3) }, () =>
-      made(Math.min(random(CALLS.length), random(CALLS.length + 6)), (day + 1) * DAY + random(6 * HOUR)),
-    ),
-  );
-  return [...today, ...days.flat()];
-}
-
-export async function photographWindow(
-  desktop: Desktop,
-  user: User,
-  shoot: (id: string, name: string) => Promise<void>,
-): Promise<void> {
+export async function photographWindow(desktop: Desktop, user: User, shoot: Shoot): Promise<void> {
   for (const file of [".claude/settings.json", ".gemini/settings.json"]) user.write(join(user.home, file), "{}\n");
   user.write(join(user.home, ".codex/config.toml"), "");
   const page = await Page.open(user, { firstRun: true });
@@ -142,7 +68,7 @@ export async function photographWindow(
   await view("consent-empty", ".empty");
 
   user.write(join(user.home, ".sayso/config.toml"), RULES);
-  for (const name of ["march", "april", "may"]) user.write(`data/exports/${name}.csv`, "figures\n".repeat(90_000));
+  writeExports(user);
   await user.sayso("install", "claude");
   await user.sayso("install", "goose");
   await allow("discard for 1h");
