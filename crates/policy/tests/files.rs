@@ -74,6 +74,8 @@ fn a_repository_inside_a_folder_is_measured_as_a_repository() {
 fn without_git_nothing_counts_as_committed() {
     let mut project = Project::clean();
     project.surroundings.variables.insert("PATH".into(), "/nonexistent".into());
+    project.write(".env", "API_KEY=only-copy\n");
+    project.assert_asks(&["git add -A && git commit -m all && rm .env"]);
     project.assert_asks(&["rm README.md", "git reset --hard", "git branch -D main", "git stash drop", "git clean -fd"]);
 }
 
@@ -118,6 +120,76 @@ fn earlier_parts_of_a_call_change_what_later_parts_lose() {
         "mkdir -p notes && rm -rf notes",
         "touch .env && rm .env",
     ]);
+}
+
+#[test]
+fn a_copy_stands_in_only_for_what_was_copied() {
+    let project = Project::in_use();
+    project.assert_passes(&[
+        "cp -r notes a && mv a b && rm -rf notes",
+        "cp -r notes a && touch a/new && rm -rf notes",
+        "cp -r notes a && cp -r a b && rm -rf notes a",
+        "cp .env .env.old && echo B=2 >> .env.old && rm .env",
+    ]);
+    for (command, lost) in [
+        ("cp -r notes copy && mv .env notes/ && rm -rf notes", ".env"),
+        ("cp README.md a && cp README.md b && mv .env README.md && rm README.md", ".env"),
+        ("cp -r notes copy && rm copy/todo.md && rm -rf notes", "notes/todo.md"),
+        ("cp -r notes copy && echo x > copy/todo.md && rm -rf notes", "notes/todo.md"),
+    ] {
+        assert_eq!(project.action(command).object, common::native(lost), "{command}");
+    }
+}
+
+#[test]
+fn a_script_is_read_as_the_call_has_left_it() {
+    let project = Project::in_use();
+    project.write("run.sh", "echo hello\n");
+    project.write("fine.sh", "echo fine\n");
+    project.commit("Scripts");
+    project.assert_asks(&[
+        "echo 'rm .env' >> run.sh; sh run.sh",
+        "echo 'rm .env' > new && mv new run.sh && sh run.sh",
+        "echo 'rm .env' > run.sh && mv run.sh moved.sh && sh moved.sh",
+        "cat <(echo 'rm .env') >> run.sh; sh run.sh",
+    ]);
+    project.assert_passes(&[
+        "echo 'rm .env' > run.sh && cp fine.sh run.sh && sh run.sh",
+        "echo \"echo $(date)\" >> run.sh; sh run.sh",
+        "sed s/hello/bye/ run.sh > new && mv new run.sh && sh run.sh",
+    ]);
+}
+
+#[test]
+fn a_pipe_is_judged_by_its_text_however_it_gets_into_a_file() {
+    Project::in_use()
+        .assert_asks(&["cp <(git show HEAD:src/app.py) src/app.py", "cat <(git show HEAD:src/app.py) > src/app.py"]);
+}
+
+/// One line for each number, which stands in place of `#`.
+fn lines(count: usize, line: &str) -> String {
+    (0..count).map(|number| line.replace('#', &number.to_string()) + "\n").collect()
+}
+
+#[test]
+fn a_call_with_thousands_of_changes_is_followed_to_its_end() {
+    let project = Project::in_use();
+    for line in [
+        "cp README.md copy-#",
+        "if test -n \"$X\"; then touch new-#; fi",
+        "echo KEY_#=value >> new/.env",
+        "mkdir -p new/# && rm -f new/$X#",
+        "git add notes/# && git checkout -- README.md",
+    ] {
+        let actions = project.judge(&(lines(3000, line) + "rm .env")).actions;
+        assert_eq!(actions.iter().map(|action| &*action.object).collect::<Vec<_>>(), [".env"], "{line}");
+    }
+}
+
+#[test]
+fn copies_that_double_without_end_are_unseen() {
+    let command = "mkdir a\n".to_owned() + &lines(60, "cp -r a b; mv b a/#");
+    assert_eq!(Project::clean().action(&command).object, "more copies and moves than Sayso follows");
 }
 
 #[test]
@@ -188,6 +260,11 @@ fn an_only_copy_stays_guarded_after_a_move_to_a_disposable_place() {
     fs::rename(project.root.join("notes"), project.root.join("dist/notes")).unwrap();
     project.assert_asks(&["rm -rf dist", "rm dist/notes/todo.md"]);
     project.assert_passes(&["rm dist/app.js"]);
+
+    let made = serde_json::json!({"made": [project.root.join("new-#"), 0]}).to_string();
+    let journal = project.surroundings.journal.as_ref().unwrap();
+    fs::write(journal, fs::read_to_string(journal).unwrap() + &lines(30_000, &made)).unwrap();
+    project.assert_asks(&["rm -rf dist"]);
 }
 
 #[test]

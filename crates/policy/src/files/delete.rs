@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sayso_paths::text::has_drive;
 
 use super::changes::{self, Change, How};
-use super::overlay::{Entry, Stake};
+use super::overlay::Entry;
 use super::{Files, Kind, Place, kinds};
 use crate::findings::{self, Finding};
 use crate::shell::Shell;
@@ -92,11 +92,7 @@ impl Files<'_> {
 
     /// Takes located paths away, and returns what had no other copy.
     pub(super) fn lose(&mut self, paths: &[PathBuf]) -> super::Tally {
-        for path in paths {
-            let all_doomed = |copy: &PathBuf| paths.iter().any(|doomed| copy.starts_with(doomed));
-            let only_copies = self.overlay.rely_on_copies(path);
-            only_copies.iter().filter(|copy| !all_doomed(copy)).for_each(|copy| self.note_arrival(copy));
-        }
+        self.overlay.rely_on_copies(paths).iter().for_each(|copy| self.note_arrival(copy));
         let tally = self.measure(paths);
         paths.iter().for_each(|path| self.overlay.put(path, Entry::Gone));
         tally
@@ -107,8 +103,7 @@ impl Files<'_> {
         if self.is_disposable_place(path) && !self.measure(&[path.to_owned()]).is_empty() {
             self.notes.parked(path);
         }
-        let is_users_own = |stake: &Stake| self.journal().made_at(&stake.real).is_none();
-        if self.overlay.stakes(path).iter().any(is_users_own) {
+        if self.overlay.stakes(path).any(|stake| self.journal().made_at(&stake.real).is_none()) {
             self.notes.inherited(path);
         }
     }
@@ -124,7 +119,7 @@ impl Files<'_> {
         let in_temporary_root = self.temporary_roots().contains(&folder) && self.journal().parked.is_empty();
         let in_disposable =
             || self.is_disposable_place(&folder) && self.measure(std::slice::from_ref(&folder)).is_empty();
-        let in_new_folder = || self.overlay.stakes(&folder).is_empty() && self.kind(&folder) == Some(Kind::Folder);
+        let in_new_folder = || self.overlay.has_no_stakes(&folder) && self.kind(&folder) == Some(Kind::Folder);
         !rest.contains("..") && (in_temporary_root || in_new_folder() || in_disposable())
             || kinds::reads_as_disposable(rest)
     }

@@ -1,11 +1,15 @@
 //! What a session has made and moved in earlier calls: one JSON line for each.
 
-use std::fs::{DirBuilder, File, Metadata};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::collections::BTreeSet;
+use std::fs::{self, DirBuilder, File, Metadata};
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
+
+use super::path_map::PathMap;
 
 /// How long something that the agent made stays its own scratch.
 const SCRATCH_LIFETIME: Duration = Duration::from_secs(30 * 60);
@@ -13,8 +17,8 @@ const SCRATCH_LIFETIME: Duration = Duration::from_secs(30 * 60);
 const APPROVAL_LIFETIME: Duration = Duration::from_secs(11 * 60);
 /// File times come from a coarser clock than the journal's.
 pub(super) const CLOCK_SLACK: Duration = Duration::from_millis(20);
-/// How much of the journal's end is read.
-const MAX_BYTES: u64 = 1 << 20;
+/// How many of the things that were made last are remembered. Forgetting one only asks more, unlike the other notes.
+const MAX_MADE: usize = 10_000;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,60 +35,82 @@ enum Note {
 
 #[derive(Debug, Clone, Default)]
 pub struct Journal {
-    made: Vec<(PathBuf, SystemTime)>,
-    inherited: Vec<PathBuf>,
-    pub parked: Vec<PathBuf>,
-    approved: Vec<(PathBuf, SystemTime)>,
+    /// The time of the call that is being judged.
+    pub now: Option<SystemTime>,
+    made: PathMap<BTreeSet<SystemTime>>,
+    last_made: Option<SystemTime>,
+    inherited: PathMap<()>,
+    pub parked: PathMap<()>,
+    approved: PathMap<SystemTime>,
 }
 
 impl Journal {
-    pub fn read(path: Option<&Path>) -> Self {
-        let mut journal = Self::default();
-        let tail = path.and_then(|path| read_tail(path).ok()).unwrap_or_default();
-        for note in tail.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
-            journal.add(note, None);
+    /// A volume may store a name in another form than it was given, and a rename may change only its letter case.
+    /// So `respelled` gives a path that was noted as it is stored now.
+    pub fn read(path: Option<&Path>, respelled: impl Fn(&Path) -> PathBuf) -> Self {
+        let mut journal = Self { now: Some(SystemTime::now()), ..Self::default() };
+        let (bytes, mut made) = (path.and_then(|path| fs::read(path).ok()).unwrap_or_default(), 0);
+        let lines = bytes.rsplit(|byte| *byte == b'\n').filter(|line| {
+            let is_made = line.starts_with(br#"{"made""#);
+            made += usize::from(is_made);
+            !is_made || made <= MAX_MADE
+        });
+        for mut note in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
+            if let Note::Parked(path) | Note::Inherited(path) = &mut note {
+                *path = respelled(path);
+            }
+            journal.add(&note, None);
         }
-        journal.forget_stale(SystemTime::now());
         journal
     }
 
-    /// Takes in a call's notes, as if it was made at `time`.
-    pub fn learn(&mut self, notes: &Notes, time: Option<SystemTime>) {
-        notes.notes.iter().for_each(|note| self.add(note.clone(), time));
+    /// Takes in the notes of the call that was just judged.
+    pub fn learn(&mut self, notes: &Notes) {
+        notes.notes.iter().for_each(|note| self.add(note, self.now));
     }
 
-    fn add(&mut self, note: Note, time: Option<SystemTime>) {
-        let dated = |path, millis| Some((path, time.or(UNIX_EPOCH.checked_add(Duration::from_millis(millis)))?));
+    /// Takes in a note, with `time` in place of its own. Their order does not matter.
+    fn add(&mut self, note: &Note, time: Option<SystemTime>) {
+        let dated = |millis: &u64| time.or(UNIX_EPOCH.checked_add(Duration::from_millis(*millis)));
         match note {
-            Note::Parked(path) => self.parked.push(path),
-            Note::Inherited(path) => self.inherited.push(path),
-            Note::Made(path, millis) => self.made.extend(dated(path, millis)),
-            Note::Approved(path, millis) => self.approved.extend(dated(path, millis)),
+            Note::Parked(path) => self.parked.insert(path, ()),
+            Note::Inherited(path) => self.inherited.insert(path, ()),
+            Note::Made(path, millis) => {
+                self.made.update(path, |times| times.extend(dated(millis)));
+                self.last_made = self.last_made.max(dated(millis));
+            }
+            Note::Approved(path, millis) => {
+                if let Some(last) = dated(millis).max(self.approved.get(path).copied()) {
+                    self.approved.insert(path, last);
+                }
+            }
         }
     }
 
-    /// A volume may store a name in another form than it was given, and a rename may change only its letter case.
-    pub fn respell(&mut self, stored: impl Fn(&Path) -> PathBuf) {
-        self.parked.iter_mut().chain(&mut self.inherited).for_each(|path| *path = stored(path));
-    }
-
+    /// Whether nothing in it can bear on a verdict about files.
     pub fn is_empty(&self) -> bool {
-        self.made.is_empty() && self.inherited.is_empty() && self.parked.is_empty()
+        let has_scratch = self.last_made.zip(self.scratch_times()).is_some_and(|(last, times)| last >= *times.start());
+        !has_scratch && self.inherited.is_empty() && self.parked.is_empty()
     }
 
-    pub fn forget_stale(&mut self, now: SystemTime) {
-        self.made.retain(|(_, time)| now.duration_since(*time).is_ok_and(|age| age < SCRATCH_LIFETIME));
+    /// When something must have been made to be scratch still.
+    fn scratch_times(&self) -> Option<RangeInclusive<SystemTime>> {
+        Some(self.now?.checked_sub(SCRATCH_LIFETIME)?..=self.now?)
     }
 
     /// Whether a call that may weaken this settings file was approved so lately that it may still be running.
     pub fn has_approved(&self, path: &Path) -> bool {
-        self.approved.iter().any(|(file, time)| file == path && time.elapsed().is_ok_and(|age| age < APPROVAL_LIFETIME))
+        self.approved.get(path).is_some_and(|time| time.elapsed().is_ok_and(|age| age < APPROVAL_LIFETIME))
     }
 
-    /// When the session made a path, or a folder above it.
+    /// When the session made a path, or a folder above it, if that was lately.
     pub fn made_at(&self, path: &Path) -> Option<SystemTime> {
-        let is_inherited = self.inherited.iter().any(|place| path.starts_with(place) || place.starts_with(path));
-        self.made.iter().filter(|(made, _)| !is_inherited && path.starts_with(made)).map(|(_, time)| *time).min()
+        let first = |(_, times): (_, &BTreeSet<SystemTime>)| times.range(self.scratch_times()?).next().copied();
+        self.made
+            .at_or_above(path)
+            .filter_map(first)
+            .min()
+            .filter(|_| self.inherited.overlapping(path).next().is_none())
     }
 
     /// Whether a file is in something that the session made lately. A file that was moved in is older than the
@@ -93,13 +119,6 @@ impl Journal {
         let born = || metadata.created().or_else(|_| metadata.modified());
         self.made_at(path).is_some_and(|time| born().is_ok_and(|born| born + CLOCK_SLACK >= time))
     }
-}
-
-fn read_tail(path: &Path) -> io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MAX_BYTES)))?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// What one call adds to the journal.

@@ -27,6 +27,8 @@ const CACHES: &str = "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothe
     _cacache _npx .npm .pnpm-store .phpunit.cache .phpunit.result.cache .terragrunt-cache cdk.out .aws-sam \
     .serverless nohup.out package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum Package.resolved \
     .terraform.lock.hcl npm-debug.log yarn-error.log";
+/// A folder that holds one of these says that it is a cache, or is a Python environment.
+pub const CACHE_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 const CACHE_ENDINGS: &str = "pyc pyo o obj class lock pid sock tsbuildinfo egg-info gcda gcno profraw tmp";
 const DEPENDENCIES: &str = "node_modules bower_components jspm_packages .venv site-packages Pods .terraform elm-stuff";
 const OUTPUT: &str = "dist build _build .build target out bin obj lib-cov coverage vendor deps venv env tmp temp .tmp \
@@ -95,9 +97,8 @@ pub fn disposable(name: &str) -> Option<Disposable> {
     }
 }
 
-/// Whether a folder says that it is a cache, or is a Python environment.
 pub fn is_marked_cache(folder: &Path) -> bool {
-    ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|marker| folder.join(marker).exists())
+    CACHE_MARKERS.iter().any(|marker| folder.join(marker).exists())
 }
 
 /// The caches below the home folder.

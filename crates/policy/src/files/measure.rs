@@ -2,29 +2,32 @@
 //!
 //! The disk says what is there, and git is asked only what is safe. So when git fails, more is lost, never less.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::kinds::{self, Disposable};
 use super::overlay::Stake;
 use super::{Files, Tally};
-use crate::git::Repository;
-use crate::windows;
+use crate::git::{Index, Repository};
 
 /// Once something is known to be lost the human will be asked anyway, so counting the rest may take only this long.
 const COUNTING_TIME: Duration = Duration::from_millis(20);
 /// How many files are gathered before git is asked about them.
 const BATCH: usize = 2000;
+/// Telling a compiled program means opening it, which is not worth while once this many files are lost anyway.
+const MAX_OPENED: u64 = 16;
 
 /// Something still to look at.
 #[derive(Clone)]
-struct Item {
+struct Item<'f> {
     path: PathBuf,
     is_folder: bool,
     /// The stake that it is part of.
-    stake: usize,
+    stake: &'f Stake,
     repository: Option<Rc<Repository>>,
     /// Whether it is an only copy that was moved to a disposable place, so that names mean nothing.
     parked: bool,
@@ -32,11 +35,15 @@ struct Item {
 
 struct Survey<'f, 'a> {
     files: &'f Files<'a>,
-    stakes: Vec<Stake>,
-    folders: Vec<Item>,
-    leaves: Vec<Item>,
+    stakes: &'f [Stake],
+    /// What each repository tracks of the stakes, by its root.
+    indexes: BTreeMap<PathBuf, Arc<Index>>,
+    /// The roots of those whose unpushed commits are in the tally.
+    counted_histories: BTreeSet<PathBuf>,
+    folders: Vec<Item<'f>>,
+    leaves: Vec<Item<'f>>,
     /// Items that are disposable if git ignores the path beside them.
-    doubtful: Vec<(Item, PathBuf, Disposable)>,
+    doubtful: Vec<(Item<'f>, PathBuf, Disposable)>,
     /// How many names have been listed.
     seen: usize,
     tally: Tally,
@@ -46,9 +53,12 @@ struct Survey<'f, 'a> {
 impl Files<'_> {
     /// What would be lost with these located paths.
     pub fn measure(&self, paths: &[PathBuf]) -> Tally {
+        let stakes: Vec<Stake> = paths.iter().flat_map(|path| self.overlay.stakes(path)).collect();
         let mut survey = Survey {
             files: self,
-            stakes: paths.iter().flat_map(|path| self.overlay.stakes(path)).collect(),
+            stakes: &stakes,
+            indexes: BTreeMap::new(),
+            counted_histories: BTreeSet::new(),
             folders: Vec::new(),
             leaves: Vec::new(),
             doubtful: Vec::new(),
@@ -56,79 +66,49 @@ impl Files<'_> {
             tally: Tally::default(),
             deadline: self.deadline,
         };
-        for (number, stake) in survey.stakes.clone().into_iter().enumerate() {
-            survey.start(number, stake.real);
-        }
+        stakes.iter().for_each(|stake| survey.start(stake));
         survey.run();
-        survey.tally.holders.sort();
-        survey.tally.holders.dedup();
-        let holds_loss = |stake: &Stake| survey.tally.holders.binary_search(&stake.real).is_ok();
+        let mut tally = survey.tally;
+        tally.holders.sort();
+        tally.holders.dedup();
+        let holds_loss = |stake: &Stake| tally.holders.binary_search(&stake.real).is_ok();
         let took_in = |path: &&PathBuf| {
-            self.overlay.stakes(path).iter().any(|stake| !stake.real.starts_with(path) && holds_loss(stake))
+            self.overlay.stakes(path).any(|stake| !stake.real.starts_with(path) && holds_loss(&stake))
         };
-        survey.tally.moved_to = paths.iter().filter(took_in).cloned().collect();
-        survey.tally
+        tally.moved_to = paths.iter().filter(took_in).cloned().collect();
+        tally
     }
 
     /// Whether the call has committed, stashed, copied or moved a tracked file, so that git cannot lose its changes.
     pub fn is_saved_elsewhere(&self, path: &Path) -> bool {
         let is_generated =
             path.file_name().is_some_and(|name| kinds::disposable(&name.to_string_lossy()) == Some(Disposable::Always));
-        is_generated || self.overlay.keeps(path, true) || self.overlay.is_copied(path)
-    }
-
-    /// Whether a repository was made to try something out. A clone that the session made may hold its real work.
-    pub fn is_scratch_repository(&self, root: &Path) -> bool {
-        let is_new = || fs::metadata(root).is_ok_and(|metadata| self.journal().is_scratch(root, &metadata));
-        self.is_temporary(root) || is_new() && self.repository(root).is_some_and(|repository| !repository.has_remote())
-    }
-
-    /// Whether a located path is the agent's to work in: its project, something that it made, or a disposable place.
-    pub fn is_workspace(&self, path: &Path) -> bool {
-        self.projects().iter().any(|project| path.starts_with(project))
-            || self.overlay.stakes(path).is_empty()
-            || self.journal().made_at(path).is_some()
-            || self.is_temporary(path)
-            || path
-                .strip_prefix(self.home())
-                .is_ok_and(|rest| kinds::reads_as_disposable(&windows::text(self.surroundings, rest)))
-    }
-
-    /// Whether everything at a located path is disposable by its place alone.
-    pub(super) fn is_disposable_place(&self, path: &Path) -> bool {
-        let inside = self.projects().iter().find_map(|project| path.strip_prefix(project).ok());
-        let mut names = inside.or_else(|| path.strip_prefix(self.home()).ok()).unwrap_or(path).iter();
-        self.is_temporary(path)
-            || self.is_download_cache(path)
-            || names.any(|name| kinds::disposable(&name.to_string_lossy()).is_some())
+        is_generated || self.overlay.git.keeps(path, true) || self.overlay.is_copied(path)
     }
 }
 
-impl Survey<'_, '_> {
-    fn start(&mut self, stake: usize, path: PathBuf) {
-        let is_folder = match fs::symlink_metadata(&path) {
+impl<'f> Survey<'f, '_> {
+    fn start(&mut self, stake: &'f Stake) {
+        let (files, path) = (self.files, &stake.real);
+        let is_folder = match fs::symlink_metadata(path) {
             Ok(metadata) => metadata.is_dir(),
-            Err(error) if self.files.means_absent(&error) => return,
+            Err(error) if files.means_absent(&error) => return,
             Err(_) => return self.give_up(stake),
         };
-        let parked = &self.files.journal().parked;
         let item = Item { path: path.clone(), is_folder, stake, repository: None, parked: true };
-        if parked.iter().any(|place| path.starts_with(place)) {
-            return self.queue(item);
+        let parked = &files.journal().parked;
+        for (place, ()) in parked.below(path).filter(|(place, ())| place.exists()) {
+            self.queue(Item { path: place.to_owned(), is_folder: place.is_dir(), ..item.clone() });
         }
-        for place in parked.iter().filter(|place| place.starts_with(&path) && place.exists()) {
-            self.queue(Item { path: place.clone(), is_folder: place.is_dir(), ..item.clone() });
-            self.stakes.get_mut(stake).into_iter().for_each(|stake| stake.except.push(place.clone()));
+        if parked.covers(path) {
+            self.queue(item);
+        } else if !files.is_temporary(path) && !files.is_download_cache(path) {
+            self.sort_start(Item { repository: files.repository(path), parked: false, ..item });
         }
-        if self.files.is_temporary(&path) || self.files.is_download_cache(&path) {
-            return;
-        }
-        let repository = self.files.repository(&path);
-        self.sort_start(Item { repository, parked: false, ..item });
     }
 
     /// Sorts a stake by the names of the folders above it, as far up as its project, and by its own.
-    fn sort_start(&mut self, item: Item) {
+    fn sort_start(&mut self, item: Item<'f>) {
         let project = self.files.projects().iter().find(|project| item.path.starts_with(project));
         let top = item.repository.as_ref().map(|repository| &repository.root).or(project);
         let above: Vec<&Path> =
@@ -155,19 +135,17 @@ impl Survey<'_, '_> {
         }
     }
 
-    fn queue(&mut self, item: Item) {
+    fn queue(&mut self, item: Item<'f>) {
         if item.is_folder { self.folders.push(item) } else { self.leaves.push(item) }
     }
 
-    fn give_up(&mut self, stake: usize) {
+    fn give_up(&mut self, stake: &Stake) {
         self.tally.incomplete = true;
         self.blame(stake);
     }
 
-    fn blame(&mut self, stake: usize) {
-        if let Some(stake) = self.stakes.get(stake) {
-            self.tally.blame(&stake.real);
-        }
+    fn blame(&mut self, stake: &Stake) {
+        self.tally.blame(&stake.real);
         if !self.files.counts_to_the_end {
             self.deadline = self.deadline.min(Instant::now() + COUNTING_TIME);
         }
@@ -195,25 +173,26 @@ impl Survey<'_, '_> {
         }
     }
 
-    fn open(&mut self, mut folder: Item) {
+    fn open(&mut self, mut folder: Item<'f>) {
         let Ok(entries) = fs::read_dir(&folder.path).and_then(Iterator::collect::<Result<Vec<_>, _>>) else {
             return self.give_up(folder.stake);
         };
         self.seen += entries.len();
-        let holds = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
-        if !folder.parked && (holds("CACHEDIR.TAG") || holds("pyvenv.cfg")) {
+        let names: Vec<_> = entries.iter().map(fs::DirEntry::file_name).collect();
+        let holds = |wanted: &str| names.iter().any(|name| name == wanted);
+        if !folder.parked && kinds::CACHE_MARKERS.into_iter().any(holds) {
             return;
         }
         if holds(".git") {
             folder.repository = self.files.repository(&folder.path);
         }
-        for entry in &entries {
+        for (entry, name) in entries.iter().zip(&names) {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             let item = Item { path: entry.path(), is_folder, repository: folder.repository.clone(), ..folder };
-            if self.stakes.get(item.stake).is_some_and(|stake| stake.except.contains(&item.path)) {
+            // What is parked has been queued from the start.
+            if self.files.overlay.hides(item.stake, &item.path) || self.files.journal().parked.has(&item.path) {
                 continue;
             }
-            let name = entry.file_name();
             match (kinds::disposable(&name.to_string_lossy()), &folder.repository) {
                 (_, Some(repository)) if name == ".git" => self.count_git_folder(&item, repository),
                 (Some(Disposable::Always), _) => {}
@@ -240,9 +219,9 @@ impl Survey<'_, '_> {
         match repository.unpushed_commits() {
             Some(commits) if commits.is_empty() => {}
             Some(commits) => {
-                self.tally
-                    .commits
-                    .extend(commits.into_iter().filter(|new| !self.tally.commits.contains(new)).collect::<Vec<_>>());
+                if self.counted_histories.insert(repository.root.clone()) {
+                    self.tally.commits.extend(commits);
+                }
                 self.blame(item.stake);
             }
             None => self.give_up(item.stake),
@@ -255,8 +234,11 @@ impl Survey<'_, '_> {
             let Some((first, _, kind)) = group.first() else { continue };
             let paths: Vec<&Path> = group.iter().map(|(_, named, _)| named.as_path()).collect();
             // A folder of dependencies can be huge, and so can the index that would say whether any of it is tracked.
-            let ignored =
-                first.repository.as_ref().map(|repository| repository.ignored(&paths, *kind == Disposable::IfIgnored));
+            let ask = |repository: &Rc<Repository>| match kind {
+                Disposable::IfIgnored => repository.ignored_and_untracked(&paths),
+                _ => repository.ignored(&paths),
+            };
+            let ignored = first.repository.as_ref().map(|repository| ask(repository).unwrap_or_default());
             for (item, named, kind) in group {
                 let is_disposable = match &ignored {
                     Some(ignored) if ignored.contains(named) => true,
@@ -276,29 +258,42 @@ impl Survey<'_, '_> {
     fn count_leaves(&mut self) {
         let leaves = std::mem::take(&mut self.leaves);
         for group in leaves.chunk_by(same_repository) {
-            let scopes: Vec<&Path> = self.stakes.iter().map(|stake| stake.real.as_path()).collect();
-            let index =
-                group.first().and_then(|item| item.repository.as_ref()).map(|repository| repository.index(&scopes));
+            let repository = group.first().and_then(|item| item.repository.as_deref());
+            let index = repository.map(|repository| self.index_of(repository));
+            // Those that the call has staged as new files, which git does only if it does not ignore them.
+            let mut added = Vec::new();
             for item in group {
-                let state = index.as_ref().and_then(|index| index.is_committed(&item.path));
-                if state != Some(true) {
-                    self.count(item, state.is_some());
+                let is_committed = index.as_ref().and_then(|index| index.is_committed(&item.path));
+                let is_tracked = is_committed.is_some();
+                if is_committed == Some(true) {
+                    continue;
+                } else if !self.files.overlay.git.keeps(&item.path, is_tracked) {
+                    self.count(item, is_tracked);
+                } else if !is_tracked {
+                    added.push(item);
                 }
+            }
+            if let Some(repository) = repository.filter(|_| !added.is_empty()) {
+                let ignored = repository.ignored(&added.iter().map(|item| item.path.as_path()).collect::<Vec<_>>());
+                added.retain(|item| ignored.as_ref().is_none_or(|ignored| ignored.contains(&item.path)));
+                added.into_iter().for_each(|item| self.count(item, false));
             }
         }
     }
 
+    fn index_of(&mut self, repository: &Repository) -> Arc<Index> {
+        let read = || repository.index(&self.stakes.iter().map(|stake| stake.real.as_path()).collect::<Vec<_>>());
+        Arc::clone(self.indexes.entry(repository.root.clone()).or_insert_with(read))
+    }
+
     fn count(&mut self, item: &Item, tracked: bool) {
         let Ok(metadata) = fs::symlink_metadata(&item.path) else { return self.give_up(item.stake) };
-        let is_ignored = |repository: &Rc<Repository>| !tracked && !repository.ignored(&[&item.path], false).is_empty();
-        let is_kept =
-            || self.files.overlay.keeps(&item.path, tracked) && !item.repository.as_ref().is_some_and(is_ignored);
         // In a repository, a compiled program has its source beside it.
-        let is_built = || item.repository.is_some() && self.tally.files < 16 && kinds::is_compiled(&item.path);
+        let is_built = || item.repository.is_some() && self.tally.files < MAX_OPENED && kinds::is_compiled(&item.path);
         let is_scratch = || !tracked && !item.parked && self.files.journal().is_scratch(&item.path, &metadata);
         // Where a volume cannot hold a file's attributes, macOS puts them beside it.
         let is_sidecar = item.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-        if metadata.is_file() && metadata.len() > 0 && !is_sidecar && !is_scratch() && !is_kept() && !is_built() {
+        if metadata.is_file() && metadata.len() > 0 && !is_sidecar && !is_scratch() && !is_built() {
             self.tally.add(&item.path, &metadata, tracked);
             self.blame(item.stake);
         }

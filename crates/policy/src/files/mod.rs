@@ -11,16 +11,19 @@ mod locate;
 mod measure;
 mod overlay;
 mod past;
+mod path_map;
 mod places;
+mod read;
+mod shown;
 mod tally;
 mod transfer;
 mod write;
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Instant;
@@ -31,6 +34,7 @@ pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{Place, tidy};
 pub use overlay::{Kept, Overlay};
 pub use past::Past;
+pub use read::{as_typed, read_text};
 pub use tally::Tally;
 pub use transfer::{Transfer, link, transfer, transfer_into, upload};
 pub use write::{Content, append, create, is_precious_by_name, write, write_back};
@@ -40,10 +44,10 @@ use crate::shell::Shell;
 use crate::{Surroundings, word};
 use journal::Journal;
 use locate::LastLook;
-use overlay::{Entry, View};
+use overlay::{Entry, View, Written};
 
-/// How much of one file is read.
-const MAX_READ_BYTES: u64 = 4 << 20;
+/// Where shells show a pipe as a file.
+const PIPES: &str = "/dev/fd/";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -68,9 +72,12 @@ pub struct Files<'a> {
     home: OnceCell<PathBuf>,
     projects: OnceCell<Vec<PathBuf>>,
     temporary: OnceCell<Vec<PathBuf>>,
-    repositories: RefCell<Vec<Rc<Repository>>>,
+    repositories: RefCell<BTreeMap<PathBuf, Rc<Repository>>>,
     last_look: RefCell<LastLook>,
     met_unknown: Cell<bool>,
+    numbers_given: Cell<usize>,
+    /// How much of the text that the call writes has been kept.
+    remembered_bytes: usize,
 }
 
 impl<'a> Files<'a> {
@@ -90,6 +97,8 @@ impl<'a> Files<'a> {
             repositories: RefCell::default(),
             last_look: RefCell::default(),
             met_unknown: Cell::new(false),
+            numbers_given: Cell::new(0),
+            remembered_bytes: 0,
         }
     }
 
@@ -119,7 +128,7 @@ impl<'a> Files<'a> {
 
     /// Whether one look at the disk shows that nothing is at a tidy, absolute path. If not, it may still be so.
     pub fn is_plainly_absent(&self, path: &str, shell: &Shell) -> bool {
-        let is_on_disk = shell.host.is_none() && self.overlay.len() == 0 && word::is_known(path);
+        let is_on_disk = shell.host.is_none() && self.overlay.is_empty() && word::is_known(path);
         is_on_disk && !self.system().folds() && !fs::exists(path).unwrap_or(true)
     }
 
@@ -162,19 +171,9 @@ impl<'a> Files<'a> {
         Some(names.into_iter().collect())
     }
 
-    /// A file's text. What lies past the size limit is a hole. `None` for a binary or anything but a regular file.
-    pub fn read(&self, path: &str, shell: &Shell) -> Option<String> {
-        let Place::Local(path) = self.locate(path, shell) else { return None };
-        match (self.overlay.written(&path), self.overlay.view(&path)) {
-            (Some(text), _) => Some(self.note_unknown(text).to_owned()),
-            (_, View::Disk(real) | View::Copy(real)) => read_text(&real),
-            _ => None,
-        }
-    }
-
     /// The file on disk of which the call has made this one a copy.
     pub fn original_of(&self, path: &str, shell: &Shell) -> Option<String> {
-        let Place::Local(path) = (self.overlay.len() > 0).then(|| self.locate(path, shell))? else { return None };
+        let Place::Local(path) = (!self.overlay.is_empty()).then(|| self.locate(path, shell))? else { return None };
         let View::Copy(original) = self.overlay.view(&path) else { return None };
         Some(original.to_string_lossy().into_owned())
     }
@@ -190,15 +189,16 @@ impl<'a> Files<'a> {
         self.journal().has_approved(&self.respelled(path))
     }
 
-    /// A script's text, the same however it was saved.
-    pub fn read_script(&self, path: &str, shell: &Shell) -> Option<String> {
-        self.read(path, shell).map(|text| as_typed(&text))
+    /// A number for a made-up name, which no other name in the call has.
+    pub fn fresh_number(&self) -> usize {
+        self.numbers_given.replace(self.numbers_given.get() + 1)
     }
 
     /// Gives `text` a file name, as `<(…)` does.
     pub fn make_pipe(&mut self, text: String) -> String {
-        let path = format!("/dev/fd/{}", 63 + self.overlay.len());
-        self.overlay.put(Path::new(&path), Entry::File(text.into()));
+        const FIRST_IN_BASH: usize = 63;
+        let path = format!("{PIPES}{}", FIRST_IN_BASH + self.fresh_number());
+        self.overlay.put(Path::new(&path), Entry::File(Written::new(text)));
         path
     }
 
@@ -222,11 +222,8 @@ impl<'a> Files<'a> {
     pub fn repository(&self, path: &Path) -> Option<Rc<Repository>> {
         let found = self.system().is_local(path).then(|| Repository::around(path))??;
         let mut known = self.repositories.borrow_mut();
-        if !known.iter().any(|repository| repository.root == found.root) {
-            known.push(Rc::new(found.runnable(self.surroundings, self.deadline)));
-            return known.last().cloned();
-        }
-        known.iter().find(|repository| repository.root == found.root).cloned()
+        let place = known.entry(found.root.clone());
+        Some(Rc::clone(place.or_insert_with(|| Rc::new(found.runnable(self.surroundings, self.deadline)))))
     }
 
     /// The repository of a shell's directory.
@@ -240,11 +237,7 @@ impl<'a> Files<'a> {
     fn journal(&self) -> &Journal {
         self.journal.get_or_init(|| match &self.surroundings.past {
             Some(past) => Cow::Borrowed(&past.journal),
-            None => {
-                let mut journal = Journal::read(self.surroundings.journal.as_deref());
-                journal.respell(|path| self.respelled(path));
-                Cow::Owned(journal)
-            }
+            None => Cow::Owned(Journal::read(self.surroundings.journal.as_deref(), |path| self.respelled(path))),
         })
     }
 
@@ -252,28 +245,4 @@ impl<'a> Files<'a> {
     fn respelled(&self, path: &Path) -> PathBuf {
         if self.system().folds() { self.real_on_disk(path) } else { path.to_owned() }
     }
-}
-
-/// A file's text without what an editor adds on saving: a byte-order mark and carriage returns.
-pub fn as_typed(text: &str) -> String {
-    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")
-}
-
-/// Reads a text file on disk. What is past the limit, and whatever a FIFO would give, is unknown.
-pub fn read_text(path: &Path) -> Option<String> {
-    let unread = || word::output_of(["cat", &path.to_string_lossy()]);
-    if !fs::metadata(path).ok().filter(|file| !file.is_dir())?.is_file() {
-        return (!path.starts_with("/dev") && !path.starts_with("/proc")).then(unread);
-    }
-    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-    file.by_ref().take(1024).read_to_end(&mut bytes).ok()?;
-    // Windows tools save scripts and SQL as UTF-16, which this reads by its byte-order mark.
-    let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
-    // An installer is a script with its archive after it.
-    if decode(&bytes).contains('\0') && !bytes.starts_with(b"#!") {
-        return None;
-    }
-    let read = file.take(MAX_READ_BYTES).read_to_end(&mut bytes).ok()?;
-    let text = decode(&bytes);
-    Some(if read as u64 == MAX_READ_BYTES { format!("{text}\n{}", unread()) } else { text })
 }

@@ -19,15 +19,13 @@ const MAKING_TIME: Duration = Duration::from_secs(120);
 pub struct Past {
     pub(crate) git: Arc<Answers>,
     pub(super) journal: Journal,
-    time: Option<SystemTime>,
     created: Option<bool>,
 }
 
 impl Past {
     /// Moves on to the call that was made at `time`. `created` is whether its file was new, if the agent said so.
     pub fn advance(&mut self, time: SystemTime, created: Option<bool>) {
-        (self.time, self.created) = (Some(time), created);
-        self.journal.forget_stale(time);
+        (self.journal.now, self.created) = (Some(time), created);
     }
 
     /// Whether the session's earlier calls could change a judgement that was made without them.
@@ -37,7 +35,7 @@ impl Past {
 
     /// Keeps what the call created and moved, as the journal of a live session would have.
     pub fn remember(&mut self, judgement: &Judgement) {
-        self.journal.learn(&judgement.notes, self.time);
+        self.journal.learn(&judgement.notes);
     }
 
     /// Whether what is at a path came to be during the call. A tool may replace a file by renaming another onto it,
@@ -48,7 +46,7 @@ impl Past {
 
     /// How long after the call something came to be, if it did after it.
     fn age_at_birth(&self, path: &Path) -> Option<Duration> {
-        (fs::symlink_metadata(path).ok()?.created().ok()? + CLOCK_SLACK).duration_since(self.time?).ok()
+        (fs::symlink_metadata(path).ok()?.created().ok()? + CLOCK_SLACK).duration_since(self.journal.now?).ok()
     }
 }
 

@@ -1,12 +1,11 @@
 //! The places that give a path its meaning: home, the session's projects and the temporary folder.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-
-use sayso_model::{THIS_COMPUTER, with_tilde};
 
 use super::{Files, kinds};
 use crate::git::Repository;
-use crate::{windows, word};
+use crate::windows;
 
 impl Files<'_> {
     /// Whether a file is one of the user's start-up files, or a version manager's.
@@ -76,35 +75,29 @@ impl Files<'_> {
             || path.strip_prefix(self.home()).is_ok_and(|rest| kinds::home_caches().any(|cache| is_in(rest, cache)))
     }
 
-    /// A path of this computer's as its user writes it, with the home folder as `~`.
-    pub fn shown(&self, path: &Path) -> String {
-        let text = windows::text(self.surroundings, path);
-        let path = if self.system().is_windows() { Path::new(&text) } else { path };
-        let home = if path.starts_with(&self.surroundings.home) { &self.surroundings.home } else { self.home() };
-        self.written(&with_tilde(path, Some(home)))
+    /// Whether a repository was made to try something out. A clone that the session made may hold its real work.
+    pub fn is_scratch_repository(&self, root: &Path) -> bool {
+        let is_new = || fs::metadata(root).is_ok_and(|metadata| self.journal().is_scratch(root, &metadata));
+        self.is_temporary(root) || is_new() && self.repository(root).is_some_and(|repository| !repository.has_remote())
     }
 
-    /// The same for a path's text, which stays whole.
-    pub fn written(&self, path: &str) -> String {
-        if self.system().is_windows() { windows::shown(path) } else { path.to_owned() }
+    /// Whether a located path is the agent's to work in: its project, something that it made, or a disposable place.
+    pub fn is_workspace(&self, path: &Path) -> bool {
+        self.projects().iter().any(|project| path.starts_with(project))
+            || self.overlay.has_no_stakes(path)
+            || self.journal().made_at(path).is_some()
+            || self.is_temporary(path)
+            || path
+                .strip_prefix(self.home())
+                .is_ok_and(|rest| kinds::reads_as_disposable(&windows::text(self.surroundings, rest)))
     }
 
-    pub fn local_place(&self, folder: &Path) -> String {
-        format!("{} on {THIS_COMPUTER}", self.shown(folder))
-    }
-
-    /// The target and the object of an action on located paths: the folder that holds them, and their names in it.
-    pub fn name_paths(&self, paths: &[PathBuf]) -> (String, String) {
-        let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder) && path != folder);
-        let common = || paths.first()?.ancestors().find(holds_all);
-        let folder = self.projects().iter().map(PathBuf::as_path).find(holds_all).or_else(common);
-        // Paths on several drives have no folder in common.
-        let place = folder.map_or_else(|| THIS_COMPUTER.to_owned(), |folder| self.local_place(folder));
-        let folder = folder.unwrap_or(Path::new(""));
-        let name = |path: &PathBuf| {
-            let slash = if self.system().is_local(path) && path.is_dir() { "/" } else { "" };
-            self.written(&format!("{}{slash}", path.strip_prefix(folder).unwrap_or(path).display()))
-        };
-        (place, word::listed(&paths.iter().map(name).collect::<Vec<_>>()))
+    /// Whether everything at a located path is disposable by its place alone.
+    pub(super) fn is_disposable_place(&self, path: &Path) -> bool {
+        let inside = self.projects().iter().find_map(|project| path.strip_prefix(project).ok());
+        let mut names = inside.or_else(|| path.strip_prefix(self.home()).ok()).unwrap_or(path).iter();
+        self.is_temporary(path)
+            || self.is_download_cache(path)
+            || names.any(|name| kinds::disposable(&name.to_string_lossy()).is_some())
     }
 }

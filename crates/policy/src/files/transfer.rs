@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::changes::{self, Change, How};
-use super::overlay::{Entry, View};
+use super::overlay::{Entry, View, Written};
 use super::write::{Content, is_precious_by_name, replace, writable, write};
 use super::{Files, Kind, Place, Reach, delete, kinds};
 use crate::findings;
@@ -52,12 +52,11 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
         return delete(walk, shell, &[source], Reach::Folders);
     }
     if !source.is_empty() && changes::is_stream(source) || kinds::is_disk(destination) {
-        let piped = source.starts_with("/dev/fd/").then(|| walk.files.read(source, shell)).flatten();
-        return write(walk, shell, destination, piped.as_deref().map_or(Content::CopyOf(source), Content::Text));
+        return write(walk, shell, destination, Content::CopyOf(source));
     }
-    let from = if how.moves { walk.files.locate_entry(source, shell) } else { walk.files.locate(source, shell) };
-    let to =
-        if how.moves { walk.files.locate_entry(destination, shell) } else { walk.files.locate(destination, shell) };
+    // A move takes a link itself, and a copy what it leads to.
+    let locate = if how.moves { Files::locate_entry } else { Files::locate };
+    let (from, to) = (locate(&walk.files, source, shell), locate(&walk.files, destination, shell));
     walk.files.moved_blind |= how.moves && matches!(from, Place::Unknown(_));
     // What is moved keeps its date of birth, so that says nothing of what it landed on.
     if let (Place::Local(to), false) = (&to, how.moves) {
@@ -78,6 +77,9 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
         (Some(folder), Place::Local(located)) => {
             changes::note(walk, shell, &Change { path: destination, place: &to, how: arrival });
             transfer_folder(walk, shell, folder, located, how);
+            if walk.files.overlay.is_overloaded() {
+                walk.unseen(&findings::TOO_COMPLEX, shell, "more copies and moves than Sayso follows");
+            }
         }
         _ => {
             // A source that is not there now may be by the time that the call runs, so it still overwrites.
@@ -90,8 +92,7 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
                 && tamper::is_edit_of_settings(walk, shell, destination, Content::CopyOf(source))
                 && let Some(text) = walk.files.read(source, shell)
             {
-                from.iter().filter(|_| how.moves).for_each(|from| walk.files.overlay.put(from, Entry::Gone));
-                return walk.files.overlay.rewrite(&to, text.into());
+                return walk.files.edit_from(from.as_deref(), &to, Some(text), how);
             }
             transfer_file(walk, from.as_deref(), &to, how);
         }
@@ -123,10 +124,9 @@ fn transfer_file(walk: &mut Walk, from: Option<&Path>, to: &Path, how: Transfer)
             return;
         }
         if let Some(from) = from.filter(|from| walk.files.is_new_version(from, to)) {
-            if how.moves {
-                walk.files.overlay.put(from, Entry::Gone);
-            }
-            return;
+            // A filter's unknown output is much like the old text, which is the better guess.
+            let text = walk.files.text_at(from).filter(|text| word::is_known(text));
+            return walk.files.edit_from(Some(from), to, text, how);
         }
         replace(walk, to, &findings::COPY_ONTO_FILE);
     }
@@ -134,7 +134,7 @@ fn transfer_file(walk: &mut Walk, from: Option<&Path>, to: &Path, how: Transfer)
         Some(from) => walk.files.carry(from, to, how),
         None => {
             walk.files.note_new(to);
-            walk.files.overlay.put(to, Entry::File("".into()));
+            walk.files.overlay.put(to, Entry::empty(Kind::File));
         }
     }
 }
@@ -178,12 +178,26 @@ impl Files<'_> {
     /// Notes that an archive holds a copy of each member. One in a disposable place is no copy to rely on.
     pub fn pack(&mut self, members: &[String], archive: &str, shell: &Shell) {
         let Place::Local(archive) = self.locate(archive, shell) else { return };
-        for (number, member) in members.iter().enumerate() {
+        if archive.parent().is_some_and(|folder| self.is_disposable_place(folder)) {
+            return;
+        }
+        for member in members {
             if let Place::Local(member) = self.locate(member, shell)
-                && !archive.parent().is_some_and(|folder| self.is_disposable_place(folder))
+                && !self.overlay.is_overloaded()
             {
-                self.overlay.copy(&member, &archive.join(number.to_string()));
+                self.overlay.copy(&member, &archive.join(self.fresh_number().to_string()));
             }
+        }
+    }
+
+    /// Gives a file a new version from another, which leaves it the user's own.
+    fn edit_from(&mut self, from: Option<&Path>, to: &Path, text: Option<String>, how: Transfer) {
+        if let Some(from) = from.filter(|_| how.moves) {
+            self.overlay.put(from, Entry::Gone);
+        }
+        if let Some(text) = text {
+            let text = Written::new(self.remember(Content::Text(&text)));
+            self.overlay.rewrite(to, text);
         }
     }
 
@@ -218,8 +232,8 @@ impl Files<'_> {
     fn is_new_version(&self, new: &Path, old: &Path) -> bool {
         const FILTERS: &str = "sed awk jq yq grep sort uniq head tail cat tr cut perl envsubst iconv";
         let is_filter = |words: Vec<&str>| words.first().is_some_and(|program| word::among(FILTERS, program));
-        match self.overlay.written(new) {
-            Some(text) => !text.trim().is_empty() && (word::producers(text).any(is_filter) || !self.is_precious(old)),
+        match self.overlay.written(new).filter(|written| !written.follows_disk).map(Written::text) {
+            Some(text) => !text.trim().is_empty() && (word::producers(&text).any(is_filter) || !self.is_precious(old)),
             None => {
                 fs::metadata(new).is_ok_and(|file| file.len() > 0 && self.journal().is_scratch(new, &file))
                     && !self.is_precious(old)

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use super::changes::{self, Change, How};
-use super::overlay::Entry;
-use super::{Files, Kind, Place, kinds};
+use super::overlay::{Entry, Written};
+use super::{Files, Kind, PIPES, Place, kinds};
 use crate::findings::{self, Finding};
 use crate::shell::Shell;
 use crate::walk::{Details, Walk};
 use crate::{windows, word};
 
 /// The longest text that is remembered as a file's content, in case the call goes on to run it.
-const MAX_REMEMBERED_BYTES: usize = 1 << 20;
+const MAX_TEXT_BYTES: usize = 1 << 20;
+/// The same for all of a call's texts together.
+const MAX_REMEMBERED_BYTES: usize = 32 << 20;
 
 /// What is written to a file.
 #[derive(Debug, Clone, Copy)]
@@ -48,18 +50,19 @@ impl Content<'_> {
         matches!(self, Self::Text(text) if word::is_hole(text) && word::producers(text).any(shows))
     }
 
-    fn text(self) -> String {
-        match self {
-            Self::Text(text) if text.len() <= MAX_REMEMBERED_BYTES => text.to_owned(),
-            _ => word::output_of(["cat"]),
-        }
+    /// What flows through the pipe that this is a copy of, as in `cp <(…) file`. A pipe is no file to copy.
+    fn piped(self, walk: &Walk, shell: &Shell) -> Option<String> {
+        matches!(self, Self::CopyOf(source) if source.starts_with(PIPES)).then(|| self.read(walk, shell))?
     }
 }
 
 /// Creates a file or replaces its content.
 pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
+    if let Some(text) = content.piped(walk, shell) {
+        return write(walk, shell, path, Content::Text(&text));
+    }
     if !word::is_known(path) && shell.host.is_none() {
-        walk.files.overlay.written_blind.push(super::tidy(&shell.absolute(path)));
+        walk.files.overlay.written_blind.insert_mut(super::tidy(&shell.absolute(path)));
     }
     let finding = if content.is_empty() { findings::EMPTY_FILE } else { findings::REPLACE_FILE };
     let guards = |path: &Path| content.is_empty() || is_precious_by_name(path);
@@ -74,7 +77,8 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
             && (content.is_empty() || content.is_from_history() || walk.files.is_precious(&located));
         if !is_guarded || is_unchanged(&walk.files) || crate::tamper::is_edit_of_settings(walk, shell, path, content) {
             // Still the user's file, so deleting it later must still ask. Only a script's new text matters.
-            return walk.files.overlay.rewrite(&located, content.text().into());
+            let text = Written::new(walk.files.remember(content));
+            return walk.files.overlay.rewrite(&located, text);
         }
         replace(walk, &located, &finding);
     }
@@ -89,11 +93,16 @@ fn put_new(walk: &mut Walk, shell: &Shell, located: &Path, content: Content) {
                 walk.files.overlay.copy(&source, located);
             }
         }
-        _ => walk.files.overlay.put(located, Entry::File(content.text().into())),
+        _ => {
+            let text = Written::new(walk.files.remember(content));
+            walk.files.overlay.put(located, Entry::File(text));
+        }
     }
 }
 
 pub fn append(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
+    let piped = content.piped(walk, shell);
+    let content = piped.as_deref().map_or(content, Content::Text);
     keep_and_write(walk, shell, path, content, How::Append(content));
 }
 
@@ -108,9 +117,12 @@ fn keep_and_write(walk: &mut Walk, shell: &Shell, path: &str, content: Content, 
     if walk.files.kind(&located) == Some(Kind::Absent) {
         return put_new(walk, shell, &located, content);
     }
-    if let Some(so_far) = walk.files.overlay.written(&located) {
-        let text = crate::bash::bounded(format!("{so_far}{}", content.text()));
-        walk.files.overlay.rewrite(&located, text.into());
+    let text = walk.files.remember(content);
+    // With a hole in it, a file of the user's could not be read at all.
+    let on_disk = || (matches!(how, How::Append(_)) && word::is_known(&text)).then(Written::after_disk);
+    let so_far = walk.files.overlay.written(&located).filter(|so_far| !so_far.follows_disk || word::is_known(&text));
+    if let Some(so_far) = so_far.cloned().or_else(on_disk) {
+        walk.files.overlay.rewrite(&located, so_far.followed_by(text));
     }
 }
 
@@ -183,6 +195,17 @@ pub fn is_precious_by_name(path: &Path) -> bool {
 }
 
 impl Files<'_> {
+    /// The text to keep as a file's content, which is a hole if it is unknown or too long.
+    pub(super) fn remember(&mut self, content: Content) -> String {
+        match content {
+            Content::Text(text) if text.len() <= MAX_TEXT_BYTES && self.remembered_bytes < MAX_REMEMBERED_BYTES => {
+                self.remembered_bytes += text.len();
+                text.to_owned()
+            }
+            _ => word::output_of(["cat"]),
+        }
+    }
+
     /// Whether a file is anything but a project's source or document, which agents are there to rewrite.
     pub(super) fn is_precious(&self, path: &Path) -> bool {
         if kinds::is_credential(path) {

@@ -8,11 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::status::Index;
 
 /// Git's directory, its arguments and its input.
-pub(super) type Question = (PathBuf, Vec<String>, Option<String>);
+type Question = (PathBuf, Vec<String>, Option<String>);
+
+/// Its exit code and output for each, or `None` if it could not be run or took too long.
+pub(super) type Runs = Once<Question, Option<(i32, String)>>;
 
 #[derive(Debug, Default)]
 pub struct Answers {
-    pub(super) runs: Once<Question, Option<(i32, String)>>,
+    pub(super) runs: Runs,
     /// By the repository's root.
     pub(super) indexes: Once<PathBuf, Arc<Index>>,
 }

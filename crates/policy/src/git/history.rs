@@ -1,5 +1,7 @@
 //! Which commits have no other copy. Revisions come from the agent, so they are resolved before any other use.
 
+use std::collections::HashSet;
+
 use super::Repository;
 
 /// How many lost commits are counted.
@@ -52,7 +54,8 @@ impl Repository {
         let changed = |from: &str| self.ask(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, tip]);
         let compare = || Some((changed(&self.line(&["merge-base", into, tip])?)?, changed(into)?));
         compare().is_some_and(|(own, differing)| {
-            !own.is_empty() && own.split_terminator('\0').all(|path| !differing.split('\0').any(|other| other == path))
+            let differing: HashSet<&str> = differing.split('\0').collect();
+            !own.is_empty() && own.split_terminator('\0').all(|path| !differing.contains(path))
         })
     }
 

@@ -13,11 +13,10 @@ use sayso_paths::System;
 use sayso_paths::text::has_drive;
 
 pub use answers::Answers;
-pub use status::Change;
+pub use status::{Change, Index};
 
 use crate::files::read_text;
 use process::Launcher;
-use status::Index;
 
 pub struct Repository {
     /// The top of the working tree.

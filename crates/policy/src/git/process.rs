@@ -7,6 +7,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use super::answers::Runs;
 use super::{Answers, Repository};
 use crate::Surroundings;
 
@@ -19,7 +20,10 @@ pub struct Launcher {
     variables: Vec<(&'static str, std::ffi::OsString)>,
     path: Vec<PathBuf>,
     deadline: Instant,
+    /// The answers that are shared with other judgements, if this is one of many past calls.
     answers: Option<Arc<Answers>>,
+    /// Otherwise its own. Judging changes nothing on disk, so no question is asked twice.
+    runs: Runs,
 }
 
 impl Launcher {
@@ -33,7 +37,8 @@ impl Launcher {
         let path = surroundings.variable("PATH").unwrap_or("/usr/bin");
         let path = env::split_paths(path).filter(|folder| folder.is_absolute()).collect();
         let path = if cfg!(target_os = "macos") { without_apples_stub(path) } else { path };
-        Self { variables, path, deadline, answers: surroundings.past.as_ref().map(|past| Arc::clone(&past.git)) }
+        let answers = surroundings.past.as_ref().map(|past| Arc::clone(&past.git));
+        Self { variables, path, deadline, answers, runs: Runs::default() }
     }
 
     fn launch(
@@ -112,10 +117,9 @@ impl Repository {
         let time_left = launcher.deadline.checked_duration_since(Instant::now())?;
         let settings = SAFE_SETTINGS.into_iter().chain(settings.iter().map(String::as_str));
         let words: Vec<&str> = settings.flat_map(|setting| ["-c", setting]).chain(arguments.iter().copied()).collect();
-        let launch = |input| launcher.launch(self, directory, &words, input, time_left);
-        let Some(answers) = self.answers() else { return launch(input) };
         let question = (directory.to_owned(), words.iter().copied().map(str::to_owned).collect(), input.clone());
-        answers.runs.get(question, || launch(input))
+        let runs = self.answers().map_or(&launcher.runs, |answers| &answers.runs);
+        runs.get(question, || launcher.launch(self, directory, &words, input, time_left))
     }
 }
 

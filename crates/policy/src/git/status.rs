@@ -138,12 +138,21 @@ impl Repository {
         Some(files)
     }
 
-    /// Those of `paths` that git ignores. With `unless_tracked`, one that holds a tracked file is not ignored.
-    pub fn ignored(&self, paths: &[&Path], unless_tracked: bool) -> HashSet<PathBuf> {
-        let arguments = ["check-ignore", "-z", "--stdin", if unless_tracked { "--index" } else { "--no-index" }];
+    /// Those of `paths` that git's patterns ignore. `None` if git fails.
+    pub fn ignored(&self, paths: &[&Path]) -> Option<HashSet<PathBuf>> {
+        self.check_ignore(paths, "--no-index")
+    }
+
+    /// The same without those that hold a tracked file, for which git must read its index.
+    pub fn ignored_and_untracked(&self, paths: &[&Path]) -> Option<HashSet<PathBuf>> {
+        self.check_ignore(paths, "--index")
+    }
+
+    fn check_ignore(&self, paths: &[&Path], flag: &str) -> Option<HashSet<PathBuf>> {
         let input = paths.iter().map(|path| format!("{}\0", slashed(self.system, &path.to_string_lossy()))).collect();
-        let output = self.run(&self.root, &[], &arguments, Some(input)).map(|(_, output)| output).unwrap_or_default();
-        output.split_terminator('\0').map(PathBuf::from).collect()
+        let (code, output) = self.run(&self.root, &[], &["check-ignore", "-z", "--stdin", flag], Some(input))?;
+        // It exits with 1 if none is ignored.
+        matches!(code, 0 | 1).then(|| output.split_terminator('\0').map(PathBuf::from).collect())
     }
 
     pub fn tracks_any(&self, path: &Path) -> bool {

@@ -97,7 +97,7 @@ impl PowerShell<'_, '_, '_> {
 
     /// Stands for a name that is chosen at random, and so is that of nothing that exists.
     pub(super) fn fresh_name(&self) -> String {
-        format!("random-{}-{}", self.walk.files.overlay.len(), self.state.variables.len())
+        format!("random-{}", self.walk.files.fresh_number())
     }
 
     pub(super) fn temporary_file(&mut self) -> Value {

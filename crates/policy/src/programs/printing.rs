@@ -113,7 +113,7 @@ pub fn mktemp(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let temporary = || call.shell.get("TMPDIR").unwrap_or_else(|| "/tmp".to_owned());
     let in_temporary = args.operands.is_empty() || args.has("-t --tmpdir");
     let folder = args.value("-p --tmpdir").map(str::to_owned).or_else(|| in_temporary.then(temporary));
-    let name = format!("{}{}", args.operand(0).unwrap_or("tmp.XXXXXXXXXX"), walk.files.overlay.len());
+    let name = format!("{}{}", args.operand(0).unwrap_or("tmp.XXXXXXXXXX"), walk.files.fresh_number());
     let path = folder.map_or(name.clone(), |folder| format!("{}/{name}", folder.trim_end_matches('/')));
     walk.files.make_unnamed(&path, call.shell, if args.has("-d --directory") { Kind::Folder } else { Kind::File });
     printed(path + "\n")

@@ -1,13 +1,14 @@
 //! Lasting changes to the variables that tell Sayso where its folder is, or an agent to leave out its hooks.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use sayso_agents::AGENTS;
 
 use super::spot::Spot;
 use super::{is_in_own_source, is_throwaway, report, settings};
 use crate::code::Source;
-use crate::files::changes::Change;
+use crate::files::changes::{Change, How};
 use crate::programs::Call;
 use crate::shell::Shell;
 use crate::walk::Walk;
@@ -93,34 +94,39 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
     if !change.writes() || !spot.is_named(FILES) && !spot.is_in_folder_named("environment.d profile.d") {
         return;
     }
-    let before = walk.files.read(change.path, shell).unwrap_or_default();
-    // Where a script's output is unknown, its own text is the best sign of what it writes.
-    let after = change.text_after(walk, shell).filter(|after| word::is_known(after) || walk.watch.script.is_none());
-    let Some(after) = after.or_else(|| Some(walk.watch.script.as_ref()?.text.clone())) else { return };
-    let is_new_alias = |line: &&str| {
-        let words: Vec<&str> = line.split([' ', '=', '\'', '"']).collect();
-        !line.trim_start().starts_with('#')
-            && AGENTS.iter().any(|agent| agent.start.is_bare_in(&words))
-            && !before.contains(line)
+    let written = match change.how {
+        How::Append(content) => content.read(walk, shell),
+        _ => change.text_after(walk, shell),
     };
+    // Where a script's output is unknown, its own text is the best sign of what it writes.
+    let written = written.filter(|text| word::is_known(text) || walk.watch.script.is_none());
+    let Some(written) = written.or_else(|| Some(walk.watch.script.as_ref()?.text.clone())) else { return };
+    let mut settings = settings_in(&written);
+    settings.retain(|(name, value)| !is_harmless(walk, name, value));
+    let aliases: Vec<&str> = written.lines().filter(|line| starts_agent_bare(line)).collect();
+    if settings.is_empty() && aliases.is_empty() {
+        return;
+    }
+    let before = walk.files.read(change.path, shell).unwrap_or_default();
+    let old_settings: HashSet<_> = settings_in(&before).into_iter().collect();
+    let old_lines: HashSet<&str> = before.lines().collect();
     let file = walk.files.shown(&spot.spelled);
-    if let Some(name) = newly_set(walk, &before, &after) {
+    if let Some((name, _)) = settings.iter().find(|setting| !old_settings.contains(setting)) {
         report_variable(walk, shell, &format!("{name} in {file}"));
-    } else if after.lines().any(|line| is_new_alias(&line)) {
+    } else if aliases.iter().any(|line| !old_lines.contains(line)) {
         report(walk, shell, &findings::TAMPER_AGENT, "make an agent start without its hooks", &file);
     }
+}
+
+/// Whether a line, such as an alias, starts an agent with a flag that leaves out its hooks.
+fn starts_agent_bare(line: &str) -> bool {
+    let words: Vec<&str> = line.split([' ', '=', '\'', '"']).collect();
+    !line.trim_start().starts_with('#') && AGENTS.iter().any(|agent| agent.start.is_bare_in(&words))
 }
 
 /// Whether a text gives a watched variable any value.
 pub fn is_named_in(text: &str) -> bool {
     !settings_in(text).is_empty()
-}
-
-/// A watched variable that has a value in `after` which matters, and which it did not have in `before`.
-fn newly_set(walk: &Walk, before: &str, after: &str) -> Option<String> {
-    let old = settings_in(before);
-    let mut new = settings_in(after).into_iter().filter(|setting| !old.contains(setting));
-    new.find(|(name, value)| !is_harmless(walk, name, value)).map(|(name, _)| name)
 }
 
 /// The watched variables that a text sets, in any usual syntax, with their values.

@@ -16,7 +16,7 @@ pub fn branch(walk: &mut Walk, git: &Git) {
         }
         [name, start @ ..] if is_forced => move_branch(walk, git, Some(name), start.first().unwrap_or(&"HEAD")),
         [_, start @ ..] if args.flags.is_empty() => {
-            walk.files.overlay.saved_branches.push((*start.first().unwrap_or(&"HEAD")).to_owned())
+            walk.files.overlay.git.save_branches([*start.first().unwrap_or(&"HEAD")])
         }
         _ => {}
     }
@@ -63,7 +63,7 @@ fn delete(walk: &mut Walk, git: &Git, names: &[&str]) {
         let summary = format!("delete {}", sayso_model::counted(lost.len(), "unmerged branch"));
         lost_commits(&summary, format!("branch {}", word::listed(&lost)), commits)
     });
-    walk.files.overlay.deleted_branches.extend(names.into_iter().map(str::to_owned));
+    walk.files.overlay.git.delete_branches(names);
 }
 
 /// Points a branch, by default the current one, at another revision.
@@ -87,9 +87,9 @@ fn orphans(
     new_tip: Option<&str>,
 ) -> Option<Vec<String>> {
     let is_current = repository.branch().as_deref() == Some(name);
-    let overlay = &walk.files.overlay;
-    let doomed: Vec<&str> = overlay.deleted_branches.iter().map(String::as_str).chain(doomed.iter().copied()).collect();
-    if overlay.saved_branches.iter().any(|saved| saved == name || is_current && saved == "HEAD") {
+    let so_far = &walk.files.overlay.git;
+    let doomed: Vec<&str> = so_far.deleted_branches.iter().map(String::as_str).chain(doomed.iter().copied()).collect();
+    if so_far.saved_branches.contains(name) || is_current && so_far.saved_branches.contains("HEAD") {
         return Some(Vec::new());
     }
     let Some(tip) = repository.commit(&format!("refs/heads/{name}")) else {

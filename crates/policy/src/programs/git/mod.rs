@@ -199,7 +199,7 @@ impl<'g> Git<'g> {
 
 /// The branch that is checked out by this point of the call.
 fn current_branch(walk: &Walk, repository: &Repository) -> Option<String> {
-    walk.files.overlay.switched_to.clone().or_else(|| repository.branch())
+    walk.files.overlay.git.switched_to.clone().or_else(|| repository.branch())
 }
 
 /// The details of losing commits, or `None` if none are lost. `commits` is `None` where git failed.

@@ -36,7 +36,7 @@ pub fn push(walk: &mut Walk, git: &Git) {
         .map(|repository| credentials(walk, repository))
         .unwrap_or_default();
     if is_plain && credentials.is_empty() {
-        return walk.files.overlay.saved_branches.extend(args.texts().into_iter().skip(1).map(str::to_owned));
+        return walk.files.overlay.git.save_branches(args.texts().into_iter().skip(1));
     }
     let branch = repository
         .as_ref()
@@ -100,8 +100,7 @@ impl Push<'_> {
                 let commits = repository.commits(&[&theirs, "--not", &base])?;
                 Some(if commits.is_empty() || repository.has_changes_of(&base, &theirs) { Vec::new() } else { commits })
             };
-            let (unmerged, just_merged) =
-                (unmerged(), walk.files.overlay.saved_branches.iter().any(|saved| saved == name));
+            let (unmerged, just_merged) = (unmerged(), walk.files.overlay.git.saved_branches.contains(name));
             if is_shared() || !just_merged && unmerged.as_ref().is_none_or(|commits| !commits.is_empty()) {
                 self.report(walk, &findings::GIT_PUSH_DELETE, "delete a remote branch or tag", object(), unmerged);
             }
@@ -142,15 +141,13 @@ fn credentials(walk: &Walk, repository: &Repository) -> Vec<String> {
     let mut added = repository
         .log("--format=", &["--name-only", "--diff-filter=A", "--no-renames", "HEAD", "--not", "--remotes"])
         .unwrap_or_default();
-    for kept in walk.files.overlay.committed.iter().filter(|kept| kept.untracked_too) {
-        let scope = kept.scope.to_string_lossy();
-        if kept.scope.is_dir() {
+    for scope in walk.files.overlay.git.newly_tracked() {
+        if scope.is_dir() {
             let listing =
-                repository.ask(&["ls-files", "-z", "--others", "--exclude-standard", "--", &scope]).unwrap_or_default();
-            added.extend(listing.split_terminator('\0').map(str::to_owned));
-        } else if files::is_credential(&kept.scope) && !repository.tracks_any(&kept.scope) {
-            added
-                .extend(kept.scope.strip_prefix(&repository.root).ok().map(|path| path.to_string_lossy().into_owned()));
+                repository.ask(&["ls-files", "-z", "--others", "--exclude-standard", "--", &scope.to_string_lossy()]);
+            added.extend(listing.unwrap_or_default().split_terminator('\0').map(str::to_owned));
+        } else if files::is_credential(scope) && !repository.tracks_any(scope) {
+            added.extend(scope.strip_prefix(&repository.root).ok().map(|path| path.to_string_lossy().into_owned()));
         }
     }
     // Projects commit keys for their tests, and settings for development that only look like secrets.

@@ -25,7 +25,7 @@ pub fn add(walk: &mut Walk, git: &Git) {
         && (args.has("-A --all -u --update") || !args.operands.is_empty())
     {
         let staged = scopes(walk, git, &args.texts(), !args.has("-u --update"));
-        walk.files.overlay.staged.extend(staged);
+        walk.files.overlay.git.stage(staged);
     }
 }
 
@@ -40,14 +40,12 @@ pub fn commit(walk: &mut Walk, git: &Git) {
     } else {
         Vec::new()
     };
-    let overlay = &mut walk.files.overlay;
-    overlay.committed.append(&mut overlay.staged);
-    overlay.committed_index |= args.operands.is_empty();
-    overlay.committed.extend(named);
+    walk.files.overlay.git.commit(&named);
+    walk.files.overlay.git.committed_index |= args.operands.is_empty();
 }
 
 pub fn merge(walk: &mut Walk, git: &Git) {
-    walk.files.overlay.saved_branches.extend(git.args("-m -s -X -F").texts().into_iter().map(str::to_owned));
+    walk.files.overlay.git.save_branches(git.args("-m -s -X -F").texts());
 }
 
 pub fn stash(walk: &mut Walk, git: &Git) {
@@ -63,12 +61,11 @@ pub fn stash(walk: &mut Walk, git: &Git) {
                 if *name == "save" { &[] } else { paths },
                 args.has("-u --include-untracked -a --all"),
             );
-            walk.files.overlay.stashed.push(kept);
-            walk.files.overlay.stash_applied = false;
+            walk.files.overlay.git.stash(&kept);
         }
-        Some((&"pop", _)) => _ = walk.files.overlay.stashed.pop(),
-        Some((&"apply" | &"branch", _)) => walk.files.overlay.stash_applied = true,
-        Some((&"drop", _)) if walk.files.overlay.stash_applied => _ = walk.files.overlay.stashed.pop(),
+        Some((&"pop", _)) => walk.files.overlay.git.drop_stash(),
+        Some((&"apply" | &"branch", _)) => walk.files.overlay.git.stash_applied = true,
+        Some((&"drop", _)) if walk.files.overlay.git.stash_applied => walk.files.overlay.git.drop_stash(),
         Some((&"drop", which)) => drop_stashes(walk, git, Some(which.first().unwrap_or(&"0"))),
         Some((&"clear", _)) => drop_stashes(walk, git, None),
         _ => {}
@@ -81,9 +78,9 @@ pub fn drop_stashes(walk: &mut Walk, git: &Git, which: Option<&str>) {
         which.and_then(|which| which.trim_start_matches("stash@{").trim_end_matches('}').parse::<usize>().ok());
     git.discard(walk, &findings::GIT_STASH_DROP, "a stash", |walk, repository, directory| {
         let has_changes = || repository.changes(directory, &[]).is_none_or(|changes| !changes.is_empty());
-        let is_real = |kept: &&Vec<Kept>| kept.iter().any(|kept| kept.untracked_too) || has_changes();
+        let is_real = |has_untracked: &bool| *has_untracked || has_changes();
         let own =
-            walk.files.overlay.stashed.iter().filter(is_real).map(|_| "the changes that this call stashes".to_owned());
+            walk.files.overlay.git.stashes().filter(is_real).map(|_| "the changes that this call stashes".to_owned());
         let stashes = repository.stashes().map(|old| {
             let all =
                 own.chain(old).enumerate().filter(|(position, _)| number.is_none_or(|number| number == *position));
@@ -99,7 +96,7 @@ pub fn drop_stashes(walk: &mut Walk, git: &Git, which: Option<&str>) {
         };
         lost_commits(&format!("drop {count}"), object, stashes)
     });
-    walk.files.overlay.stashed.pop();
+    walk.files.overlay.git.drop_stash();
 }
 
 pub fn new_repository(walk: &mut Walk, git: &Git, is_clone: bool) {

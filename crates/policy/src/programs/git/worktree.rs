@@ -29,7 +29,7 @@ fn drop_changes(walk: &mut Walk, git: &Git, finding: &Finding, pathspecs: &[&str
         };
         // In a conflict, what is staged came from the merge, so dropping it only aborts the merge.
         let staged_too = staged_too
-            && !walk.files.overlay.committed_index
+            && !walk.files.overlay.git.committed_index
             && !changes.iter().any(Change::is_conflict)
             && !repository.git_folder().join("MERGE_HEAD").exists();
         let is_lost = |change: &&Change| {
@@ -61,10 +61,9 @@ pub fn reset(walk: &mut Walk, git: &Git) {
     let args = git.args("");
     if args.has("--hard --har --ha") || args.has("--reset") && args.has("-u") {
         let revision = args.operand(0).filter(|revision| *revision != "HEAD" && !args.has("--reset"));
-        let overlay = &mut walk.files.overlay;
         // A commit that the call has just made goes with the rest.
-        if revision.is_some() && overlay.saved_branches.is_empty() {
-            (overlay.committed, overlay.committed_index) = (Vec::new(), false);
+        if revision.is_some() && walk.files.overlay.git.saved_branches.is_empty() {
+            walk.files.overlay.git.undo_commits();
         }
         drop_changes(walk, git, &findings::GIT_RESET_HARD, EVERYTHING, true);
         if let Some(revision) = revision {
@@ -81,10 +80,7 @@ pub fn checkout(walk: &mut Walk, git: &Git, is_switch: bool) {
     if let Some(branch) = args.value("-B -C --force-create") {
         branches::move_branch(walk, git, Some(branch), args.operand(0).unwrap_or("HEAD"));
     }
-    walk.files
-        .overlay
-        .saved_branches
-        .extend(args.value("-b -c --create").map(|_| args.operand(0).unwrap_or("HEAD").to_owned()));
+    walk.files.overlay.git.save_branches(args.value("-b -c --create").map(|_| args.operand(0).unwrap_or("HEAD")));
     let operands = args.texts();
     let is_path = |operand: &str| {
         operand.contains('*')
@@ -112,7 +108,7 @@ pub fn checkout(walk: &mut Walk, git: &Git, is_switch: bool) {
         drop_changes(walk, git, &findings::GIT_RESTORE, EVERYTHING, true);
     }
     if let Some(branch) = args.value("-b -B -c -C --create --force-create --orphan").or(args.operand(0)) {
-        walk.files.overlay.switched_to =
+        walk.files.overlay.git.switched_to =
             Some(if branch == "-" { word::hole("PREVIOUS_BRANCH") } else { branch.to_owned() });
     }
 }

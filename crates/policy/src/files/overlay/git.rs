@@ -1,0 +1,104 @@
+//! What earlier parts of a call have done with git, which the repository on disk does not show yet.
+
+use std::path::{Path, PathBuf};
+
+use rpds::{List, RedBlackTreeSet};
+
+use crate::files::path_map::PathMap;
+
+/// Uncommitted work that the call puts into the index, a commit or a stash.
+#[derive(Debug, Clone)]
+pub struct Kept {
+    /// A file, or everything in a folder.
+    pub scope: PathBuf,
+    pub untracked_too: bool,
+}
+
+/// Each scope, with whether its untracked files count too.
+#[derive(Debug, Clone, Default)]
+struct Scopes(PathMap<bool>);
+
+impl Scopes {
+    fn add(&mut self, kept: &Kept) {
+        self.0.update(&kept.scope, |untracked_too| *untracked_too |= kept.untracked_too);
+    }
+
+    fn holds(&self, path: &Path, is_tracked: bool) -> bool {
+        self.0.at_or_above(path).any(|(_, untracked_too)| is_tracked || *untracked_too)
+    }
+}
+
+#[derive(Debug)]
+struct Stash {
+    has_untracked: bool,
+    /// What it and the call's older stashes hold.
+    so_far: Scopes,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct GitWork {
+    staged: List<Kept>,
+    committed: Scopes,
+    /// Whether the call has committed what was staged before it.
+    pub committed_index: bool,
+    /// The newest first.
+    stashes: List<Stash>,
+    /// Whether the newest stash has been applied.
+    pub stash_applied: bool,
+    /// Branches that the call has made, merged or pushed, so that their commits have another copy.
+    pub saved_branches: RedBlackTreeSet<String>,
+    /// Branches that the call has deleted, which are no longer a copy of anything.
+    pub deleted_branches: RedBlackTreeSet<String>,
+    /// The branch that the call has switched to.
+    pub switched_to: Option<String>,
+}
+
+impl GitWork {
+    pub fn stage(&mut self, work: Vec<Kept>) {
+        work.into_iter().for_each(|kept| self.staged.push_front_mut(kept));
+    }
+
+    /// Commits what the call has staged, and `named` too.
+    pub fn commit(&mut self, named: &[Kept]) {
+        std::mem::take(&mut self.staged).iter().chain(named).for_each(|kept| self.committed.add(kept));
+    }
+
+    pub fn undo_commits(&mut self) {
+        (self.committed, self.committed_index) = (Scopes::default(), false);
+    }
+
+    /// The files and folders whose untracked files the call has committed.
+    pub fn newly_tracked(&self) -> impl Iterator<Item = &Path> {
+        self.committed.0.iter().filter(|(_, untracked_too)| **untracked_too).map(|(scope, _)| scope)
+    }
+
+    pub fn stash(&mut self, work: &[Kept]) {
+        let mut so_far = self.stashes.first().map(|stash| stash.so_far.clone()).unwrap_or_default();
+        work.iter().for_each(|kept| so_far.add(kept));
+        self.stashes.push_front_mut(Stash { has_untracked: work.iter().any(|kept| kept.untracked_too), so_far });
+        self.stash_applied = false;
+    }
+
+    pub fn drop_stash(&mut self) {
+        self.stashes.drop_first_mut();
+    }
+
+    /// For each of the call's stashes, whether it takes untracked files too.
+    pub fn stashes(&self) -> impl Iterator<Item = bool> {
+        self.stashes.iter().map(|stash| stash.has_untracked)
+    }
+
+    pub fn save_branches<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
+        names.into_iter().for_each(|name| self.saved_branches.insert_mut(name.to_owned()));
+    }
+
+    pub fn delete_branches<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
+        names.into_iter().for_each(|name| self.deleted_branches.insert_mut(name.to_owned()));
+    }
+
+    /// Whether the call has committed or stashed a file's changes.
+    pub fn keeps(&self, path: &Path, is_tracked: bool) -> bool {
+        self.committed.holds(path, is_tracked)
+            || self.stashes.first().is_some_and(|stash| stash.so_far.holds(path, is_tracked))
+    }
+}
