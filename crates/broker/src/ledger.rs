@@ -88,12 +88,17 @@ impl Ledger {
     }
 
     fn covering(&self, request: &Request) -> Option<Vec<Uuid>> {
-        let mut ids = Vec::new();
-        for need in Need::of(&request.actions)? {
+        let able = |need| {
             let on_host = self.grants().filter(|grant| grant.terms.are_for(request.host.as_deref()));
-            let able = on_host.filter(|grant| grant.terms.cover(&request.agent, &request.session, need));
+            on_host.filter(move |grant| grant.terms.cover(&request.agent, &request.session, need))
+        };
+        let mut needs = Need::of(&request.actions)?;
+        let granted = needs.iter().filter_map(|need| able(*need).map(|grant| grant.time).max()).min()?;
+        needs.extend(Need::of_moves_since(&request.actions, granted.try_into().ok()?));
+        let mut ids = Vec::new();
+        for need in needs {
             // A counted use is spent only where nothing else will do.
-            let id = able.min_by_key(|grant| (!ids.contains(&grant.id), grant.terms.uses.is_some()))?.id;
+            let id = able(need).min_by_key(|grant| (!ids.contains(&grant.id), grant.terms.uses.is_some()))?.id;
             if !ids.contains(&id) {
                 ids.push(id);
             }

@@ -1,6 +1,7 @@
 //! The pieces of a call that must each be covered.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use sayso_model::{Action, Class, Effect, Extent};
 
@@ -38,6 +39,19 @@ impl<'a> Need<'a> {
         let asked = actions.iter().filter(|action| action.effect != Effect::Record);
         let needs = asked.map(Self::of_one).collect::<Option<Vec<_>>>()?.concat();
         (!needs.is_empty()).then_some(needs)
+    }
+
+    /// What else a call needs of grants that were made at `granted`: the places from which its files were moved since.
+    pub fn of_moves_since(actions: &'a [Action], granted: SystemTime) -> Vec<Self> {
+        let mut needs = Vec::new();
+        for action in actions.iter().filter(|action| action.effect != Effect::Record) {
+            let Extent::Files { moves, .. } = &action.extent else { continue };
+            for moved in moves.iter().filter(|moved| moved.time > granted) {
+                needs.push(Self::Path(action.class, &moved.from));
+                needs.extend(moved.is_guarded.then_some(Self::Guarded(action.class, &moved.from)));
+            }
+        }
+        needs
     }
 
     fn of_one(action: &'a Action) -> Option<Vec<Self>> {

@@ -1,6 +1,7 @@
 //! What a grant is checked against.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,9 @@ pub enum Extent {
         guarded: Vec<PathBuf>,
         /// Whether some of it was not looked at, so that `guarded` may lack something.
         incomplete: bool,
+        /// The moves by which the session's earlier calls brought some of it there.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        moves: Vec<Move>,
     },
     /// Something other than files.
     Outward {
@@ -31,6 +35,17 @@ pub enum Extent {
     },
 }
 
+/// An earlier move of the user's files. A grant that is older than it was not given for them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Move {
+    /// Where they were.
+    pub from: PathBuf,
+    /// Whether that was a credential, a database or a `.git`.
+    pub is_guarded: bool,
+    /// When the call was made.
+    pub time: SystemTime,
+}
+
 impl Extent {
     /// Whether no grant can cover it.
     pub fn is_unknown(&self) -> bool {
@@ -41,11 +56,12 @@ impl Extent {
     pub fn absorb(&mut self, other: Self) {
         match (self, other) {
             (
-                Self::Files { paths, guarded, incomplete },
-                Self::Files { paths: more, guarded: more_guarded, incomplete: other_incomplete },
+                Self::Files { paths, guarded, incomplete, moves },
+                Self::Files { paths: more, guarded: more_guarded, incomplete: other_incomplete, moves: more_moves },
             ) => {
                 paths.extend(more);
                 guarded.extend(more_guarded);
+                moves.extend(more_moves);
                 *incomplete |= other_incomplete;
             }
             (this, other) if *this != other => *this = Self::Unknown,

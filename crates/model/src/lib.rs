@@ -27,7 +27,7 @@ pub use action::{Action, Effect, Loss, THIS_COMPUTER, Verdict};
 pub use call::{Dialect, Operation, ToolCall};
 pub use class::Class;
 pub use counted::counted;
-pub use extent::Extent;
+pub use extent::{Extent, Move};
 #[cfg(feature = "file")]
 pub use file::{behind_links, is_read_only, replace_file, replace_program};
 pub use limits::GrantLimits;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sayso_model::{Class, Extent};
+use sayso_model::{Class, Extent, Move};
 
 use crate::files::is_credential;
 use crate::findings::{self, Finding};
@@ -28,9 +28,14 @@ pub fn is_guarded(path: &Path) -> bool {
 }
 
 /// The extent of an action on located paths.
-pub fn of_files(paths: Vec<PathBuf>, guarded: Vec<PathBuf>, incomplete: bool) -> Extent {
-    let can_be_sent = paths.iter().chain(&guarded).all(|path| path.to_str().is_some());
-    if can_be_sent && !paths.is_empty() { Extent::Files { paths, guarded, incomplete } } else { Extent::Unknown }
+pub fn of_files(paths: Vec<PathBuf>, guarded: Vec<PathBuf>, incomplete: bool, moves: Vec<Move>) -> Extent {
+    let can_be_sent = !paths.is_empty() && paths.iter().chain(&guarded).all(|path| path.to_str().is_some());
+    if can_be_sent { Extent::Files { paths, guarded, incomplete, moves } } else { Extent::Unknown }
+}
+
+/// The extent of an action on a repository's stashes or branches.
+pub fn of_repository(root: &Path) -> Extent {
+    of_files(vec![root.to_owned()], Vec::new(), false, Vec::new())
 }
 
 /// The extent of an action that names no files, and runs in a located `directory`.

@@ -2,11 +2,11 @@
 
 use std::sync::Barrier;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use sayso_broker::Choice;
 use sayso_consent::{Holder, Question, Scope, Terms};
-use sayso_model::{Class, Extent, Request};
+use sayso_model::{Class, Extent, Move, Request};
 use sayso_protocol::{Ask, Chosen, Decision, Granting, Message};
 use tempfile::{TempDir, tempdir};
 use uuid::Uuid;
@@ -35,7 +35,8 @@ pub fn exports() -> Terms {
 
 fn deleting(path: &str) -> Ask {
     let mut ask = ask(&format!("rm {path}"), 60);
-    ask.request.actions[0].extent = Extent::Files { paths: vec![at(path)], guarded: Vec::new(), incomplete: false };
+    ask.request.actions[0].extent =
+        Extent::Files { paths: vec![at(path)], guarded: Vec::new(), incomplete: false, moves: Vec::new() };
     ask
 }
 
@@ -98,6 +99,29 @@ fn a_covered_call_passes_unasked_and_is_recorded_with_its_grant() {
     assert_eq!(app.history(), ["granted", &format!("consented {id}")]);
     app.assert_asks(deleting("/shop/exports-old/a"));
     app.assert_asks(deleting("/shop/exports/../a"));
+}
+
+#[test]
+fn a_grant_covers_what_was_moved_into_its_folder_only_before_the_click() {
+    let moved = |from: &str, time: SystemTime| {
+        let mut ask = inside();
+        let Extent::Files { moves, .. } = &mut ask.request.actions[0].extent else { panic!("it is about files") };
+        moves.push(Move { from: at(from), is_guarded: false, time });
+        ask
+    };
+    let (app, _folder) = start();
+    let grant = || {
+        let Granting::Granted(grants) = app.propose(exports(), Choice::Approve) else { panic!("nothing was granted") };
+        SystemTime::try_from(grants[0].time).unwrap()
+    };
+    let click = grant();
+    let later = click + Duration::from_secs(1);
+    app.assert_covers(moved("/shop/notes", click));
+    app.assert_covers(moved("/shop/exports/b", later));
+    app.assert_asks(moved("/shop/notes", later));
+    app.shift(2, 2);
+    grant();
+    app.assert_covers(moved("/shop/notes", later));
 }
 
 #[test]

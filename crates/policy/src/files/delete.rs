@@ -1,6 +1,7 @@
 //! Deleting files.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use sayso_paths::text::has_drive;
 
@@ -93,7 +94,11 @@ impl Files<'_> {
     /// Takes located paths away, and returns what had no other copy.
     pub(super) fn lose(&mut self, paths: &[PathBuf]) -> super::Tally {
         self.overlay.rely_on_copies(paths).iter().for_each(|copy| self.note_arrival(copy));
-        let tally = self.measure(paths);
+        let mut tally = self.measure(paths);
+        if !tally.is_empty() {
+            tally.earlier_moves = self.journal().moves_to(&tally.holders);
+            tally.earlier_moves.retain(|moved| moved.is_guarded || !self.is_disposable_place(&moved.from));
+        }
         paths.iter().for_each(|path| self.overlay.put(path, Entry::Gone));
         tally
     }
@@ -103,9 +108,12 @@ impl Files<'_> {
         if self.is_disposable_place(path) && !self.measure(&[path.to_owned()]).is_empty() {
             self.notes.parked(path);
         }
-        if self.overlay.stakes(path).any(|stake| self.journal().made_at(&stake.real).is_none()) {
+        let stakes = self.overlay.stakes(path).filter(|stake| self.journal().made_at(&stake.real).is_none());
+        let users_own: Vec<_> = stakes.collect();
+        if !users_own.is_empty() {
             self.notes.inherited(path);
         }
+        users_own.into_iter().for_each(|stake| self.notes.moved(stake.place, stake.real, SystemTime::now()));
     }
 
     /// Whether a path with holes, or on another machine, is disposable whatever it turns out to be.

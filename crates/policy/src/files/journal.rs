@@ -1,15 +1,17 @@
 //! What a session has made and moved in earlier calls: one JSON line for each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use sayso_model::Move;
 use serde::{Deserialize, Serialize};
 
 use super::path_map::PathMap;
+use crate::extent;
 
 /// How long something that the agent made stays its own scratch.
 const SCRATCH_LIFETIME: Duration = Duration::from_secs(30 * 60);
@@ -29,6 +31,8 @@ enum Note {
     Parked(PathBuf),
     /// What is here came from the user's own files, so it is no scratch however new it looks.
     Inherited(PathBuf),
+    /// The user's own files came to the first path from the second, at that time.
+    Moved(PathBuf, PathBuf, u64),
     /// The human approved a call at that time which may weaken this file of an agent's settings.
     Approved(PathBuf, u64),
 }
@@ -41,6 +45,8 @@ pub struct Journal {
     last_made: Option<SystemTime>,
     inherited: PathMap<()>,
     pub parked: PathMap<()>,
+    /// For each place, where the user's files have come from, and when they last did.
+    arrivals: PathMap<BTreeMap<PathBuf, SystemTime>>,
     approved: PathMap<SystemTime>,
 }
 
@@ -56,7 +62,7 @@ impl Journal {
             !is_made || made <= MAX_MADE
         });
         for mut note in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
-            if let Note::Parked(path) | Note::Inherited(path) = &mut note {
+            if let Note::Parked(path) | Note::Inherited(path) | Note::Moved(path, ..) = &mut note {
                 *path = respelled(path);
             }
             journal.add(&note, None);
@@ -79,6 +85,10 @@ impl Journal {
                 self.made.update(path, |times| times.extend(dated(millis)));
                 self.last_made = self.last_made.max(dated(millis));
             }
+            Note::Moved(to, from, millis) => self.arrivals.update(to, |origins| {
+                let last = dated(millis).max(origins.get(from).copied());
+                origins.extend(last.map(|last| (from.clone(), last)));
+            }),
             Note::Approved(path, millis) => {
                 if let Some(last) = dated(millis).max(self.approved.get(path).copied()) {
                     self.approved.insert(path, last);
@@ -113,6 +123,23 @@ impl Journal {
             .filter(|_| self.inherited.overlapping(path).next().is_none())
     }
 
+    /// The moves that brought the user's files to what is now at these paths, in however many steps.
+    pub fn moves_to(&self, paths: &[PathBuf]) -> Vec<Move> {
+        let arrivals = paths.iter().flat_map(|path| self.arrivals.overlapping(path));
+        let mut pending: Vec<_> = arrivals.filter(|(place, _)| place.exists()).collect();
+        let (mut moves, mut seen) = (Vec::new(), BTreeSet::new());
+        while let Some((place, origins)) = pending.pop() {
+            if !seen.insert(place) {
+                continue;
+            }
+            for (from, time) in origins {
+                moves.push(Move { from: from.clone(), is_guarded: extent::is_guarded(from), time: *time });
+                pending.extend(self.arrivals.overlapping(from));
+            }
+        }
+        moves
+    }
+
     /// Whether a file is in something that the session made lately. A file that was moved in is older than the
     /// note, so it is not.
     pub fn is_scratch(&self, path: &Path, metadata: &Metadata) -> bool {
@@ -145,6 +172,10 @@ impl Notes {
 
     pub fn inherited(&mut self, path: &Path) {
         self.notes.push(Note::Inherited(path.to_owned()));
+    }
+
+    pub fn moved(&mut self, to: PathBuf, from: PathBuf, time: SystemTime) {
+        self.notes.extend(millis(time).map(|millis| Note::Moved(to, from, millis)));
     }
 
     pub fn parked(&mut self, path: &Path) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
-use sayso_model::{Extent, Loss, counted};
+use sayso_model::{Extent, Loss, Move, counted};
 
 use crate::extent;
 
@@ -24,6 +24,8 @@ pub struct Tally {
     pub holders: Vec<PathBuf>,
     /// Where the call has moved some of them, by the time that they are lost.
     pub moved_to: Vec<PathBuf>,
+    /// The moves by which the session's earlier calls put them where they are on disk.
+    pub earlier_moves: Vec<Move>,
     /// The credentials, databases and `.git` folders that would go.
     pub guarded: Vec<PathBuf>,
 }
@@ -53,7 +55,8 @@ impl Tally {
     }
 
     pub fn extent(&self) -> Extent {
-        extent::of_files([self.holders.as_slice(), &self.moved_to].concat(), self.guarded.clone(), self.incomplete)
+        let paths = [self.holders.as_slice(), &self.moved_to].concat();
+        extent::of_files(paths, self.guarded.clone(), self.incomplete, self.earlier_moves.clone())
     }
 
     /// `14 files`, `at least 2,000 files`, `2 commits`.

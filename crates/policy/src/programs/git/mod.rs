@@ -163,7 +163,7 @@ impl<'g> Git<'g> {
         measure: impl FnOnce(&Walk, &Repository, &PathBuf) -> Option<Details>,
     ) {
         self.discard_reaching(walk, finding, what, |walk, repository, directory| {
-            let whole = extent::of_files(vec![repository.root.clone()], Vec::new(), false);
+            let whole = extent::of_repository(&repository.root);
             Some((whole, measure(walk, repository, directory)?))
         });
     }
