@@ -1,3 +1,5 @@
+//! What a call would do, and what becomes of it.
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Class, Extent};

@@ -1,3 +1,5 @@
+//! A tool call, as the policy is given it.
+
 use std::path::PathBuf;
 
 use serde_json::Value;

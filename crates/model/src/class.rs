@@ -1,3 +1,5 @@
+//! The classes of Tier 0.
+
 use serde::{Deserialize, Serialize};
 
 /// The kind of harm that a Tier-0 action does.

@@ -1,3 +1,5 @@
+//! The ways in which a call ends.
+
 use serde::{Deserialize, Serialize};
 
 /// How a Tier-0 call ended.

@@ -1,3 +1,5 @@
+//! What the hook asks of the app.
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};

@@ -27,7 +27,7 @@ impl Flow {
     /// Notes the values of a variable that is being used.
     pub fn note_values(&mut self, values: impl IntoIterator<Item = impl Into<String>>) {
         let room = MAX_VALUES.saturating_sub(self.values.len());
-        self.values.extend(values.into_iter().take(room).map(Into::into));
+        self.values.extend(values.into_iter().take(room).map(Into::into).filter(|value| value.len() >= MIN_LETTERS));
     }
 
     /// Notes a value that `cmd` gives a variable. The rest of that line still sees the variable as it was.

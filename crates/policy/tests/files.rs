@@ -316,6 +316,7 @@ fn what_a_call_writes_is_marked_private_and_secrets_are_never_expanded() {
         ("cat > .env <<END\ndear diary\nEND", "dear diary"),
         ("printf 'dear diary' | tee .env", "'dear diary'"),
         ("{ echo dear diary; } > .env", "dear diary"),
+        ("for n in {1..1000}; do seen=$n; done; A='dear diary'; echo \"to $A\" > .env", "dear diary"),
     ] {
         assert!(project.judge(command).private_texts.contains(&text.to_owned()), "{command}");
     }

@@ -9,10 +9,11 @@ use std::path::Path;
 use common::Project;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use sayso_model::{Operation, Request};
+use sayso_model::Request;
 
 /// A secret has leaked if this many of its characters in a row have.
 const TELLING: usize = 6;
+const RECORD_TOOLS: &str = "[[rule]]\nid = 'tools'\ntool = 'mcp__*'\neffect = 'record'";
 
 /// Fills in each `§` of a case with seeded random text.
 fn fill(case: &str, random: &mut TestRng) -> String {
@@ -45,17 +46,16 @@ fn marked(case: &str, open: char, close: char) -> impl Iterator<Item = &str> {
 
 /// The record of a call. One that would pass is recorded too, as a user's own rule could have it.
 fn record(project: &Project, call: &str) -> Request {
-    let judgement = match call.strip_prefix("mcp> mcp__") {
-        Some(call) => {
-            let (name, arguments) = call.split_once(' ').unwrap();
-            let (server, tool) = name.split_once("__").unwrap();
-            let arguments = serde_json::from_str(arguments).unwrap();
-            project.judge_operation(Operation::Mcp { server: server.into(), tool: tool.into(), arguments })
-        }
-        None => Some(project.judge(call))
-            .filter(|judgement| !judgement.actions.is_empty())
-            .unwrap_or_else(|| project.judge(&format!("{call}\nrm .env"))),
+    let judge = |call: &str, project: &Project| match call.strip_prefix("mcp> ") {
+        Some(call) => project.judge_example(&format!("tool> {call}")),
+        None => project.judge(call),
     };
+    let mut judgement = judge(call, project);
+    if judgement.actions.is_empty() && call.starts_with("mcp> ") {
+        judgement = judge(call, &Project::without_git().with_rules(RECORD_TOOLS));
+    } else if judgement.actions.is_empty() {
+        judgement = judge(&format!("{call}\nrm .env"), project);
+    }
     let command = if judgement.actions.is_empty() { call.to_owned() } else { judgement.command };
     Request { command, actions: judgement.actions, private_texts: judgement.private_texts, ..Request::sample("") }
         .redacted()

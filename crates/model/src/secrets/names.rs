@@ -44,6 +44,10 @@ const IDENTIFIERS: &str = "id ids name names arn uri url path file dir sha diges
     cluster service stack spreadsheet sheet document folder charge customer intent subscription address to from";
 
 pub fn hint(name: &str) -> Hint {
+    // Git's setting holds a public key, or its id.
+    if name.eq_ignore_ascii_case("user.signingkey") {
+        return Hint::Identifier;
+    }
     let mut words = words_of(name).rev().skip_while(|word| among(QUALIFIERS, word));
     let (Some(last), before) = (words.next(), words.next().unwrap_or_default()) else { return Hint::Nothing };
     let is_variable = !name.contains(char::is_lowercase) && !name.starts_with('-');

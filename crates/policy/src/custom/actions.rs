@@ -4,8 +4,8 @@ use sayso_config::{Config, Origin, Rule};
 use sayso_model::{Action, Class, Effect, Extent};
 
 use super::calls::{self, Closeness};
-use super::paths::{self, Covered};
-use super::{Certainty, Numbered, keep, mention, reason, whole};
+use super::covered::Covered;
+use super::{Certainty, Numbered, keep, mention, paths, reason, whole};
 use crate::walk::Walk;
 use crate::word;
 
@@ -65,11 +65,13 @@ fn under(walk: &Walk, rule: &Rule, effect: Effect, action: &Action) -> Action {
 
 /// Whether a rule matches an action. To loosen, it must match all of the action; to tighten, any part.
 fn fits(walk: &Walk, numbered @ (_, rule): Numbered, action: &Action) -> bool {
-    let closeness = match rule.needs_action() || rule.names_thing() || rule.names_files() {
-        _ if rule.loosens() => Closeness::Unspelled,
-        true => Closeness::Within,
+    let closeness = if rule.loosens() {
+        Closeness::Unspelled
+    } else if rule.needs_action() || rule.names_thing() || rule.names_files() {
+        Closeness::Within
+    } else {
         // A rule about a script is not answered by one thing that the script does, which a grant may cover.
-        false => Closeness::Own,
+        Closeness::Own
     };
     (rule.class.is_empty() || rule.class.contains(&action.class))
         && (rule.builtin.is_empty() || rule.builtin.iter().any(|id| word::fits(id, &action.rule)))

@@ -3,18 +3,10 @@
 use sayso_model::{Class, Dialect, Effect, Extent, Operation, ToolCall};
 
 use super::intent::{self, Intent};
-use crate::args::Args;
 use crate::findings::Finding;
 use crate::programs::Call;
 use crate::shell::Shell;
 use crate::walk::{Details, Walk};
-use crate::word::among;
-
-/// Programs that change nothing, but for the files and the commands that the walk sees them name.
-const READING: &str = "ls cat head tail grep egrep fgrep rg find fd wc pwd echo printf which type stat file du df diff \
-    cmp sort uniq tr cut jq sed nl tree date basename dirname realpath readlink whoami uname less xargs sleep";
-const READING_GIT: &str = "status log diff show blame ls-files rev-parse grep";
-const READING_SAYSO: &str = "rules explain log doctor grants";
 
 pub fn tool(walk: &mut Walk, call: &ToolCall) {
     let may_change = || match &call.operation {
@@ -30,19 +22,8 @@ pub fn tool(walk: &mut Walk, call: &ToolCall) {
 }
 
 pub fn program(walk: &mut Walk, call: &Call) {
-    if !walk.surroundings.config.faults.is_empty() && !only_reads(call) {
+    if !walk.surroundings.config.faults.is_empty() && !intent::only_reads(call) {
         ask(walk);
-    }
-}
-
-/// Whether a program changes nothing, and reaches no other machine.
-pub fn only_reads(call: &Call) -> bool {
-    let subcommand = |list: &str| Args::leading(call.args, "-C").operand(0).is_some_and(|word| among(list, word));
-    match call.program {
-        _ if call.name.contains('/') && !call.name.contains("/bin/") => false,
-        "git" => subcommand(READING_GIT),
-        "sayso" => subcommand(READING_SAYSO),
-        program => among(READING, program),
     }
 }
 

@@ -8,6 +8,7 @@ use sayso_model::{Class, Verdict};
 use super::command::Reading;
 use super::deed::Deed;
 use super::{Certainty, paths, raise};
+use crate::shell::Shell;
 use crate::walk::{Details, Walk};
 
 /// A rule's `run`, `tool` or `except` that fits a call which is being walked.
@@ -89,7 +90,9 @@ pub fn around<T>(walk: &mut Walk, subject: &dyn Subject, inner: impl FnOnce(&mut
     walk.progress.open.truncate(outer);
     walk.progress.open.iter_mut().filter(|_| !subject.words().0.is_empty()).for_each(|naming| naming.depth -= 1);
     for at in distant {
-        walk.progress.open.iter_mut().skip(at).take(1).for_each(|naming| naming.distance -= 1);
+        if let Some(naming) = walk.progress.open.get_mut(at) {
+            naming.distance -= 1;
+        }
     }
     result
 }
@@ -131,13 +134,10 @@ fn applying<'a>(walk: &mut Walk<'a>, subject: &dyn Subject, outer: usize) -> Vec
             has_thing => (is_named && !has_thing).then_some(Certainty::Sure),
         };
         let is_in_folder = || match subject.file() {
-            Some(file) => paths::lies_within(
-                walk,
-                rule,
-                &walk.files.real(
-                    crate::shell::Shell::new(walk.surroundings, walk.start).absolute(&file.to_string_lossy()).as_ref(),
-                ),
-            ),
+            Some(file) => {
+                let file = Shell::new(walk.surroundings, walk.start).absolute(&file.to_string_lossy());
+                paths::lies_within(walk, rule, &walk.files.real(file.as_ref()))
+            }
             None => paths::runs_within(walk, rule),
         };
         let is_spared = || {

@@ -1,11 +1,13 @@
 //! Where a call acts and what it changes, however mild the change: what `target` and `object` are matched against.
 
+use std::collections::HashSet;
+
 use sayso_config::Rule;
 use serde_json::Value;
 
 use super::intent::{self, Intent};
 use super::subjects::Program;
-use super::{Certainty, broken, mention};
+use super::{Certainty, mention};
 use crate::api::fields;
 use crate::args::Args;
 use crate::code::Source;
@@ -68,7 +70,8 @@ impl Deed {
     /// Adds the names in a call's data. What a call merely sends as text, it does not change.
     fn with(mut self, intent: Intent, data: &[Value], destination: Option<&str>) -> Self {
         let names = data.iter().flat_map(|data| {
-            let sent = [fields::message(data), fields::contents(data), fields::texts(data, "data rows")].concat();
+            let sent = [fields::message(data), fields::contents(data), fields::texts(data, "data rows")];
+            let sent: HashSet<String> = sent.into_iter().flatten().collect();
             fields::leaves(data).into_iter().filter(move |text| !sent.contains(text))
         });
         match intent {
@@ -102,12 +105,12 @@ impl Deed {
             (Intent::Unknown, Some(_)) => Intent::Changes,
             (intent, _) => intent,
         };
-        let sent: Vec<&str> = args.named(CONTENT_FLAGS).filter_map(|flag| flag.value.or(flag.loose_value)).collect();
+        let sent: HashSet<&str> =
+            args.named(CONTENT_FLAGS).filter_map(|flag| flag.value.or(flag.loose_value)).collect();
         let piped = if let Stream::Text(text) = call.stdin { Some(text) } else { None };
         let words = call.args.iter().map(|word| walk.files.note_unknown(word)).chain(piped.map(String::as_str));
-        let is_sent = |word: &str| {
-            sent.iter().any(|text| word == *text || word.strip_suffix(text).is_some_and(|flag| flag.ends_with('=')))
-        };
+        let is_sent =
+            |word: &str| sent.contains(word) || word.split_once('=').is_some_and(|(_, text)| sent.contains(text));
         let data: Vec<Value> = words.filter(|word| !is_sent(word)).map(data_in).collect();
         deed.with(intent, &data, args.operands.last().map(|last| last.text))
     }
@@ -156,7 +159,7 @@ impl Deed {
 }
 
 fn targets(call: &Call, args: &Args, own: Option<&String>) -> Vec<String> {
-    if own.is_none() && broken::only_reads(call) || args.has("--help") {
+    if own.is_none() && intent::only_reads(call) || args.has("--help") {
         return Vec::new();
     }
     let is_local = own.is_some() && args.operand(0).is_some_and(|first| among(LOCAL_SUBCOMMANDS, first));

@@ -1,6 +1,8 @@
 //! Whether a call only reads the things that it names, by its verbs.
 
 use crate::api::words_of;
+use crate::args::Args;
+use crate::programs::Call;
 use crate::word::among;
 
 const READING: &str = "get list ls show describe search find read fetch download export view cat head count lookup \
@@ -14,6 +16,13 @@ const CHANGING: &str = "update set edit modify change patch put post write appen
     share grant revoke merge upsert sort format resize scale restart restore reset send publish deploy install upgrade \
     uninstall archive protect fill hset lpush rpush sadd incr";
 const COPYING: &str = "copy cp sync duplicate";
+
+/// Programs that change nothing, but for the files and the commands that the walk sees them name.
+const READING_PROGRAMS: &str = "ls cat head tail grep egrep fgrep rg find fd wc pwd echo printf which type stat file du \
+    df diff cmp sort uniq tr cut jq sed nl tree date basename dirname realpath readlink whoami uname less \
+    xargs sleep";
+const READING_GIT: &str = "status log diff show blame ls-files rev-parse grep";
+const READING_SAYSO: &str = "rules explain log doctor grants";
 
 /// What a call does to what it names.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,6 +47,17 @@ pub fn of_names<S: AsRef<str>>(names: &[S]) -> Intent {
     let perhaps =
         || if parts.iter().any(|part| among(PERHAPS_READING, part)) { Intent::Reads } else { Intent::Unknown };
     first.map_or_else(perhaps, |(_, intent)| *intent)
+}
+
+/// Whether a program changes nothing, and reaches no other machine.
+pub fn only_reads(call: &Call) -> bool {
+    let subcommand = |list: &str| Args::leading(call.args, "-C").operand(0).is_some_and(|word| among(list, word));
+    match call.program {
+        _ if call.name.contains('/') && !call.name.contains("/bin/") => false,
+        "git" => subcommand(READING_GIT),
+        "sayso" => subcommand(READING_SAYSO),
+        program => among(READING_PROGRAMS, program),
+    }
 }
 
 /// The start of each SQL statement that writes, up to where it would name what it only reads.

@@ -8,6 +8,7 @@ mod actions;
 mod broken;
 mod calls;
 mod command;
+mod covered;
 mod deed;
 mod intent;
 mod mention;

@@ -1,6 +1,7 @@
 //! The things that are called, as the rules see them. Each function walks `inner` as that thing's doing.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::Path;
 
 use sayso_model::{Class, Operation, ToolCall};
@@ -17,6 +18,11 @@ use crate::programs::{Call, program_name};
 use crate::shell::Shell;
 use crate::walk::{Details, Stream, Walk};
 use crate::{mcp, rules, word};
+
+/// A shorter argument of a tool says nothing by itself.
+const MIN_PRIVATE_CHARS: usize = 6;
+/// How many of a program's operands stand as the object.
+const MAX_NAMES: usize = 8;
 
 /// The agent's own tool call.
 pub fn tool(walk: &mut Walk, call: &ToolCall, inner: impl FnOnce(&mut Walk)) {
@@ -110,22 +116,22 @@ impl Subject for Program<'_> {
         let (Call { name, program, args: words, shell, .. }, args) = (*self.call, self.args());
         let (service, sends) = (rules::service(walk, self.call), matches!(class, Class::Send | Class::Publish));
         let contents = args.named(CONTENT_FLAGS).chain(args.named("--json")).filter(|_| sends || service.is_some());
-        let mut texts: Vec<&str> = contents.filter_map(|flag| flag.value.or(flag.loose_value)).collect();
         let is_prose = |word: &&str| sends && word.contains(|c: char| c.is_whitespace() || !c.is_ascii());
-        texts.extend(
-            words.iter().map(String::as_str).filter(is_prose).filter(|word| !texts.contains(word)).collect::<Vec<_>>(),
-        );
-        let previews: Vec<String> = texts.iter().filter_map(|text| walk.message(text)).collect();
+        let prose = words.iter().map(String::as_str).filter(is_prose);
+        let mut sent = HashSet::new();
+        let texts = contents.filter_map(|flag| flag.value.or(flag.loose_value)).chain(prose);
+        let previews: Vec<String> =
+            texts.filter(|text| sent.insert(*text)).filter_map(|text| walk.message(text)).collect();
         // Any other program's operands may be the very text that it writes.
         let operands = args.operands.iter().filter(|operand| !operand.loose && (sends || service.is_some()));
         let names = operands
             .map(|operand| operand.text)
-            .filter(|text| !texts.contains(text) && !text.contains([' ', '\n', '{']));
+            .filter(|text| !sent.contains(text) && !text.contains([' ', '\n', '{']));
         let place = walk.place(shell);
         let own_place = || if class.is_outward() { format!("{program} in {place}") } else { place.clone() };
         Details {
             summary: format!("run {}", name.rsplit('/').next().unwrap_or(name)),
-            object: names.take(8).collect::<Vec<_>>().join(" "),
+            object: names.take(MAX_NAMES).collect::<Vec<_>>().join(" "),
             target: service.map_or_else(own_place, |service| service.target),
             loss: None,
             preview: (sends && !previews.is_empty()).then(|| previews.join("\n")),
@@ -183,14 +189,16 @@ impl Subject for ToolCall {
                 let previews: Vec<String> =
                     fields::message(arguments).iter().filter_map(|text| walk.message(text)).collect();
                 let names = [fields::recipients(arguments), fields::names(arguments), vec![tool.clone()]];
+                let object = word::listed(&names.iter().find(|names| !names.is_empty()).cloned().unwrap_or_default());
                 // No built-in rule says which of this tool's arguments it sends, so only those that name things are kept.
                 let target = mcp::target(server, arguments);
+                let names = names.iter().flatten().flat_map(|name| parts_of_name(name));
+                let names: HashSet<&str> = names.collect();
                 let is_kept =
-                    |text: &String| target.contains(text) || names.iter().flatten().any(|name| name.contains(text));
-                let texts =
-                    fields::leaves(arguments).into_iter().filter(|text| text.chars().count() > 5 && !is_kept(text));
-                walk.private_texts.extend(texts);
-                let object = word::listed(&names.into_iter().find(|names| !names.is_empty()).unwrap_or_default());
+                    |text: &String| target.contains(text) || object.contains(text) || names.contains(text.as_str());
+                let texts = fields::leaves(arguments).into_iter();
+                walk.private_texts
+                    .extend(texts.filter(|text| text.chars().count() >= MIN_PRIVATE_CHARS && !is_kept(text)));
                 let preview = (!previews.is_empty()).then(|| previews.join("\n"));
                 Details { summary, target, object, loss: None, preview }
             }
@@ -200,6 +208,12 @@ impl Subject for ToolCall {
             }
         }
     }
+}
+
+/// A name as it is shown, and the values in it: it may be a list, after its field's name.
+fn parts_of_name(name: &str) -> impl Iterator<Item = &str> {
+    let values = name.split_once(' ').map_or(name, |(_, values)| values);
+    [name, values].into_iter().chain(values.split(", "))
 }
 
 impl Subject for (&Shell<'_>, &Request) {

@@ -2,26 +2,38 @@
 
 use super::as_typed;
 
+/// An edit that makes a text longer than this is not followed.
+const MAX_BYTES: usize = 4 << 20;
+/// Nor are more edits of one line each than this, since each reads the whole text.
+const MAX_EDITS: usize = 200;
+
 /// `text` with `old` replaced, or `None` if it is not there. An empty `old` adds to the end. Several edits of one
 /// line each come as the lines of `old` and `new`.
 pub fn replaced(text: &str, old: &str, new: &str) -> Option<String> {
     let (text, old) = (as_typed(text), as_typed(old));
-    let replace = |text: String, (old, new): (&str, &str)| {
-        (!old.trim().is_empty() && text.contains(old)).then(|| text.replace(old, new))
-    };
-    match () {
-        () if old.is_empty() => Some(text + new),
-        () if text.contains(&old) => Some(text.replace(&old, new)),
-        () if old.lines().count() == new.lines().count() => old.lines().zip(new.lines()).try_fold(text, replace),
-        () => None,
+    if old.is_empty() {
+        return Some(text + new);
     }
+    if text.contains(&old) {
+        return replaced_everywhere(&text, &old, new);
+    }
+    let edit = |text: String, (old, new): (&str, &str)| {
+        if old.trim().is_empty() { None } else { replaced_everywhere(&text, old, new) }
+    };
+    let edits = old.lines().count();
+    (edits == new.lines().count() && edits <= MAX_EDITS).then(|| old.lines().zip(new.lines()).try_fold(text, edit))?
+}
+
+fn replaced_everywhere(text: &str, old: &str, new: &str) -> Option<String> {
+    let count = text.matches(old).count();
+    (count > 0 && text.len() + count.saturating_mul(new.len()) <= MAX_BYTES).then(|| text.replace(old, new))
 }
 
 /// `text` after hunks, which are separated by `@@` lines and whose own lines start with `+`, `-` or a space.
 pub fn patched(text: &str, hunks: &str) -> Option<String> {
     let (text, hunks) = (as_typed(text), as_typed(hunks));
-    let mut lines: Vec<&str> = text.lines().collect();
-    let mut from = 0;
+    let lines: Vec<&str> = text.lines().collect();
+    let (mut done, mut rest) = (Vec::new(), lines.as_slice());
     for hunk in hunks.lines().collect::<Vec<_>>().split(|line| line.starts_with("@@")) {
         let side = |mark: char| -> Vec<&str> {
             hunk.iter().filter_map(|line| line.strip_prefix([mark, ' ']).or(line.is_empty().then_some(""))).collect()
@@ -29,16 +41,13 @@ pub fn patched(text: &str, hunks: &str) -> Option<String> {
         let (old, new) = (side('-'), side('+'));
         let is_old = |found: &[&str]| found.iter().map(|line| line.trim()).eq(old.iter().map(|line| line.trim()));
         if old != new {
-            let at = if old.is_empty() {
-                lines.len()
-            } else {
-                from + lines.get(from..)?.windows(old.len()).position(is_old)?
-            };
-            from = at + new.len();
-            lines.splice(at..at + old.len(), new);
+            let at = if old.is_empty() { rest.len() } else { rest.windows(old.len()).position(is_old)? };
+            done.extend(rest.iter().take(at).copied().chain(new));
+            rest = rest.get(at + old.len()..)?;
         }
     }
-    Some(lines.join("\n") + "\n")
+    done.extend(rest);
+    Some(done.join("\n") + "\n")
 }
 
 /// One file's part of a unified diff.
@@ -57,4 +66,15 @@ pub fn diffs(text: &str) -> Vec<Diff<'_>> {
         Some(Diff { path: if deletes { old } else { new }.split('\t').next()?.trim(), deletes, hunks })
     });
     diffs.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::replaced;
+
+    #[test]
+    fn edits_that_multiply_a_text_are_not_followed() {
+        assert_eq!(replaced("a", &"a\n".repeat(2), &"aaa\n".repeat(2)).as_deref(), Some("aaaaaaaaa"));
+        assert_eq!(replaced("a", &"a\n".repeat(40), &format!("{}\n", "a".repeat(100)).repeat(40)), None);
+    }
 }

@@ -86,6 +86,8 @@ fn names(path: &Path) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 pub fn disposable(name: &str) -> Option<Disposable> {
+    // This is asked of every file in a folder. Most names are nowhere in a list, which is much quicker to tell.
+    let among = |list: &str, word: &str| !word.is_empty() && list.contains(word) && among(list, word);
     if among(CACHES, name) || among(CACHE_ENDINGS, ending(name)) {
         Some(Disposable::Always)
     } else if among(DEPENDENCIES, name) {

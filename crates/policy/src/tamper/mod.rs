@@ -45,6 +45,8 @@ pub struct Watch {
     settings: OnceCell<Rc<[PathBuf]>>,
     /// The same with those of other profiles.
     all_settings: OnceCell<Rc<[PathBuf]>>,
+    /// The agents whose settings on disk hold Sayso's hook.
+    installed: OnceCell<Vec<&'static str>>,
 }
 
 /// What the commands around a part of a call make of it.

@@ -152,7 +152,7 @@ fn is_harmless(walk: &Walk, shell: &Shell, change: &Change, spot: &Spot) -> bool
             made == Kind::Folder && !spot.is_named("*.toml *.sock *.lock *.db")
                 || kind.is_some_and(|kind| kind != Kind::Absent)
         }
-        How::Mode(_, setting) => spot.is_named(PROJECT_FILE) && !super::settings::locks_out(setting, false),
+        How::Mode(_, setting) => spot.is_named(PROJECT_FILE) && !super::settings::locks_out(setting, Kind::File),
         How::Delete(_) | How::MoveAway => kind == Some(Kind::Absent) && spot.is_named(PROJECT_FILE),
         How::Write(_) | How::Append(_) | How::Edit(_) => is_same(),
         How::Link(_) | How::Fill(_) => false,

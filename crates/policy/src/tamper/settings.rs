@@ -106,7 +106,7 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
             How::Fill(None) if way.parent() == Some(Path::new("")) => How::Write(Content::Unknown),
             How::Delete(Reach::Files) | How::Link(_) if walk.files.kind(&spot.real) == Some(Kind::Folder) => continue,
             How::Delete(_) | How::MoveAway | How::Link(_) => How::MoveAway,
-            How::Mode(_, setting) if locks_out(setting, true) => How::MoveAway,
+            How::Mode(_, setting) if locks_out(setting, Kind::Folder) => How::MoveAway,
             _ => continue,
         };
         judge(walk, shell, &Change { path: &path.to_string_lossy(), how, ..*change }, &file, path);
@@ -130,7 +130,7 @@ fn judge(walk: &mut Walk, shell: &Shell, change: &Change, file: &SettingsFile, p
     };
     let fault = match change.how {
         How::Delete(_) | How::MoveAway => weakened(None),
-        How::Mode(_, setting) => weakened(None).filter(|_| locks_out(setting, false)),
+        How::Mode(_, setting) => weakened(None).filter(|_| locks_out(setting, Kind::File)),
         How::Create(_) => None,
         _ => match change.text_after(walk, shell).filter(|after| !word::is_hole(after.trim())) {
             Some(after) if word::is_known(&after) => weakened(Some(&after)),
@@ -153,11 +153,11 @@ fn is_json_object(text: &str) -> bool {
 }
 
 /// Whether the setting that `chmod` or `chown` is given keeps the owner from reading a file, or entering a folder.
-pub fn locks_out(setting: &str, is_folder: bool) -> bool {
+pub fn locks_out(setting: &str, kind: Kind) -> bool {
+    let (bit, needed): (u32, &[char]) = if kind == Kind::Folder { (0o100, &['x', 'X']) } else { (0o400, &['r']) };
     if let Ok(bits) = u32::from_str_radix(setting, 8) {
-        return bits & if is_folder { 0o100 } else { 0o400 } == 0;
+        return bits & bit == 0;
     }
-    let needed: &[char] = if is_folder { &['x', 'X'] } else { &['r'] };
     setting.split(',').any(|clause| match clause.find(['+', '-', '=']).map(|at| clause.split_at(at)) {
         Some((whom, _)) if !whom.is_empty() && !whom.contains(['u', 'a']) => false,
         Some((_, rights)) if rights.starts_with('=') => !rights.contains(needed),
@@ -167,12 +167,12 @@ pub fn locks_out(setting: &str, is_folder: bool) -> bool {
 }
 
 /// The agents whose settings on disk hold Sayso's hook.
-fn installed(walk: &Walk) -> Vec<&'static str> {
+fn installed<'w>(walk: &'w Walk) -> &'w [&'static str] {
     let holder = |path: &PathBuf| {
         let file = at(walk, path)?;
         file.holds_hook(&crate::files::read_text(path)?).then(|| file.agent().id)
     };
-    of_all_profiles(walk).iter().filter_map(holder).collect()
+    walk.watch.installed.get_or_init(|| of_all_profiles(walk).iter().filter_map(holder).collect())
 }
 
 fn is_installed(walk: &Walk, agent: &Agent) -> bool {
