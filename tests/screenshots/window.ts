@@ -144,10 +144,11 @@ export async function photographWindow(desktop: Desktop, user: User, shoot: Shoo
 
   await desktop.xdotool("windowsize", "--sync", id, 1120, 720);
   await page.go("History");
-  const { several, hostile, enormous } = examples(user.project);
-  for (const [kind, example] of Object.entries({ several, hostile, enormous })) {
-    await miss(example);
-    await page.openCall(example.command.slice(0, 5));
+  for (const [kind, start] of Object.entries({ several: "npm run reset &&", hostile: "rm 'a", enormous: "rm ab" })) {
+    await miss(examples(user.project)[kind]);
+    // Its place among the missed calls moves the list, and a click would land on the wrong row.
+    await page.shows(".missed", start);
+    await page.openCall(start);
     await view(kind, ".detail");
   }
   await alter(user, "ALTER TABLE calls RENAME TO lost");
