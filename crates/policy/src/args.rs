@@ -7,6 +7,8 @@ use crate::word;
 pub struct Syntax<'a> {
     /// The flags that take a value, separated by spaces.
     pub values: &'a str,
+    /// If given, these are the only long flags that take no value.
+    pub long_switches: Option<&'a str>,
     /// Whether `-abc` is one flag.
     pub single_dash: bool,
     pub ignore_case: bool,
@@ -22,6 +24,7 @@ impl Syntax<'_> {
 
     fn takes_value(&self, flag: &str) -> bool {
         self.values.split_ascii_whitespace().any(|listed| self.same_flag(listed, flag))
+            || self.long_switches.is_some_and(|switches| flag.starts_with("--") && !word::among(switches, flag))
     }
 }
 
@@ -36,6 +39,13 @@ pub struct Flag<'a> {
     switched_off: bool,
     /// Its place among the words.
     pub position: usize,
+}
+
+impl<'a> Flag<'a> {
+    /// Its value, or else the word that may be.
+    pub fn possible_value(&self) -> Option<&'a str> {
+        self.value.or(self.loose_value)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -110,6 +120,12 @@ impl<'a> Args<'a> {
         }
     }
 
+    /// The same without the flags from the word at `end` on.
+    pub fn with_flags_before(&self, end: usize) -> Self {
+        let flags = self.flags.iter().take_while(|flag| flag.position < end).cloned().collect();
+        Self { flags, operands: self.operands.clone(), ..*self }
+    }
+
     /// The flags that have one of `names`, which are separated by spaces.
     pub fn named(&self, names: &str) -> impl Iterator<Item = &Flag<'a>> {
         self.flags.iter().filter(move |flag| {
@@ -143,14 +159,17 @@ impl<'a> Args<'a> {
         self.operands.get(number).and_then(|operand| self.words.get(operand.position..)).unwrap_or_default()
     }
 
-    /// Whether a flag that nearly every tool understands makes the call a rehearsal.
     pub fn is_rehearsal(&self) -> bool {
+        self.rehearsal_flag().is_some()
+    }
+
+    /// The flag, of those that nearly every tool understands, that makes the call a rehearsal.
+    pub fn rehearsal_flag(&self) -> Option<&Flag<'a>> {
         const FLAGS: &str = "dry-run dryrun dry_run dry what-if whatif help noop simulate pretend validate-only";
         let rehearses = |flag: &Flag| word::among(FLAGS, &flag.name.trim_start_matches('-').to_ascii_lowercase());
-        let undone =
-            |flag: &Flag| flag.switched_off || matches!(flag.value.or(flag.loose_value), Some("false" | "none"));
+        let undone = |flag: &Flag| flag.switched_off || matches!(flag.possible_value(), Some("false" | "none"));
         // The last one counts: `--dry-run --dry-run=false` and `--dry-run --no-dry-run` are the real thing.
         let last = self.flags.iter().rev().find(|flag| rehearses(flag) || flag.name == "--no-dry-run");
-        last.is_some_and(|flag| rehearses(flag) && !undone(flag))
+        last.filter(|flag| rehearses(flag) && !undone(flag))
     }
 }

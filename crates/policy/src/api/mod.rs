@@ -24,6 +24,12 @@ pub fn words_of(name: &str) -> Vec<String> {
     name.to_snake_case().split('_').filter(|part| !part.is_empty()).take(MAX_WORDS).map(str::to_owned).collect()
 }
 
+/// Keeps the parts of a message out of the record, and returns the first lines of each for the dialog.
+pub fn preview(walk: &mut Walk, texts: &[String]) -> Option<String> {
+    let previews: Vec<String> = texts.iter().filter_map(|text| walk.message(text)).collect();
+    (!previews.is_empty()).then(|| previews.join("\n"))
+}
+
 /// One operation, as the general rule sees it.
 #[derive(Debug, Clone, Copy)]
 pub struct Operation<'o> {
@@ -54,7 +60,7 @@ impl Operation<'_> {
         let is_message = matches!(finding.class, Class::Send | Class::Publish);
         let texts = if is_message { fields::message(self.arguments) } else { Vec::new() };
         walk.private_texts.extend(fields::contents(self.arguments));
-        let previews: Vec<String> = texts.iter().filter_map(|text| walk.message(text)).collect();
+        let preview = preview(walk, &texts);
         let mut names = if finding.class == Class::Send { fields::recipients(self.arguments) } else { Vec::new() };
         if names.is_empty() {
             names = fields::names(self.arguments);
@@ -64,7 +70,7 @@ impl Operation<'_> {
             target: self.target.to_owned(),
             object: if names.is_empty() { self.object.to_owned() } else { word::listed(&names) },
             loss: None,
-            preview: (!previews.is_empty()).then(|| previews.join("\n")),
+            preview,
         };
         walk.report(finding, details);
     }

@@ -5,6 +5,7 @@ mod script;
 pub mod tokens;
 
 pub use query::database_target;
+pub use query::file::{is_disposable_database, note_sql};
 pub use query::sql::reads_as_sql;
 pub use script::rewritten;
 

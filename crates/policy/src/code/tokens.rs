@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use sqlparser::dialect::{Dialect, SnowflakeDialect};
-use sqlparser::tokenizer::{Token as Raw, TokenWithSpan, Tokenizer};
+use sqlparser::tokenizer::{Location, Token as Raw, TokenWithSpan, Tokenizer};
 
 use crate::word;
 
@@ -86,6 +86,8 @@ pub struct Token {
     pub text: String,
     /// The line that it starts on, from 0.
     pub line: usize,
+    /// The byte of the text that it starts at.
+    pub start: usize,
     /// Whether white space or a comment stands before it.
     pub spaced: bool,
 }
@@ -149,7 +151,7 @@ pub fn read(text: &str, grammar: Grammar) -> (Vec<Token>, bool) {
         let mut raw = Vec::new();
         let ended = Tokenizer::new(&grammar, rest).tokenize_with_location_into_buf(&mut raw).is_ok();
         let lines_read = raw.last().map_or(1, |last| last.span.end.line.max(1) as usize);
-        convert(raw, first_line, &mut tokens);
+        tokens.extend(convert(raw, rest, first_line, text.len() - rest.len()));
         if ended {
             return (tokens, restarts == 0);
         }
@@ -159,8 +161,10 @@ pub fn read(text: &str, grammar: Grammar) -> (Vec<Token>, bool) {
     (tokens, false)
 }
 
-fn convert(raw: Vec<TokenWithSpan>, first_line: usize, tokens: &mut Vec<Token>) {
-    let mut spaced = true;
+/// The tokens of `part`, which starts on `first_line` and at `first_byte` of the whole text.
+fn convert(raw: Vec<TokenWithSpan>, part: &str, first_line: usize, first_byte: usize) -> Vec<Token> {
+    let (mut tokens, mut spaced) = (Vec::new(), true);
+    let (mut unread, mut reached) = (part.chars(), Location::new(1, 1));
     for TokenWithSpan { token, span } in raw {
         let (kind, text) = match token {
             Raw::Whitespace(_) | Raw::CopyData { .. } => {
@@ -178,6 +182,17 @@ fn convert(raw: Vec<TokenWithSpan>, first_line: usize, tokens: &mut Vec<Token>) 
             other => (Kind::Symbol, other.to_string()),
         };
         let line = first_line + (span.start.line as usize).saturating_sub(1);
-        tokens.push(Token { kind, text, line, spaced: std::mem::take(&mut spaced) });
+        while reached < span.start
+            && let Some(c) = unread.next()
+        {
+            reached = if c == '\n' {
+                Location::new(reached.line + 1, 1)
+            } else {
+                Location::new(reached.line, reached.column + 1)
+            };
+        }
+        let start = first_byte + part.len() - unread.as_str().len();
+        tokens.push(Token { kind, text, line, start, spaced: std::mem::take(&mut spaced) });
     }
+    tokens
 }

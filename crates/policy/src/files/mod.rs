@@ -18,6 +18,7 @@ mod shown;
 mod tally;
 mod transfer;
 mod write;
+pub mod yaml;
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};

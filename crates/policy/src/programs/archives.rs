@@ -7,9 +7,7 @@ use crate::files::{self, Content, Reach};
 use crate::walk::{Ran, Stream, Walk};
 
 pub fn tar(walk: &mut Walk, call: &Call) -> Option<Ran> {
-    // The first word may be flags without a dash.
-    let mut words = call.args.to_vec();
-    words.iter_mut().take(1).filter(|first| !first.starts_with('-')).for_each(|first| first.insert(0, '-'));
+    let words = with_dashes(call.args);
     let args = Args::new(&words, "-f --file -C --directory -T --files-from -X --exclude-from --exclude -I");
     let inside = call.shell.within(args.value("-C --directory").unwrap_or("."));
     if args.has("-x --extract --get") && !args.has("-O --to-stdout") {
@@ -22,20 +20,35 @@ pub fn tar(walk: &mut Walk, call: &Call) -> Option<Ran> {
         return Some(call.opaque(walk));
     }
     let members: Vec<String> = args.texts().iter().map(|member| inside.absolute(member)).collect();
-    match args.value("-f --file").filter(|archive| *archive != "-") {
-        Some(archive) => {
-            pack(walk, call, archive, &members, args.has("--exclude -X --exclude-from"), args.has("--remove-files"))
-        }
-        // Piped on, it is as secret as its most secret member.
-        None => {
-            let secret = members.into_iter().find(|member| files::is_credential(member.as_ref()));
-            return Some(
-                secret
-                    .map_or_else(|| call.unknown_output(), |path| Ran { output: Stream::File(path), ..Ran::default() }),
-            );
+    let archive = args.value("-f --file").filter(|archive| *archive != "-");
+    if let Some(archive) = archive {
+        files::write(walk, call.shell, archive, Content::Unknown);
+        if !args.has("--exclude -X --exclude-from") {
+            walk.files.pack(&members, archive, call.shell);
         }
     }
-    Some(call.unknown_output())
+    if args.has("--remove-files") {
+        files::delete(walk, call.shell, &members, Reach::Folders);
+    }
+    // Piped on, it is as secret as its most secret member.
+    let secret = members.into_iter().find(|member| archive.is_none() && files::is_credential(member.as_ref()));
+    Some(secret.map_or_else(|| call.unknown_output(), |path| Ran { output: Stream::File(path), ..Ran::default() }))
+}
+
+/// The first word may be flags without a dash, as in `tar cfz a.tgz`. Their values follow in the same order.
+fn with_dashes(words: &[String]) -> Vec<String> {
+    let Some((letters, rest)) = words.split_first().filter(|(first, _)| !first.starts_with('-')) else {
+        return words.to_vec();
+    };
+    let (mut dashed, mut rest) = (Vec::new(), rest.iter().cloned());
+    for letter in letters.chars() {
+        dashed.push(format!("-{letter}"));
+        if "fCTXI".contains(letter) {
+            dashed.extend(rest.next());
+        }
+    }
+    dashed.extend(rest);
+    dashed
 }
 
 pub fn zip(walk: &mut Walk, call: &Call) -> Option<Ran> {
@@ -43,21 +56,13 @@ pub fn zip(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let operands = args.texts();
     let (archive, members) = operands.split_first()?;
     let members: Vec<String> = members.iter().map(|member| call.shell.absolute(member)).collect();
-    pack(walk, call, archive, &members, args.has("-x -i") || !args.has("-r"), args.has("-m --move"));
-    Some(call.unknown_output())
-}
-
-fn pack(walk: &mut Walk, call: &Call, archive: &str, members: &[String], is_partial: bool, removes: bool) {
     // `zip` adds to an archive that is there.
-    if call.program == "zip" {
-        files::append(walk, call.shell, archive, Content::Unknown);
-    } else {
-        files::write(walk, call.shell, archive, Content::Unknown);
+    files::append(walk, call.shell, archive, Content::Unknown);
+    if args.has("-r") && !args.has("-x -i") {
+        walk.files.pack(&members, archive, call.shell);
     }
-    if !is_partial {
-        walk.files.pack(members, archive, call.shell);
+    if args.has("-m --move") {
+        files::delete(walk, call.shell, &members, Reach::Folders);
     }
-    if removes {
-        files::delete(walk, call.shell, members, Reach::Folders);
-    }
+    Some(call.unknown_output())
 }

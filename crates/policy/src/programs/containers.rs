@@ -3,12 +3,13 @@
 use sayso_paths::text::has_drive;
 
 use super::Call;
-use crate::args::Args;
+use crate::args::{Args, Syntax};
 use crate::shell::Host;
 use crate::walk::{Ran, Walk};
 use crate::word;
 
-/// `run` has far more flags with a value than without, so these are the ones listed.
+const VALUES: &str = "-v -e -w -p -u -h -l -m -c -a";
+/// `run` has far more long flags with a value than without, so these are the ones listed.
 const SWITCHES: &str = "--rm --detach --interactive --tty --init --privileged --read-only --publish-all --quiet \
     --no-healthcheck --oom-kill-disable --sig-proxy --replace --disable-content-trust --use-api-socket";
 
@@ -18,12 +19,8 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         [container, run, rest @ ..] if container == "container" && run == "run" => rest,
         _ => return None,
     };
-    let long_flags =
-        words.iter().map(String::as_str).filter(|word| word.starts_with("--") && !word::among(SWITCHES, word));
-    let values = long_flags
-        .filter_map(|flag| flag.split('=').next())
-        .fold("-v -e -w -p -u -h -l -m -c -a".to_owned(), |list, flag| list + " " + flag);
-    let args = Args::leading(words, &values);
+    let syntax = Syntax { values: VALUES, long_switches: Some(SWITCHES), stop_at_operand: true, ..Syntax::default() };
+    let args = Args::with_syntax(words, syntax);
     let (image, command) = args.words_from(0).split_first()?;
     let mounts = args.values("-v --volume").filter_map(volume).chain(args.values("--mount").filter_map(mount));
     let mounts = mounts.map(|(here, there)| {
@@ -47,7 +44,8 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
     if words.is_empty() && args.has("-i --interactive") {
         crate::unhooked::reads_commands(walk, call, &shell);
     }
-    super::run_across(walk, &words, call, &shell);
+    let stdin = call.input_for(walk, &shell);
+    super::run(walk, &words, &stdin, &shell);
     Some(call.opaque(walk))
 }
 

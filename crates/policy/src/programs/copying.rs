@@ -6,8 +6,7 @@ use super::Call;
 use crate::args::Args;
 use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind, Transfer};
-use crate::walk::{Ran, Status, Walk};
-use crate::{findings, tools, word};
+use crate::walk::{Ran, Status, Stream, Walk};
 
 pub fn copy_or_move(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "-t --target-directory -S --suffix -m --mode -o --owner -g --group");
@@ -15,9 +14,9 @@ pub fn copy_or_move(walk: &mut Walk, call: &Call) -> Option<Ran> {
     if call.program == "install" && args.has("-d --directory") {
         return create(walk, &Call { program: "mkdir", ..*call });
     }
-    // With nobody at the keyboard, `-i` answers no.
+    // With nobody at the keyboard, `-i` answers no. `yes | cp -i` does not.
     let spares = args.has("-n --no-clobber -b --backup")
-        || args.has("-i --interactive") && !args.has("-f --force")
+        || args.has("-i --interactive") && !args.has("-f --force") && *call.stdin == Stream::Nothing
         || args.words.iter().any(|word| word.starts_with("--update=none"));
     let how = Transfer { moves: call.program.ends_with("mv"), spares };
     let folder = args.value("-t --target-directory").map(|folder| format!("{folder}/"));
@@ -103,16 +102,4 @@ pub fn create(walk: &mut Walk, call: &Call) -> Option<Ran> {
     };
     paths.iter().for_each(|path| files::create(walk, call.shell, path, kind));
     Some(Ran::status(status))
-}
-
-/// Codex's patch tool, called from a shell.
-pub fn apply_patch(walk: &mut Walk, call: &Call) -> Option<Ran> {
-    let text = call.args.first().cloned().unwrap_or_else(|| walk.text_of(call.stdin, call.shell));
-    // A line that is unknown from its start may be any header.
-    if let Some(line) = text.lines().find(|line| !line.is_empty() && word::known_prefix(line).is_empty()) {
-        walk.unseen(&findings::UNSEEN_CODE, call.shell, line);
-    }
-    tools::patch(walk, call.shell, &text);
-    walk.private_texts.push(text);
-    Some(Ran::default())
 }

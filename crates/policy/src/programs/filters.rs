@@ -46,12 +46,11 @@ pub fn grep(walk: &mut Walk, call: &Call) -> Option<Ran> {
     };
     let source = if args.has("-x") { format!("^(?:{source})$") } else { source };
     let is_readable = word::is_known(text) && word::is_known(pattern) && walk.may_look_closer();
-    let output = match is_readable
-        .then(|| RegexBuilder::new(&source).case_insensitive(args.has("-i")).build().ok())
-        .flatten()
-    {
+    let compiled = || RegexBuilder::new(&source).case_insensitive(args.has("-i")).build().ok();
+    let is_inverted = args.has("-v");
+    let output = match is_readable.then(compiled).flatten() {
         Some(regex) => {
-            text.lines().filter(|line| regex.is_match(line) != args.has("-v")).flat_map(|line| [line, "\n"]).collect()
+            text.lines().filter(|line| regex.is_match(line) != is_inverted).flat_map(|line| [line, "\n"]).collect()
         }
         None if word::is_known(text) => return Some(unknown),
         None => text.clone(),
@@ -83,8 +82,9 @@ pub fn tee(walk: &mut Walk, call: &Call) -> Option<Ran> {
         Stream::Text(text) => Content::Text(text),
         Stream::File(path) => Content::CopyOf(path),
     };
+    let appends = args.has("-a --append");
     for path in args.texts() {
-        if args.has("-a --append") {
+        if appends {
             files::append(walk, call.shell, path, content)
         } else if call.program == "sponge" {
             // It exists to write a filter's output back to the file that it came from.

@@ -8,16 +8,19 @@ use crate::walk::{Ran, Stream, Walk};
 use crate::word;
 
 pub fn shell(walk: &mut Walk, call: &Call) -> Option<Ran> {
-    let words: Vec<String> = call
-        .args
-        .iter()
-        .map(|word| if word == "+o" || word == "+x" || word == "+e" { word.replace('+', "-") } else { word.clone() })
-        .collect();
+    // A plus sign switches options off. Each such word is read as a flag that means nothing here.
+    let as_flag = |word: &String| match word.strip_prefix('+') {
+        Some(letters) if letters.ends_with(['o', 'O']) => "-O".to_owned(),
+        Some(_) => "-x".to_owned(),
+        None => word.clone(),
+    };
+    let words: Vec<String> = call.args.iter().map(as_flag).collect();
     let args = Args::leading(&words, "-o -O --rcfile --init-file");
     if args.has("-n --version --help") {
         return Some(Ran::default());
     }
-    let (operands, language) = (args.words_from(0), if call.program == "zsh" { Language::Zsh } else { Language::Bash });
+    let operands = call.args.get(words.len() - args.words_from(0).len()..)?;
+    let language = if call.program == "zsh" { Language::Zsh } else { Language::Bash };
     // zsh takes any of its options as `-o name` or `--name`.
     let long_flags = args.flags.iter().filter_map(|flag| flag.name.strip_prefix("--"));
     let options = args.values("-o").chain(long_flags).filter(|_| language == Language::Zsh);

@@ -18,7 +18,9 @@ pub mod tasks;
 mod windows;
 mod xargs;
 
-pub use printing::{unescape, which};
+use std::borrow::Cow;
+
+pub use printing::{temporary_folder, unescape, which};
 
 use crate::shell::Shell;
 use crate::walk::{Ran, Stream, Walk};
@@ -36,11 +38,21 @@ pub struct Call<'c> {
     pub shell: &'c Shell<'c>,
 }
 
-impl Call<'_> {
+impl<'c> Call<'c> {
     /// The result of a program whose output and effect on files are unknown.
     pub fn opaque(&self, walk: &mut Walk) -> Ran {
         walk.ran_opaque_program = true;
         self.unknown_output()
+    }
+
+    /// Its standard input as a command in `shell` gets it. A file that is piped to another machine is read on this one.
+    pub fn input_for(&self, walk: &Walk, shell: &Shell) -> Cow<'c, Stream> {
+        match self.stdin {
+            Stream::File(_) if shell.host != self.shell.host => {
+                Cow::Owned(Stream::Text(walk.text_of(self.stdin, self.shell)))
+            }
+            stdin => Cow::Borrowed(stdin),
+        }
     }
 
     pub fn unknown_output(&self) -> Ran {
@@ -81,8 +93,8 @@ fn handler(program: &str) -> Option<Handler> {
         "tar" | "bsdtar" => archives::tar,
         "zip" => archives::zip,
         "chmod" | "chown" | "chgrp" => ownership::change,
-        "find" => find::find,
-        "fd" | "fdfind" => find::fd,
+        "find" => find::run,
+        "fd" | "fdfind" => find::fd::run,
         "xargs" => xargs::xargs,
         "parallel" => xargs::parallel,
         "ssh" | "autossh" => remote::ssh,
@@ -96,7 +108,7 @@ fn handler(program: &str) -> Option<Handler> {
         "nc" | "ncat" | "netcat" | "socat" | "telnet" => http::clients::netcat,
         "gh" | "glab" => http::services::forge,
         "az" => http::services::azure,
-        "apply_patch" | "applypatch" => copying::apply_patch,
+        "apply_patch" | "applypatch" => editing::apply_patch,
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => interpreters::shell,
         "python" | "py" | "pypy" | "ipython" => interpreters::python,
         "node" | "nodejs" | "tsx" | "ts-node" | "vite-node" | "esno" | "jiti" | "zx" => interpreters::node,
@@ -147,7 +159,8 @@ fn run_call(walk: &mut Walk, call: &Call) -> Ran {
     }
     crate::unhooked::program(walk, call);
     // A project's own script is read, even one named like a known program.
-    let is_installed = ["/bin/", "/sbin/", "/usr/", "/opt/"].iter().any(|root| name.starts_with(root));
+    let is_installed =
+        ["/bin/", "/sbin/", "/usr/", "/opt/"].iter().any(|root| name.starts_with(root)) && name.contains("bin/");
     let may_be_script =
         name.contains('/') && !is_installed && !name.contains("node_modules/") && !name.contains("venv/");
     if may_be_script && let Some(ran) = interpreters::executable(walk, call) {
@@ -156,20 +169,10 @@ fn run_call(walk: &mut Walk, call: &Call) -> Ran {
     handler(program).and_then(|handler| handler(walk, call)).unwrap_or_else(|| rules::judge(walk, call))
 }
 
-/// Walks a program on another machine. A file that is piped to it is still a file of this one.
-pub fn run_across(walk: &mut Walk, words: &[String], call: &Call, shell: &Shell) -> Ran {
-    match call.stdin {
-        Stream::File(_) if shell.host != call.shell.host => {
-            let text = walk.text_of(call.stdin, call.shell);
-            run(walk, words, &Stream::Text(text), shell)
-        }
-        stdin => run(walk, words, stdin, shell),
-    }
-}
-
 /// Walks a command that no shell has spelled out, so that it shows as a step of its own.
 pub fn run_as_step(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> Ran {
-    let shown = words.get(..words.len().min(24)).unwrap_or_default();
+    const MAX_SHOWN: usize = 24;
+    let shown = words.get(..words.len().min(MAX_SHOWN)).unwrap_or_default();
     let text = word::command_line(shown) + if shown.len() < words.len() { " …" } else { "" };
     walk.step(text, |walk| run(walk, words, stdin, shell))
 }
@@ -182,11 +185,7 @@ fn run_unknown(walk: &mut Walk, call: &Call) -> Ran {
         walk.unseen(&findings::UNSEEN_CODE, call.shell, call.name);
     } else if call.args.first().is_some_and(|flags| word::among("-rf -fr -Rf", flags)) {
         removing::rm(walk, call);
-    } else if call
-        .args
-        .first()
-        .is_some_and(|first| is_known(first) && first.len() > 1 && word::among("rm git docker", first))
-    {
+    } else if call.args.first().is_some_and(|first| word::among("rm git docker", first)) {
         // Such as `$SUDO rm …`.
         return run(walk, call.args, call.stdin, call.shell);
     } else {
@@ -195,6 +194,7 @@ fn run_unknown(walk: &mut Walk, call: &Call) -> Ran {
     call.opaque(walk)
 }
 
+/// The name that rules know a program by, given the word that runs it.
 pub fn program_name(name: &str) -> String {
     let name = name.strip_prefix("npm:").unwrap_or(name);
     let is_package = name.starts_with('@');

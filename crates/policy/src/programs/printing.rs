@@ -43,11 +43,14 @@ pub fn print(walk: &mut Walk, call: &Call) -> Option<Ran> {
     printed(if args.has("-r -R") { text } else { unescape(&text) } + if args.has("-n") { "" } else { end })
 }
 
-pub fn printf(_: &mut Walk, call: &Call) -> Option<Ran> {
+pub fn printf(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    /// Stands for `%%` while the format is split.
+    const PERCENT: &str = "\u{1}";
     let mut words = call.args.iter().skip_while(|word| *word == "--").peekable();
-    let format = unescape(words.next()?).replace("%%", "\u{1}");
+    let format = unescape(words.next()?).replace("%%", PERCENT);
     let mut text = String::new();
-    loop {
+    // The format is used again for as long as there are words.
+    while walk.spend(call.shell, format.len()) {
         let mut pieces = format.split('%');
         text.extend(pieces.next());
         for piece in pieces {
@@ -61,10 +64,11 @@ pub fn printf(_: &mut Walk, call: &Call) -> Option<Ran> {
             }
             text.push_str(after.get(1..).unwrap_or_default());
         }
-        if words.peek().is_none() || !format.contains('%') || text.len() > 1 << 22 {
-            return printed(text.replace('\u{1}', "%"));
+        if words.peek().is_none() || !format.contains('%') {
+            return printed(text.replace(PERCENT, "%"));
         }
     }
+    Some(call.unknown_output())
 }
 
 /// What a filter reads: its file operands, or else standard input.
@@ -85,11 +89,12 @@ pub fn ls(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "");
     let paths = if args.operands.is_empty() { vec!["."] } else { args.texts() };
     let is_plain = args.flags.iter().all(|flag| word::among("-1 -a -A -d -t -r -S", &flag.name));
+    let (enters_folders, shows_hidden) = (!args.has("-d"), args.has("-a -A"));
     let names = |path: &&str| match walk.files.kind_of(path, call.shell)? {
         Kind::Absent => Some(Vec::new()),
-        Kind::Folder if !args.has("-d") => {
+        Kind::Folder if enters_folders => {
             let names = glob::list(walk, call.shell, path)?.into_iter().map(|(name, _)| name);
-            Some(names.filter(|name| args.has("-a -A") || !name.starts_with('.')).collect())
+            Some(names.filter(|name| shows_hidden || !name.starts_with('.')).collect())
         }
         _ => Some(vec![(*path).to_owned()]),
     };
@@ -110,13 +115,22 @@ pub fn seq(_: &mut Walk, call: &Call) -> Option<Ran> {
 
 pub fn mktemp(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "-p --suffix");
-    let temporary = || call.shell.get("TMPDIR").unwrap_or_else(|| "/tmp".to_owned());
     let in_temporary = args.operands.is_empty() || args.has("-t --tmpdir");
-    let folder = args.value("-p --tmpdir").map(str::to_owned).or_else(|| in_temporary.then(temporary));
+    let folder =
+        args.value("-p --tmpdir").map(str::to_owned).or_else(|| in_temporary.then(|| temporary_folder(call.shell)));
     let name = format!("{}{}", args.operand(0).unwrap_or("tmp.XXXXXXXXXX"), walk.files.fresh_number());
     let path = folder.map_or(name.clone(), |folder| format!("{}/{name}", folder.trim_end_matches('/')));
     walk.files.make_unnamed(&path, call.shell, if args.has("-d --directory") { Kind::Folder } else { Kind::File });
     printed(path + "\n")
+}
+
+pub fn temporary_folder(shell: &Shell) -> String {
+    shell.get("TMPDIR").unwrap_or_else(|| "/tmp".to_owned())
+}
+
+/// The folder that holds a path, by its text alone.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder })
 }
 
 pub fn path(walk: &mut Walk, call: &Call) -> Option<Ran> {
@@ -134,9 +148,7 @@ pub fn path(walk: &mut Walk, call: &Call) -> Option<Ran> {
         "which" => {
             return Some(Ran { status: Status::Unknown, ..Ran::printing(which(walk, call.shell, operand) + "\n") });
         }
-        "dirname" => Some(
-            trimmed.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder }).to_owned(),
-        ),
+        "dirname" => Some(parent(trimmed).to_owned()),
         "basename" => Path::new(trimmed).file_name().map(|name| {
             let name = name.to_string_lossy();
             args.operand(1).and_then(|suffix| name.strip_suffix(suffix)).unwrap_or(&name).to_owned()

@@ -1,5 +1,7 @@
 //! `ssh`, `scp` and `rsync`.
 
+use std::time::Instant;
+
 use super::Call;
 use crate::args::Args;
 use crate::code::{self, Source};
@@ -19,14 +21,12 @@ pub fn ssh(walk: &mut Walk, call: &Call) -> Option<Ran> {
     // Options may also follow the host.
     let command = Args::leading(rest, SSH_VALUES).words_from(0).join(" ");
     let shell = call.shell.on_machine(host);
-    // A local file is still local when it is piped to the other side.
     let stdin = match call.stdin {
         Stream::File(path) if files::is_credential(path.as_ref()) && !is_loopback(host) => {
             files::upload(walk, call.shell, &[path], host);
             Stream::Nothing
         }
-        Stream::File(_) => Stream::Text(walk.text_of(call.stdin, call.shell)),
-        other => other.clone(),
+        _ => call.input_for(walk, &shell).into_owned(),
     };
     if command.is_empty() {
         crate::unhooked::reads_commands(walk, call, &shell);
@@ -84,6 +84,7 @@ pub fn rsync(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let excluded: Vec<&str> = args.values("--exclude").filter(|_| !args.has("--delete-excluded")).collect();
     let how = Transfer { moves: false, spares: keeps_backups || args.has("--ignore-existing") };
     let is_local = copy_across(walk, call, sources, destination, how);
+    let is_partial = args.has("--exclude --exclude-from --files-from -f --filter");
     for source in sources {
         // With a slash, a folder's content is copied. Without, the folder itself.
         let name = if source.ends_with('/') { "" } else { source.rsplit(['/', ':']).next().unwrap_or_default() };
@@ -106,9 +107,7 @@ pub fn rsync(walk: &mut Walk, call: &Call) -> Option<Ran> {
         match () {
             () if is_local && is_file => files::transfer_into(walk, call.shell, &[source], destination, how),
             // A partial copy is not one to rely on, and what it leaves out overwrites nothing.
-            () if is_local && !args.has("--exclude --exclude-from --files-from -f --filter") => {
-                files::transfer(walk, call.shell, source, &onto, how)
-            }
+            () if is_local && !is_partial => files::transfer(walk, call.shell, source, &onto, how),
             () if remote(&onto).is_none() => {
                 let from = walk.files.locate(source, call.shell);
                 let from = if let (true, Place::Local(from)) = (is_local, &from) { Some(from.as_path()) } else { None };
@@ -132,7 +131,8 @@ pub(super) fn extraneous(
     excluded: &[&str],
     extra: &mut Vec<String>,
 ) {
-    let Some(present) = glob::list(walk, call.shell, destination) else {
+    let is_in_time = Instant::now() < walk.files.deadline;
+    let Some(present) = is_in_time.then(|| glob::list(walk, call.shell, destination)).flatten() else {
         return extra.push(format!("{destination}/{}", word::hole("")));
     };
     let wanted = source.and_then(|source| glob::list(walk, call.shell, source)).unwrap_or_default();

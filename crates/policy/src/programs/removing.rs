@@ -25,8 +25,9 @@ pub fn rm(walk: &mut Walk, call: &Call) -> Option<Ran> {
 
 pub fn truncate(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "-s --size -r --reference");
+    let grows = args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>']));
     for path in args.texts() {
-        if args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>'])) {
+        if grows {
             changes::touch(walk, call.shell, path, How::Append(Content::Unknown));
         } else {
             files::write(walk, call.shell, path, Content::Text(""));

@@ -92,35 +92,40 @@ fn switch(word: &str) -> Option<String> {
         .then(|| name.to_lowercase())
 }
 
-/// The operands that come before any switch, and each switch with the words after it.
-struct Switches<'c>(Vec<&'c str>, Vec<(String, Vec<&'c str>)>);
+/// A Windows program's arguments.
+#[derive(Default)]
+struct Switches<'c> {
+    operands: Vec<&'c str>,
+    /// Each switch, with the words after it.
+    given: Vec<(String, Vec<&'c str>)>,
+}
 
 impl<'c> Switches<'c> {
     /// Only the switches in `takers` take the words after them.
     fn new(words: &'c [String], takers: &str) -> Self {
-        let mut all = Self(Vec::new(), Vec::new());
+        let mut all = Self::default();
         for word in words {
-            match (switch(word), all.1.last_mut()) {
-                (Some(name), _) => all.1.push((name, Vec::new())),
+            match (switch(word), all.given.last_mut()) {
+                (Some(name), _) => all.given.push((name, Vec::new())),
                 (None, Some((name, values))) if word::among(takers, name) => values.push(word),
-                (None, _) => all.0.push(word),
+                (None, _) => all.operands.push(word),
             }
         }
         all
     }
 
     fn has(&self, names: &str) -> bool {
-        self.1.iter().any(|(name, _)| word::among(names, name))
+        self.given.iter().any(|(name, _)| word::among(names, name))
     }
 
     fn values(&self, names: &str) -> Vec<&'c str> {
-        self.1.iter().filter(|(name, _)| word::among(names, name)).flat_map(|(_, values)| values.clone()).collect()
+        self.given.iter().filter(|(name, _)| word::among(names, name)).flat_map(|(_, values)| values.clone()).collect()
     }
 }
 
 pub fn robocopy(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let switches = Switches::new(call.args, "xd xf");
-    let ([source, destination], names) = switches.0.split_first_chunk()?;
+    let ([source, destination], names) = switches.operands.split_first_chunk()?;
     let (source, destination) = (windows::path(walk, call.shell, source), windows::path(walk, call.shell, destination));
     if switches.has("l") {
         return Some(call.unknown_output());
@@ -143,8 +148,8 @@ pub fn robocopy(walk: &mut Walk, call: &Call) -> Option<Ran> {
 
 pub fn xcopy(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let switches = Switches::new(call.args, "");
-    let source = windows::path(walk, call.shell, switches.0.first()?);
-    let destination = windows::path(walk, call.shell, switches.0.get(1).unwrap_or(&"."));
+    let source = windows::path(walk, call.shell, switches.operands.first()?);
+    let destination = windows::path(walk, call.shell, switches.operands.get(1).unwrap_or(&"."));
     let how = Transfer { moves: false, spares: switches.has("-y") };
     let (folder, filter) = match windows::kind_of(walk, call.shell, &source) {
         _ if switches.has("l t") => return Some(call.unknown_output()),
@@ -180,6 +185,9 @@ pub fn forfiles(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let command = switches.values("c").join(" ").replace("0x22", "\"");
     for path in (Search { filter, recurses: switches.has("s"), ..Search::default() }).below(walk, call.shell, &root) {
         let quoted = format!("\"{}\"", call.shell.absolute(&path));
+        if !walk.spend(call.shell, command.matches('@').count().saturating_mul(quoted.len())) {
+            break;
+        }
         let line = ["@path", "@PATH", "@file", "@FILE", "@relpath"]
             .iter()
             .fold(command.clone(), |line, name| line.replace(name, &quoted));

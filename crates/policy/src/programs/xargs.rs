@@ -7,31 +7,43 @@ use crate::rules::Language;
 use crate::walk::{Ran, Stream, Walk};
 use crate::word;
 
-/// Runs `command` with `marker` replaced by the items.
+/// Programs for which one call with every item does what a call for each would.
+const TAKING_MANY: &str = "rm shred unlink grep wc ls chmod stat file sed";
+
+/// Runs `command` for each item, which takes the place of `marker`.
 pub fn run_on(walk: &mut Walk, call: &Call, command: &[String], marker: &str, items: &[String]) -> Stream {
-    // Where the marker is the last word and nowhere else, one call with every item does what many would.
-    let takes_many = command.iter().position(|word| word.contains(marker)).is_some_and(|at| at + 1 == command.len())
-        && command.last().is_some_and(|last| last == marker)
-        && command
-            .first()
-            .is_some_and(|program| word::among("rm shred unlink grep wc ls chmod stat file sed", program));
+    let markers: usize = command.iter().map(|word| word.matches(marker).count()).sum();
+    if let Some((_, start)) = command.split_last().filter(|(last, _)| *last == marker && markers == 1) {
+        return run_in_batches(walk, call, start, items, 1);
+    }
     let mut output = Stream::Nothing;
-    for chunk in items.chunks(if takes_many { items.len().max(1) } else { 1 }) {
-        let fill = |word: &String| {
-            chunk
-                .iter()
-                .take(if word == marker { usize::MAX } else { 1 })
-                .map(|item| word.replace(marker, item))
-                .collect::<Vec<_>>()
-        };
-        let words: Vec<String> = command.iter().flat_map(fill).collect();
-        let ran = super::run_as_step(walk, &words, &Stream::Nothing, call.shell);
-        output = walk.concatenate(output, ran.output, call.shell);
+    for item in items {
+        if !walk.spend(call.shell, markers.saturating_mul(item.len())) {
+            break;
+        }
+        let words: Vec<String> = command.iter().map(|word| word.replace(marker, item)).collect();
+        output = run_after(walk, call, output, &words);
+    }
+    output
+}
+
+/// Runs `command` with up to `size` items at a time at its end.
+fn run_in_batches(walk: &mut Walk, call: &Call, command: &[String], items: &[String], size: usize) -> Stream {
+    let takes_many = command.first().is_some_and(|program| word::among(TAKING_MANY, program));
+    let mut output = Stream::Nothing;
+    for batch in items.chunks(if takes_many { usize::MAX } else { size.max(1) }) {
+        output = run_after(walk, call, output, &[command, batch].concat());
         if walk.is_exhausted() {
             break;
         }
     }
     output
+}
+
+/// Runs a command, and adds what it prints to `output`.
+fn run_after(walk: &mut Walk, call: &Call, output: Stream, words: &[String]) -> Stream {
+    let ran = super::run_as_step(walk, words, &Stream::Nothing, call.shell);
+    walk.concatenate(output, ran.output, call.shell)
 }
 
 fn input(walk: &Walk, call: &Call, file: Option<&str>) -> String {
@@ -46,11 +58,12 @@ pub fn xargs(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::leading(call.args, values);
     let text = input(walk, call, args.value("-a --arg-file"));
     let marker = args.value("-I -J --replace").or_else(|| args.has("-i --replace").then_some("{}"));
-    let delimiter = args
-        .value("-d --delimiter")
-        .map(super::printing::unescape)
-        .or_else(|| args.has("-0 --null").then(|| "\0".to_owned()));
-    let items: Vec<String> = match delimiter.or_else(|| marker.filter(|_| !args.has("-J")).map(|_| "\n".to_owned())) {
+    let delimiter = match args.value("-d --delimiter") {
+        Some(delimiter) => Some(super::unescape(delimiter)),
+        None if args.has("-0 --null") => Some("\0".to_owned()),
+        None => (marker.is_some() && !args.has("-J")).then(|| "\n".to_owned()),
+    };
+    let items: Vec<String> = match delimiter {
         Some(delimiter) => text
             .split(&delimiter)
             .map(|item| item.trim_matches('\n').to_owned())
@@ -60,20 +73,19 @@ pub fn xargs(walk: &mut Walk, call: &Call) -> Option<Ran> {
             .unwrap_or_else(|| text.split_whitespace().map(str::to_owned).collect()),
     };
     let command = args.words_from(0);
-    let output = match marker {
+    let batch_size = args.value("-n --max-args").or(args.value("-L").filter(|lines| *lines == "1"));
+    let output = match (marker, batch_size.and_then(|size| size.parse().ok())) {
         _ if command.is_empty() => Stream::Text(items.join(" ")),
         // BSD's `-J` puts all the items in the place of one word.
-        Some(marker) if args.has("-J") && !args.has("-n -L") => {
+        (Some(marker), _) if args.has("-J") && !args.has("-n -L") => {
             let at = command.iter().position(|word| word == marker).unwrap_or(command.len());
             let words = [command.get(..at)?, &items, command.get(at + 1..).unwrap_or_default()].concat();
-            super::run_as_step(walk, &words, &Stream::Nothing, call.shell).output
+            run_after(walk, call, Stream::Nothing, &words)
         }
-        Some(marker) => run_on(walk, call, command, marker, &items),
-        None if args.value("-n --max-args -L") == Some("1") => {
-            run_on(walk, call, &[command, &["\0".to_owned()]].concat(), "\0", &items)
-        }
-        None if items.is_empty() && args.has("-r --no-run-if-empty") => Stream::Nothing,
-        None => super::run_as_step(walk, &[command, &items].concat(), &Stream::Nothing, call.shell).output,
+        (Some(marker), _) => run_on(walk, call, command, marker, &items),
+        (None, Some(size)) => run_in_batches(walk, call, command, &items, size),
+        _ if items.is_empty() && args.has("-r --no-run-if-empty") => Stream::Nothing,
+        _ => run_after(walk, call, Stream::Nothing, &[command, &items].concat()),
     };
     Some(Ran { output, ..Ran::default() })
 }
@@ -82,15 +94,21 @@ pub fn xargs(walk: &mut Walk, call: &Call) -> Option<Ran> {
 pub fn parallel(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let (own, listed) = call.args.split_at(call.args.iter().position(|word| word == ":::").unwrap_or(call.args.len()));
     let args = Args::leading(own, "-j --jobs -P -n -N -a --joblog --delay --timeout --colsep --halt -S");
+    if args.is_rehearsal() {
+        return Some(call.opaque(walk));
+    }
     let items: Vec<String> = match listed.get(1..) {
         Some(items) => items.iter().filter(|item| *item != ":::").cloned().collect(),
         None => input(walk, call, args.value("-a")).split_terminator(['\n', '\0']).map(str::to_owned).collect(),
     };
     let template = args.words_from(0).join(" ");
-    for item in items.iter().filter(|_| !args.is_rehearsal()) {
-        let quoted = if template.is_empty() { item.clone() } else { word::command_line(&[item]) };
-        let command =
-            if template.contains("{}") { template.replace("{}", &quoted) } else { format!("{template} {quoted}") };
+    let markers = template.matches("{}").count();
+    for item in items {
+        let quoted = if template.is_empty() { item } else { word::command_line(&[item]) };
+        if !walk.spend(call.shell, template.len().saturating_add(markers.saturating_mul(quoted.len()))) {
+            break;
+        }
+        let command = if markers > 0 { template.replace("{}", &quoted) } else { format!("{template} {quoted}") };
         code::judge(walk, &Source::new(Language::Bash, &command, &call.shell.child(Vec::new())));
     }
     Some(call.opaque(walk))

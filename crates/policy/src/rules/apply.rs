@@ -1,20 +1,21 @@
 //! Carries out what a matching rule says about a call.
 
+use std::collections::HashSet;
+
 use sayso_model::{Class, Effect, THIS_COMPUTER};
 
 use super::matcher::{Match, inner_start};
-use super::payloads;
-use super::schema::{Language, Tool};
+use super::schema::Tool;
 use super::selector::Scope;
-use crate::code::{self, Source};
+use super::{embedded, payloads};
 use crate::files::changes::{self, How};
-use crate::files::{self, Content, Place, Reach};
+use crate::files::{self, Content, Reach};
 use crate::findings::Finding;
 use crate::programs::http::HTTP;
 use crate::programs::{self, tasks};
 use crate::shell::Shell;
-use crate::walk::{Details, Ran, Stream, Walk};
-use crate::word;
+use crate::walk::{Details, Ran, Walk};
+use crate::{api, word};
 
 /// Flags by which tools work in another directory, where a grant for this one must not follow them.
 const DIRECTORY_FLAGS: &str = "-C --cwd --dir --directory --prefix -chdir --chdir --manifest-path --project-dir";
@@ -37,7 +38,7 @@ pub fn apply(walk: &mut Walk, found: &Match) -> Ran {
         let moved = scope.args.values(DIRECTORY_FLAGS).fold(shell, |shell, directory| shell.within(directory));
         walk.nested(&moved, |walk| report(walk, found, class));
     } else if let Some(language) = rule.language {
-        return read_code(walk, found, language, &shell);
+        return embedded::judge(walk, found, language, &shell);
     } else if let Some(runner) = rule.runner {
         let (names, file) = (scope.select(walk, &rule.task), scope.select(walk, &rule.script).pop());
         return tasks::run(walk, &programs::Call { shell: &shell, ..*scope.call }, runner, &names, file.as_deref());
@@ -54,16 +55,11 @@ pub fn apply(walk: &mut Walk, found: &Match) -> Ran {
 
 /// Where the rule's inner command, code or files are.
 fn shell_of<'m>(walk: &Walk, Match { rule, scope, .. }: &Match<'m>) -> Shell<'m> {
-    let mut shell = match rule.on.as_str() {
-        "" => scope.call.shell.clone(),
-        _ => {
-            let name = scope.fill(walk, std::slice::from_ref(&rule.on));
-            scope
-                .call
-                .shell
-                .on_machine(&name.unwrap_or_else(|| format!("a machine that {} reaches", scope.call.program)))
-        }
-    };
+    let mut shell = scope.call.shell.clone();
+    if !rule.on.is_empty() {
+        let name = scope.fill(walk, std::slice::from_ref(&rule.on));
+        shell = shell.on_machine(&name.unwrap_or_else(|| format!("a machine that {} reaches", scope.call.program)));
+    }
     let inherited = (!scope.select(walk, &rule.clears).is_empty()).then(|| walk.surroundings.variables.keys());
     // Programs find the home folder without its variable, and a shell has a `PATH` of its own.
     for name in scope.select(walk, &rule.unsets).iter().chain(inherited.into_iter().flatten()) {
@@ -120,28 +116,14 @@ fn report(walk: &mut Walk, Match { tool, rule, scope }: &Match, class: Class) {
         return;
     }
     let messages = scope.select(walk, &rule.message);
-    let previews: Vec<String> = messages.iter().filter_map(|text| walk.message(text)).collect();
-    let operands = || {
-        Some(
-            scope
-                .select(walk, "args")
-                .into_iter()
-                .filter(|word| !messages.contains(word))
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
-    };
-    let object = scope.fill(walk, &rule.object).or_else(operands).filter(|object| !object.is_empty());
+    let preview = api::preview(walk, &messages);
+    let object = scope.fill(walk, &rule.object).filter(|object| !object.is_empty());
     let details = Details {
         summary: rule.does.clone(),
         target: target(walk, tool, &rule.target, scope),
-        object: object.unwrap_or_else(|| {
-            format!("{} {}", scope.call.program.trim_start_matches(HTTP), scope.select(walk, "command").concat())
-                .trim()
-                .to_owned()
-        }),
+        object: object.unwrap_or_else(|| default_object(walk, scope, &messages)),
         loss: None,
-        preview: (!previews.is_empty()).then(|| previews.join("\n")),
+        preview,
     };
     walk.report(
         &Finding { id: &rule.id, class, effect: Effect::Ask, reason: &rule.reason, safer: &rule.safer },
@@ -149,78 +131,16 @@ fn report(walk: &mut Walk, Match { tool, rule, scope }: &Match, class: Class) {
     );
 }
 
-fn read_code(walk: &mut Walk, Match { tool, rule, scope }: &Match, language: Language, shell: &Shell) -> Ran {
-    let databases = scope.select(walk, &rule.database);
-    let is_disposable =
-        !rule.database.is_empty() && databases.iter().all(|database| is_disposable_database(walk, shell, database));
-    let target = target(walk, tool, &rule.target, scope);
-    let source = Source { stdin: scope.call.stdin, target: &target, is_disposable, ..Source::new(language, "", shell) };
-    let mut texts: Vec<String> =
-        rule.code.split('|').flat_map(|selector| code_of(walk, scope, language, selector)).collect();
-    let mut scripts = scope.select(walk, &rule.script);
-    // Standard input is the code only if nothing else is, or it is asked for by name.
-    let is_piped =
-        scripts.iter().any(|path| path == "-") || texts.is_empty() && scripts.is_empty() && rule.code.contains("stdin");
-    scripts.retain(|path| path != "-");
-    if is_piped && !is_disposable {
-        crate::unhooked::reads_commands(walk, scope.call, shell);
+/// The operands that are no part of a message, or else the command itself.
+fn default_object(walk: &Walk, scope: &Scope, messages: &[String]) -> String {
+    let messages: HashSet<&String> = messages.iter().collect();
+    let mut operands = scope.select(walk, "args");
+    operands.retain(|operand| !operand.is_empty() && !messages.contains(operand));
+    if operands.is_empty() {
+        let program = scope.call.program.trim_start_matches(HTTP);
+        return format!("{program} {}", scope.select(walk, "command").concat()).trim().to_owned();
     }
-    texts.extend(is_piped.then(|| walk.text_of(scope.call.stdin, scope.call.shell)));
-    let crosses = matches!(source.stdin, Stream::File(_)) && shell.host != scope.call.shell.host;
-    let carried = Stream::Text(if crosses { walk.text_of(source.stdin, scope.call.shell) } else { String::new() });
-    let source = Source { stdin: if is_piped || crosses { &carried } else { source.stdin }, ..source };
-    for (database, text) in databases.iter().flat_map(|database| texts.iter().map(move |text| (database, text))) {
-        note_sql(walk, shell, database, text);
-    }
-    let mut printed = Stream::Nothing;
-    for text in texts.iter().filter(|text| !rule.keystrokes || crate::bash::parses(text)) {
-        printed = code::judge(walk, &Source { text, ..source }).output;
-    }
-    for path in &scripts {
-        let later = scope.args.words.iter().skip_while(|word| *word != path).cloned().collect();
-        code::judge_file(walk, path, &Source { shell: &shell.child(later), ..source });
-    }
-    let ran = scope.call.opaque(walk);
-    if language == Language::Sql && printed != Stream::Nothing { Ran { output: printed, ..ran } } else { ran }
-}
-
-/// Notes the change to a database's file, if these statements make one.
-pub fn note_sql(walk: &mut Walk, shell: &Shell, database: &str, sql: &str) {
-    let verbs = sql.split(';').filter_map(|statement| statement.split_whitespace().next());
-    let writes = |verb: String| word::among("insert update delete replace create alter drop", &verb);
-    if !database.contains(":memory:") && verbs.map(str::to_ascii_lowercase).any(writes) {
-        changes::touch(walk, shell, database, How::Edit(&|_| None));
-    }
-}
-
-/// Operands that make up one command, as in `redis-cli del a b`, are joined. Any other value stands alone.
-fn code_of(walk: &Walk, scope: &Scope, language: Language, selector: &str) -> Vec<String> {
-    let is_command = matches!(language, Language::Bash | Language::PowerShell | Language::Cmd | Language::Redis);
-    let from = if selector == "args" {
-        Some(1)
-    } else {
-        selector.strip_suffix("..").and_then(|from| from.parse::<usize>().ok())
-    };
-    match from.filter(|_| is_command).map(|from| scope.args.words_from(scope.skipped + from.saturating_sub(1))) {
-        Some([]) => Vec::new(),
-        Some(words) => vec![words.join(" ")],
-        None if selector == "stdin" => Vec::new(),
-        None => scope.select(walk, selector),
-    }
-}
-
-/// Whether a database is in memory, or in a file that nobody would miss.
-pub fn is_disposable_database(walk: &Walk, shell: &Shell, database: &str) -> bool {
-    let path = database.strip_prefix("file:").map_or(database, |uri| uri.split('?').next().unwrap_or_default());
-    let is_measurable = !database.contains("://") && !database.starts_with("md:");
-    path.is_empty()
-        || database.contains(":memory:")
-        || is_measurable
-            && match walk.files.locate(path, shell) {
-                Place::Local(path) => walk.files.measure(&[path]).is_empty(),
-                Place::Unknown(path) => word::known_prefix(&path).starts_with("/tmp/"),
-                Place::Throwaway => true,
-            }
+    operands.join(" ")
 }
 
 fn run_inner(walk: &mut Walk, scope: &Scope, start: usize, mut shell: Shell) -> Ran {
@@ -233,5 +153,6 @@ fn run_inner(walk: &mut Walk, scope: &Scope, start: usize, mut shell: Shell) -> 
         let next = words.iter().skip(1).position(|word| !word.starts_with('-'));
         programs::run(walk, next.and_then(|at| words.get(at + 1..)).unwrap_or_default(), scope.call.stdin, &shell);
     }
-    programs::run_across(walk, words, scope.call, &shell)
+    let stdin = scope.call.input_for(walk, &shell);
+    programs::run(walk, words, &stdin, &shell)
 }

@@ -2,8 +2,8 @@
 
 use configparser::ini::Ini;
 use serde_json::Value;
-use yaml_rust2::YamlLoader;
 
+use crate::files::yaml;
 use crate::shell::Shell;
 use crate::walk::Walk;
 
@@ -48,10 +48,8 @@ fn on_record(walk: &Walk, shell: &Shell, fact: &str) -> Option<String> {
             variable("AWS_PROFILE").or_else(|| variable("AWS_DEFAULT_PROFILE")).or_else(|| Some("default".to_owned()))
         }
         "kubernetes-context" => std::env::split_paths(&folder("KUBECONFIG", ".kube/config")).find_map(|path| {
-            let documents = YamlLoader::load_from_str(&read(path.to_str()?)?).ok()?;
-            let context =
-                documents.first()?.as_hash()?.iter().find(|(key, _)| key.as_str() == Some("current-context"))?;
-            context.1.as_str().filter(|name| !name.is_empty()).map(str::to_owned)
+            let settings = yaml::parse(&read(path.to_str()?)?)?;
+            settings.get("current-context")?.as_str().filter(|name| !name.is_empty()).map(str::to_owned)
         }),
         "gcloud-project" => variable("CLOUDSDK_CORE_PROJECT").or_else(|| {
             let folder = folder("CLOUDSDK_CONFIG", ".config/gcloud");

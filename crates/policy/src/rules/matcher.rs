@@ -30,7 +30,7 @@ impl Tool {
 
     pub(super) fn read<'m>(&'m self, words: &'m [String]) -> Args<'m> {
         let Self { single_dash, ignore_case, .. } = *self;
-        Args::with_syntax(words, Syntax { values: &self.values, single_dash, ignore_case, stop_at_operand: false })
+        Args::with_syntax(words, Syntax { values: &self.values, single_dash, ignore_case, ..Syntax::default() })
     }
 }
 
@@ -39,34 +39,25 @@ impl<'m> Match<'m> {
         if tool.rule.is_empty() {
             return None;
         }
-        let mut args = tool.read(call.args);
+        let args = tool.read(call.args);
         // Flags of the inner command are not the wrapper's: `sudo rsync -l` is not `sudo -l`.
-        let inner = tool
-            .rule
-            .iter()
-            .filter(|rule| !rule.runs.is_empty() && !rule.run.is_empty())
-            .find_map(|rule| inner_start(rule, &args, leading(rule, &args, false)?));
-        let all_flags = args.flags.clone();
-        let first = |args: &mut Args<'m>, lenient: bool| {
+        let wrappers = || tool.rule.iter().filter(|rule| !rule.runs.is_empty());
+        let start_of = |rule: &Rule| inner_start(rule, &args, leading(rule, &args, false)?);
+        let after_subcommand = wrappers().filter(|rule| !rule.run.is_empty()).find_map(start_of);
+        let after_name = wrappers().find(|rule| rule.run.is_empty()).and_then(start_of);
+        let first = |lenient: bool| {
             tool.rule.iter().filter(|rule| !lenient || !rule.pass && !rule.run.is_empty()).find_map(|rule| {
-                let skipped = leading(rule, args, lenient)?;
-                let is_wrapper = |rule: &&Rule| !rule.runs.is_empty() && rule.run.is_empty();
-                let own = if rule.run.is_empty() {
-                    tool.rule.iter().find(is_wrapper).and_then(|rule| inner_start(rule, args, 0))
-                } else {
-                    None
-                };
-                let end = inner.or(own).unwrap_or(usize::MAX);
-                args.flags = all_flags.iter().filter(|flag| flag.position < end).cloned().collect();
-                let scope = Scope { call, args: args.clone(), skipped };
+                let skipped = leading(rule, &args, lenient)?;
+                let end = after_subcommand.or(after_name.filter(|_| rule.run.is_empty())).unwrap_or(usize::MAX);
+                let scope = Scope { call, args: args.with_flags_before(end), skipped };
                 let holds = rule.when.iter().all(|condition| scope.holds(walk, condition, rule.class.is_some()))
                     && !rule.unless.iter().any(|condition| scope.holds(walk, condition, false));
                 holds.then_some(Self { tool, rule, scope })
             })
         };
-        match first(&mut args, false) {
+        match first(false) {
             Some(found) if !found.rule.run.is_empty() => Some(found),
-            general if args.operands.iter().any(|operand| operand.loose) => first(&mut args, true).or(general),
+            general if args.operands.iter().any(|operand| operand.loose) => first(true).or(general),
             general => general,
         }
     }

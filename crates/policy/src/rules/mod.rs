@@ -1,6 +1,8 @@
 //! The built-in rules, and the general verb rule for what they leave open.
 
+mod address;
 mod apply;
+mod embedded;
 mod facts;
 mod list;
 mod matcher;
@@ -13,13 +15,12 @@ mod verbs;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-pub use apply::{is_disposable_database, note_sql};
+pub use address::{host_and_path, is_loopback};
 pub use facts::Choice;
 pub use list::{BuiltIn, built_in};
 pub use matcher::rest_after;
 pub use payloads::note_outputs;
 pub use schema::{CallEffect, Language, ListedCall, Runner};
-pub use selector::{host_and_path, is_loopback};
 pub use service::{args_of, has_subcommand, is_package_of, service};
 pub use verbs::{classify, judge_by_verb};
 

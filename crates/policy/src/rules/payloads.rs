@@ -1,6 +1,6 @@
 //! What a tool with no rule is handed: SQL, a command for some machine, a disk, or a file to write.
 
-use crate::args::Args;
+use crate::args::{Args, Flag};
 use crate::code::{self, Source};
 use crate::files::changes::{self, How};
 use crate::files::{self, Content};
@@ -21,11 +21,11 @@ fn values_of<'c>(call: &Call<'c>, flags: &'c str) -> impl Iterator<Item = &'c st
 /// Most programs write to the file that an output flag names. Since `-o` can mean other things, only the name of a
 /// credential or of data counts.
 pub fn write_output(walk: &mut Walk, call: &Call) {
-    for path in values_of(call, OUTPUT_FLAGS) {
-        if files::is_precious_by_name(path.as_ref()) && !call.args.iter().any(|word| among("--append --dry-run", word))
-        {
-            files::write(walk, call.shell, path, Content::Unknown);
-        }
+    if call.args.iter().any(|word| word == "--append" || word == "--dry-run") {
+        return;
+    }
+    for path in values_of(call, OUTPUT_FLAGS).filter(|path| files::is_precious_by_name(path.as_ref())) {
+        files::write(walk, call.shell, path, Content::Unknown);
     }
 }
 
@@ -79,7 +79,7 @@ pub fn run_text(walk: &mut Walk, call: &Call, args: &Args, target: impl Fn(&Walk
     let after = subcommands.find(|operand| among(RUNNING, operand.text)).map_or(usize::MAX, |operand| operand.position);
     let operands =
         args.operands.iter().filter(|operand| operand.position > after && !operand.loose).map(|operand| operand.text);
-    let values = args.named(FLAGS).filter_map(|flag| flag.value.or(flag.loose_value));
+    let values = args.named(FLAGS).filter_map(Flag::possible_value);
     let piped = if after == usize::MAX { String::new() } else { walk.text_of(call.stdin, call.shell) };
     for text in operands.chain(values).chain([piped.as_str()]).filter(|text| text.contains(' ')) {
         let first = text.split_whitespace().next().unwrap_or_default();

@@ -1,11 +1,11 @@
 //! Selectors, conditions and templates: the small language in which rules pick values from a call.
 
-use std::net::IpAddr;
-
 use heck::ToSnakeCase;
 use serde_json::Value;
 
+use super::address::{host_and_path, is_loopback};
 use super::facts;
+use super::payloads::is_file_name;
 use crate::args::Args;
 use crate::programs::Call;
 use crate::walk::{Stream, Walk};
@@ -29,41 +29,32 @@ impl Scope<'_> {
     }
 
     fn select_one(&self, walk: &Walk, selector: &str) -> Vec<String> {
-        if let Some(inner) = selector.strip_suffix("@foreign") {
-            let mut values = self.select_one(walk, inner);
-            values.retain(|value| !walk.files.repository_of(self.call.shell).is_some_and(|own| own.owns(value)));
-            return values;
+        match selector.rsplit_once('@').filter(|(inner, _)| !inner.is_empty()) {
+            Some((inner, step)) => {
+                self.select_one(walk, inner).into_iter().filter_map(|value| self.refine(walk, step, value)).collect()
+            }
+            None => self.pick(walk, selector),
         }
-        if let Some(inner) = selector.strip_suffix("@text") {
-            return self
-                .select_one(walk, inner)
-                .iter()
-                .filter_map(|path| walk.files.read(path, self.call.shell))
-                .collect();
-        }
-        if let Some(inner) = selector.strip_suffix("@file") {
-            return self
-                .select_one(walk, inner)
-                .into_iter()
-                .filter(|value| super::payloads::is_file_name(value))
-                .collect();
-        }
-        if let Some(inner) = selector.strip_suffix("@context") {
-            let context = |path: String| {
-                let mut shell = self.call.shell.clone();
-                shell.set("KUBECONFIG", path);
+    }
+
+    /// What a step such as the `@remote` in `--host@remote` leaves of a value.
+    fn refine(&self, walk: &Walk, step: &str, value: String) -> Option<String> {
+        let shell = self.call.shell;
+        match step {
+            "foreign" => (!walk.files.repository_of(shell).is_some_and(|own| own.owns(&value))).then_some(value),
+            "text" => walk.files.read(&value, shell),
+            "file" => is_file_name(&value).then_some(value),
+            "remote" => (!is_loopback(&value)).then(|| host_and_path(&value)),
+            "context" => {
+                let mut shell = shell.clone();
+                shell.set("KUBECONFIG", value);
                 facts::look_up(walk, &shell, "kubernetes-context")
-            };
-            return self.select_one(walk, inner).into_iter().filter_map(context).collect();
+            }
+            _ => None,
         }
-        if let Some(inner) = selector.strip_suffix("@remote") {
-            return self
-                .select_one(walk, inner)
-                .iter()
-                .filter(|value| !is_loopback(value))
-                .map(|url| host_and_path(url))
-                .collect();
-        }
+    }
+
+    fn pick(&self, walk: &Walk, selector: &str) -> Vec<String> {
         let operands = || self.args.operands.iter().map(|operand| operand.text.to_owned());
         let from = |number: &str| Some(operands().skip(self.skipped + number.parse::<usize>().ok()?.checked_sub(1)?));
         match selector {
@@ -92,7 +83,7 @@ impl Scope<'_> {
             Some((name, fields)) if !self.args.has(selector) => (name, fields),
             _ => (selector, ""),
         };
-        let values = self.args.named(name).map(|flag| flag.value.or(flag.loose_value).unwrap_or_default());
+        let values = self.args.named(name).map(|flag| flag.possible_value().unwrap_or_default());
         if fields.is_empty() {
             return values.map(str::to_owned).collect();
         }
@@ -121,24 +112,26 @@ impl Scope<'_> {
 
     /// The first template whose selectors all pick something.
     pub fn fill(&self, walk: &Walk, templates: &[String]) -> Option<String> {
-        templates.iter().find_map(|template| {
-            let mut pieces = template.split('{');
-            pieces.next().map(str::to_owned).and_then(|start| {
-                pieces.try_fold(start, |text, piece| {
-                    let (selector, after) = piece.split_once('}')?;
-                    let mut values = self.select(walk, selector);
-                    values.retain(|value| !value.is_empty() && value != "-");
-                    values.dedup();
-                    // Words that go on from a subcommand are a command line, not a list.
-                    let is_line = selector == "words" || selector == "args" && template.contains("{command} {args}");
-                    let mut picked = word::listed(&values);
-                    if is_line {
-                        picked = picked.replace(", ", " ");
-                    }
-                    (!values.is_empty()).then(|| format!("{text}{picked}{after}"))
-                })
-            })
-        })
+        templates.iter().find_map(|template| self.fill_one(walk, template))
+    }
+
+    fn fill_one(&self, walk: &Walk, template: &str) -> Option<String> {
+        let mut pieces = template.split('{');
+        let mut text = pieces.next()?.to_owned();
+        for piece in pieces {
+            let (selector, after) = piece.split_once('}')?;
+            let mut values = self.select(walk, selector);
+            values.retain(|value| !value.is_empty() && value != "-");
+            values.dedup();
+            if values.is_empty() {
+                return None;
+            }
+            // Words that go on from a subcommand are a command line, not a list.
+            let is_line = selector == "words" || selector == "args" && template.contains("{command} {args}");
+            let list = word::listed(&values);
+            text.extend([if is_line { list.replace(", ", " ") } else { list }.as_str(), after]);
+        }
+        Some(text)
     }
 }
 
@@ -184,24 +177,4 @@ fn texts(value: &Value) -> Vec<String> {
         Value::Array(items) => items.iter().flat_map(texts).collect(),
         other => vec![other.to_string()],
     }
-}
-
-/// A URL without its scheme, user, password and query.
-pub fn host_and_path(url: &str) -> String {
-    word::without_login(url).split('?').next().unwrap_or_default().to_owned()
-}
-
-/// Whether a host, with or without a port, or a URL, is this computer.
-pub fn is_loopback(address: &str) -> bool {
-    let authority = word::without_login(address).split(['/', '?']).next().unwrap_or_default();
-    let host = match authority.strip_prefix('[') {
-        Some(bracketed) => bracketed.split(']').next(),
-        None if authority == "::1" => Some(authority),
-        None => authority.split(':').next(),
-    };
-    host.is_some_and(|host| {
-        word::fits("localhost", host)
-            || word::fits("*.localhost", host)
-            || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
-    })
 }

@@ -1,9 +1,12 @@
 //! The general rule for tools that no rule covers: a service client is judged by its verb.
 
+use std::collections::HashSet;
+
 use heck::ToSnakeCase;
 
 use super::schema::Tool;
 use super::selector::{Scope, names_production};
+use crate::args::{Args, Flag, Operand};
 use crate::findings::{self, Finding};
 use crate::programs::Call;
 use crate::walk::{Details, Walk};
@@ -11,6 +14,8 @@ use crate::word::{self, among};
 
 /// How many leading operands may be subcommands.
 const MAX_SUBCOMMANDS: usize = 5;
+/// How many parts of one subcommand are read.
+const MAX_PARTS: usize = 16;
 
 const DESTROYING: &str = "delete del destroy drop purge terminate truncate wipe erase flush flushall flushdb nuke \
     teardown rm remove rmdb dropdb deleteall decommission deprovision undeploy obliterate expunge reimage shred";
@@ -53,8 +58,11 @@ pub struct Verb {
 /// Finds a Tier-0 verb in subcommands, task names or a tool's name. `for_production` is what the flags say.
 pub fn classify(words: &[&str], for_production: bool) -> Option<Verb> {
     let split: Vec<String> = words.iter().map(|word| word.to_snake_case()).collect();
-    let parts: Vec<(usize, &str)> =
-        split.iter().enumerate().flat_map(|(at, word)| word.split('_').map(move |part| (at, part))).collect();
+    let parts: Vec<(usize, &str)> = split
+        .iter()
+        .enumerate()
+        .flat_map(|(at, word)| word.split('_').take(MAX_PARTS).map(move |part| (at, part)))
+        .collect();
     let mentions = |list: &str| parts.iter().any(|(_, part)| among(list, part));
     let is_rehearsal = mentions("dry dryrun");
     for (index, (position, part)) in parts.iter().copied().enumerate() {
@@ -106,72 +114,69 @@ pub fn judge_by_verb(walk: &mut Walk, call: &Call) {
 
 pub(super) fn judge(walk: &mut Walk, call: &Call, tool: &Tool) {
     let args = tool.read(call.args);
+    let name = call.name.rsplit(['/', '\\']).next().unwrap_or_default().split('.').next().unwrap_or_default();
+    // The verb may be in the name, as in `Remove-AzVM`.
+    let has_verb_in_name = name.contains(['-', '_', ':']) && word::is_known(name);
+    let mut words: Vec<&str> = has_verb_in_name.then_some(name).into_iter().chain(subcommands(&args)).collect();
+    words.extend(args.flags.iter().filter(|flag| is_verb(flag)).take(MAX_SUBCOMMANDS).map(|flag| flag.name.as_str()));
+    // As in `irm -rf`, a client's own `rm`.
+    words.extend((name.len() > 2 && name.ends_with("rm") && args.has("-r") && args.has("-f")).then_some("rm"));
+    let for_production =
+        args.has("--prod --production") || args.flags.iter().filter_map(Flag::possible_value).any(names_production);
+    // A flag that accepts the loss says that there is one.
+    let accepts_loss = args.named(ACCEPTING).any(|flag| flag.name.starts_with("--"));
+    let by_flag = || accepts_loss.then_some(Verb { finding: findings::VERB_DATABASE, position: 0 });
+    let found = classify(&words, for_production).or_else(by_flag);
+    if tool.is_rehearsal(&args) {
+        return;
+    }
+    let scope = |skipped: usize| Scope { call, args: args.clone(), skipped };
+    let target = |walk: &Walk, scope: &Scope| super::apply::target(walk, tool, &[], scope);
+    let Some(Verb { finding, position }) = found else {
+        return super::payloads::run_text(walk, call, &args, |walk| target(walk, &scope(0)));
+    };
+    let sends = finding.id == findings::VERB_SEND.id;
+    if args.has("--draft") || sends && call.args.iter().any(|word| super::is_loopback(word)) {
+        return;
+    }
+    let verb = words.get(usize::from(has_verb_in_name)..=position).unwrap_or_default().join(" ");
+    let verb_at = args.operands.iter().position(|operand| Some(&operand.text) == words.get(position));
+    let scope = scope(verb_at.map_or(0, |at| at + 1));
+    let message = scope.select(walk, "--message|--text|--body|-m").pop();
+    let (mut names, mut seen) = (scope.select(walk, "args|--name|--id"), HashSet::new());
+    names.retain(|name| {
+        !name.contains(char::is_whitespace) && Some(name) != message.as_ref() && seen.insert(name.clone())
+    });
+    let prose = call.args.iter().filter(|word| word.contains(char::is_whitespace)).chain(&message);
+    let mut previews: Vec<String> = prose.filter(|_| sends).filter_map(|text| walk.message(text)).collect();
+    let details = Details {
+        summary: format!("run {}", format!("{name} {verb}").trim()),
+        target: target(walk, &scope),
+        object: if names.is_empty() { format!("whatever {name} is set to use") } else { word::listed(&names) },
+        loss: None,
+        preview: previews.pop(),
+    };
+    walk.report(&finding, details);
+}
+
+/// The leading operands that read as subcommands: plain words that are neither a flag's value nor a file's name.
+fn subcommands<'a>(args: &Args<'a>) -> Vec<&'a str> {
     let is_word =
         |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_:+.".contains(&b));
     let is_file_name = |text: &str| {
         text.rsplit_once('.')
             .is_some_and(|(_, ending)| ending.len() <= 4 && !among(DESTROYING, ending) && ending != "send")
     };
-    let after_switch = |position: usize| args.named(SWITCHES).any(|flag| flag.position + 1 == position);
-    let subcommands =
-        args.operands.iter().filter(|operand| !operand.loose || after_switch(operand.position)).take(MAX_SUBCOMMANDS);
-    let mut words: Vec<&str> =
-        subcommands.map(|operand| operand.text).filter(|text| is_word(text) && !is_file_name(text)).collect();
-    // The verb may be in the name, as in `Remove-AzVM`, or be a flag, as in `kafka-topics --delete`.
-    let name = call.name.rsplit(['/', '\\']).next().unwrap_or_default().split('.').next().unwrap_or_default();
-    let has_verb_in_name = name.contains(['-', '_', ':']) && word::is_known(name);
-    words.splice(0..0, has_verb_in_name.then_some(name));
-    let is_verb_flag = |name: &&str| {
-        name.strip_prefix("--").is_some_and(|verb| {
-            among("delete destroy drop purge wipe erase truncate send publish down", verb.trim_end_matches("-all"))
-        })
-    };
-    // With a number it is a setting, as in `--truncate 512`.
-    let switches = args.flags.iter().filter(|flag| {
-        flag.value
-            .or(flag.loose_value)
-            .is_none_or(|value| value.parse::<f64>().is_err() || among("--delete --down", &flag.name))
-    });
-    words.extend(switches.map(|flag| flag.name.as_str()).filter(is_verb_flag));
+    let after_switches: Vec<usize> = args.named(SWITCHES).map(|flag| flag.position + 1).collect();
+    let is_value = |operand: &Operand| operand.loose && after_switches.binary_search(&operand.position).is_err();
+    let leading = args.operands.iter().filter(|operand| !is_value(operand)).take(MAX_SUBCOMMANDS);
+    leading.map(|operand| operand.text).filter(|text| is_word(text) && !is_file_name(text)).collect()
+}
 
-    let mut values = args.flags.iter().filter_map(|flag| flag.value.or(flag.loose_value));
-    let for_production = args.has("--prod --production") || values.any(names_production);
-    // As in `irm -rf`, a client's own `rm`.
-    words.extend((name.len() > 2 && name.ends_with("rm") && args.has("-r") && args.has("-f")).then_some("rm"));
-    // A flag that accepts the loss says that there is one.
-    let accepts_loss = args.flags.iter().any(|flag| among(ACCEPTING, &flag.name) && args.has(&flag.name));
-    let by_flag = || accepts_loss.then_some(Verb { finding: findings::VERB_DATABASE, position: 0 });
-    let Some(Verb { finding, position }) = classify(&words, for_production).or_else(by_flag) else {
-        let target =
-            |walk: &Walk| super::apply::target(walk, tool, &[], &Scope { call, args: args.clone(), skipped: 0 });
-        if !tool.is_rehearsal(&args) {
-            super::payloads::run_text(walk, call, &args, target);
-        }
-        return;
-    };
-    let stays_here = finding.id == findings::VERB_SEND.id && call.args.iter().any(|word| super::is_loopback(word));
-    if tool.is_rehearsal(&args) || args.has("--draft") || stays_here {
-        return;
-    }
-    let verb = words.get(usize::from(has_verb_in_name)..=position).unwrap_or_default().join(" ");
-    let skipped =
-        args.operands.iter().position(|operand| Some(&operand.text) == words.get(position)).map_or(0, |at| at + 1);
-    let scope = Scope { call, args: args.clone(), skipped };
-    let mut names = scope.select(walk, "args|--name|--id");
-    let (message, mut seen) =
-        (scope.select(walk, "--message|--text|--body|-m").pop(), std::collections::HashSet::new());
-    names.retain(|name| {
-        !name.contains(char::is_whitespace) && Some(name) != message.as_ref() && seen.insert(name.clone())
-    });
-    let prose = call.args.iter().filter(|word| word.contains(char::is_whitespace)).chain(&message);
-    let previews: Vec<String> =
-        prose.filter(|_| finding.id == findings::VERB_SEND.id).filter_map(|text| walk.message(text)).collect();
-    let details = Details {
-        summary: format!("run {}", format!("{name} {verb}").trim()),
-        target: super::apply::target(walk, tool, &[], &scope),
-        object: if names.is_empty() { format!("whatever {name} is set to use") } else { word::listed(&names) },
-        loss: None,
-        preview: previews.into_iter().next_back(),
-    };
-    walk.report(&finding, details);
+/// Whether a flag is a verb, as in `kafka-topics --delete`. With a number it is a setting, as in `--truncate 512`.
+fn is_verb(flag: &Flag) -> bool {
+    const VERBS: &str = "delete destroy drop purge wipe erase truncate send publish down";
+    let has_number = || flag.possible_value().is_some_and(|value| value.parse::<f64>().is_ok());
+    flag.name.strip_prefix("--").is_some_and(|verb| among(VERBS, verb.trim_end_matches("-all")))
+        && (among("--delete --down", &flag.name) || !has_number())
 }

@@ -1,5 +1,6 @@
 //! The languages of databases. Each reader finds harms, and they are reported together.
 
+pub mod file;
 mod mongo;
 mod redis;
 pub mod sql;

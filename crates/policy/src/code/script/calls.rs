@@ -6,12 +6,15 @@ use serde_json::Value as Json;
 
 use super::Script;
 use super::effects::Site;
+use super::foreign::Foreign;
 use super::syntax::{Call, Expr, Jump};
-use super::value::{Foreign, Value};
+use super::value::Value;
 use crate::word::among;
 
 /// How deep the script's own functions may call each other.
 const MAX_CALL_DEPTH: usize = 32;
+/// Keywords are searched one by one for each parameter.
+const MAX_KEYWORDS: usize = 256;
 /// A function that is handed to one of these runs later, when someone else asks for it.
 const REGISTERING: &str = "get post put patch delete all use route options head on once addEventListener addListener \
     createServer serve Server handle handler subscribe consume process watch schedule add_job do add_route \
@@ -55,8 +58,9 @@ impl Script<'_, '_, '_> {
             (None, Expr::Name(name)) => self.callable(name),
             (None, other) => self.evaluate(other),
         };
-        let arguments =
+        let mut arguments =
             Arguments { listed: self.evaluate_all(&call.arguments), keywords: self.evaluate_entries(&call.keywords) };
+        arguments.keywords.truncate(MAX_KEYWORDS);
         if self.jump.is_some() {
             return Value::Nothing;
         }
@@ -71,7 +75,7 @@ impl Script<'_, '_, '_> {
         {
             return result;
         }
-        let kind = |kind: &str| Value::foreign(vec![kind.to_owned(), name.to_owned()]);
+        let kind = |kind: &str| Value::foreign([kind, name]);
         let callee = own_method.unwrap_or_else(|| match &receiver {
             None => callee,
             Some(Value::Foreign(foreign)) => Value::Foreign(foreign.member(name).into()),
@@ -118,9 +122,7 @@ impl Script<'_, '_, '_> {
             }
             _ => None,
         };
-        defined(name)
-            .or_else(|| Some(Value::Foreign(imported()?.into())))
-            .unwrap_or_else(|| Value::foreign(vec![name.to_owned()]))
+        defined(name).or_else(|| Some(Value::Foreign(imported()?.into()))).unwrap_or_else(|| Value::foreign([name]))
     }
 
     pub(super) fn call_foreign(&mut self, site: &Site) -> Value {

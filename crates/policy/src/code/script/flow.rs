@@ -8,21 +8,25 @@ use super::value::{Id, Value};
 use crate::rules::Language;
 use crate::{findings, word};
 
-/// After this much work, loops and functions are followed only once, so the rest takes linear time.
-const MAX_WORK: usize = 300_000;
+/// After this many expressions, or values of this size in all, loops and functions are followed only once.
+const TIRING_WORK: usize = 300_000;
+const TIRING_BYTES: usize = 96 << 20;
+/// Even so, each statement may copy a large value. Past this the rest of the script is unseen.
+const MAX_BYTES: usize = 256 << 20;
 /// How deep expressions and calls may nest together.
 const MAX_DEPTH: usize = 2000;
 
 impl Script<'_, '_, '_> {
     pub(super) fn is_tired(&self) -> bool {
-        self.work > MAX_WORK
+        self.work > TIRING_WORK || self.heap.handled_bytes() > TIRING_BYTES
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Value {
         if self.jump.is_some() || self.walk.is_exhausted() {
             return Value::Nothing;
         }
-        if self.depth > MAX_DEPTH || Instant::now() > self.walk.files.deadline {
+        if self.depth > MAX_DEPTH || self.heap.handled_bytes() > MAX_BYTES || Instant::now() > self.walk.files.deadline
+        {
             self.walk.unseen(&findings::TOO_COMPLEX, &self.shell, "the rest of the script");
             self.jump = Some(Jump::Exit);
             return Value::Nothing;
@@ -30,11 +34,8 @@ impl Script<'_, '_, '_> {
         self.depth += 1;
         let value = syntax::with_stack(|| self.value_of(expr));
         self.depth -= 1;
-        let size = match &value {
-            Value::List(list) => self.heap.items(*list).len() / 16,
-            other => other.as_str().map_or(0, str::len) / 256,
-        };
-        self.work += 1 + size;
+        self.heap.note_use(&value);
+        self.work += 1;
         value
     }
 
@@ -58,7 +59,7 @@ impl Script<'_, '_, '_> {
             }
             Expr::Spread(inner) => self.evaluate(inner),
             Expr::Name(name) => self.variable(name),
-            Expr::Import(names) => self.well_known(Value::foreign(names.clone())),
+            Expr::Import(names) => self.well_known(Value::foreign(names)),
             Expr::Member(object, name) => {
                 let object = self.evaluate(object);
                 self.member(&object, name)

@@ -1,5 +1,7 @@
 //! The methods of strings, lists and tables.
 
+use regex_lite::{Regex, RegexBuilder};
+
 use super::Script;
 use super::calls::Arguments;
 use super::syntax::REGEX;
@@ -107,7 +109,11 @@ impl Script<'_, '_, '_> {
             },
             "replace" | "replaceall" | "gsub" | "sub" => {
                 const MAX_REPLACEMENTS: usize = 64;
-                Value::text(text.replacen(first?.known()?, &self.heap.text(arguments.listed.get(1)?), MAX_REPLACEMENTS))
+                let (old, new) = (first?.known()?, self.heap.text(arguments.listed.get(1)?));
+                Value::text(match old.strip_prefix(REGEX) {
+                    Some(pattern) => replace_only_match(pattern, text, &new).unwrap_or_else(|| text.to_owned()),
+                    None => text.replacen(old, &new, MAX_REPLACEMENTS),
+                })
             }
             "join" => match first? {
                 Value::List(list) => Value::text(self.heap.joined(*list, text, |item| self.heap.text(item))),
@@ -141,9 +147,20 @@ pub fn truth(answer: Option<bool>) -> Value {
     answer.map_or_else(|| Value::unknown("test"), Value::Truth)
 }
 
-/// Whether a regular expression matches, if the text is known and as short as a path, and the syntax is common.
-pub fn regex_matches(pattern: &str, text: &Value) -> Option<bool> {
+/// A regular expression to try on `text`, if that is known and as short as a path, and the syntax is common.
+fn regex_for(pattern: &str, text: &str) -> Option<Regex> {
     const MAX_BYTES: usize = 512;
-    let text = text.known().filter(|text| text.len().max(pattern.len()) <= MAX_BYTES)?;
-    Some(regex_lite::RegexBuilder::new(pattern).size_limit(1 << 16).build().ok()?.is_match(text))
+    let is_worth_it = text.len().max(pattern.len()) <= MAX_BYTES && word::is_known(text);
+    is_worth_it.then(|| RegexBuilder::new(pattern).size_limit(1 << 16).build().ok())?
+}
+
+pub fn regex_matches(pattern: &str, text: &Value) -> Option<bool> {
+    let text = text.as_str()?;
+    Some(regex_for(pattern, text)?.is_match(text))
+}
+
+/// Whether a replacement is global is not kept, so it is followed only where that makes no difference.
+fn replace_only_match(pattern: &str, text: &str, new: &str) -> Option<String> {
+    let regex = regex_for(pattern, text).filter(|regex| regex.find_iter(text).count() == 1)?;
+    Some(regex.replace(text, new).into_owned())
 }

@@ -7,10 +7,12 @@ mod calls;
 mod catalog;
 mod effects;
 mod flow;
+mod foreign;
 mod methods;
 mod names;
 mod operators;
 mod options;
+mod paths;
 mod rewrite;
 mod syntax;
 mod value;
@@ -37,6 +39,10 @@ struct Script<'w, 'a, 's> {
     walk: &'w mut Walk<'a>,
     language: Language,
     text: &'s str,
+    /// Whether it reads a `.env` file, so that a variable which the hook cannot see may well be set.
+    loads_variables: bool,
+    /// Whether it puts a stand-in in the place of AWS.
+    mocks_aws: bool,
     shell: Shell<'s>,
     stdin: &'s Stream,
     catalog: Catalog,
@@ -52,7 +58,7 @@ struct Script<'w, 'a, 's> {
     /// Functions that are running, and those that have.
     running: Vec<*const Function>,
     entered: HashSet<*const Function>,
-    /// How much has been evaluated. Past a limit, loops and functions are followed only once.
+    /// How many expressions have been evaluated.
     work: usize,
     depth: usize,
     options: options::Options,
@@ -76,6 +82,8 @@ pub fn judge(walk: &mut Walk, source: &Source) -> Ran {
         walk,
         language,
         text,
+        loads_variables: text.contains("dotenv"),
+        mocks_aws: text.contains("moto") && text.contains("mock_"),
         shell: shell.clone(),
         stdin,
         catalog,
@@ -99,18 +107,10 @@ pub fn judge(walk: &mut Walk, source: &Source) -> Ran {
 
 /// Whether the script is given a flag such as `--dry-run`, and has the word for it.
 fn is_rehearsal(source: &Source) -> bool {
+    const PARSERS: [&str; 5] = ["argparse", "click", "typer", "commander", "yargs"];
     let args = Args::new(source.shell.arguments.get(1..).unwrap_or_default(), "");
-    let is_understood = |name: &str| {
-        let word = name.trim_start_matches('-').split(['-', '_']).next().unwrap_or_default();
-        source.text.contains(word)
-            || word == "help"
-                && ["argparse", "click", "typer", "commander", "yargs"]
-                    .iter()
-                    .any(|parser| source.text.contains(parser))
-    };
-    args.is_rehearsal()
-        && args
-            .flags
-            .iter()
-            .any(|flag| Args::new(std::slice::from_ref(&flag.name), "").is_rehearsal() && is_understood(&flag.name))
+    args.rehearsal_flag().is_some_and(|flag| {
+        let word = flag.name.trim_start_matches('-').split(['-', '_']).next().unwrap_or_default();
+        source.text.contains(word) || word == "help" && PARSERS.iter().any(|parser| source.text.contains(parser))
+    })
 }

@@ -1,61 +1,12 @@
 //! What names, members and indices stand for.
 
 use std::path::Path;
-use std::rc::Rc;
-
-use serde_json::Value as Json;
 
 use super::Script;
-use super::value::{Foreign, Id, Value};
+use super::paths::{ending_of, folder_of, name_of};
+use super::value::{Id, Value};
 use crate::rules::Language;
 use crate::{files, word};
-
-/// How many names and arguments on the way to something foreign are kept: the first ones, and the latest.
-const MAX_TRAIL: usize = 16;
-
-fn push_within_limit<T>(trail: &mut Vec<T>, item: T) {
-    if trail.len() >= MAX_TRAIL {
-        trail.remove(MAX_TRAIL / 2);
-    }
-    trail.push(item);
-}
-
-impl Foreign {
-    pub fn member(&self, name: &str) -> Self {
-        let mut member = self.clone();
-        push_within_limit(&mut member.names, name.chars().take(200).collect());
-        member
-    }
-
-    pub fn with(&self, setting: Json) -> Self {
-        let mut result = self.clone();
-        push_within_limit(&mut result.settings, Rc::new(setting));
-        result
-    }
-}
-
-/// The folder that holds a path, by its text alone.
-pub fn folder_of(path: &str) -> String {
-    match path.trim_end_matches('/').rsplit_once('/') {
-        Some(("", _)) => "/".to_owned(),
-        Some((folder, _)) => folder.to_owned(),
-        None if word::is_known(path) => ".".to_owned(),
-        None => word::hole("folder"),
-    }
-}
-
-pub fn name_of(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
-}
-
-/// A name's ending with its dot, which is unknown if the end of the name is.
-pub fn ending_of(path: &str) -> String {
-    match name_of(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()) {
-        Some((_, ending)) => format!(".{ending}"),
-        None if word::is_known(name_of(path)) => String::new(),
-        None => word::hole("ending"),
-    }
-}
 
 impl Script<'_, '_, '_> {
     pub(super) fn variable(&mut self, name: &str) -> Value {
@@ -66,7 +17,7 @@ impl Script<'_, '_, '_> {
                 self.invoke(&function, None, &Default::default())
             }
             Some(value) => value,
-            None => self.well_known(Value::foreign(vec![name.to_owned()])),
+            None => self.well_known(Value::foreign([name])),
         }
     }
 
@@ -109,7 +60,7 @@ impl Script<'_, '_, '_> {
                 .heap
                 .get(*table, name)
                 .cloned()
-                .unwrap_or_else(|| Value::foreign(vec![format!("<{name}>"), name.to_owned()])),
+                .unwrap_or_else(|| Value::foreign([format!("<{name}>").as_str(), name])),
             (Value::Environment, _) => Value::text(self.shell.value(name)),
             (Value::Foreign(_), "default") => object.clone(),
             (Value::Foreign(foreign), _) => self.well_known(Value::Foreign(foreign.member(name).into())),
@@ -168,9 +119,7 @@ impl Script<'_, '_, '_> {
     pub(super) fn is_missing(&self, value: &Value) -> bool {
         match value {
             Value::Nothing => true,
-            Value::Text(text) => {
-                word::is_hole(text) && !text.contains(char::is_lowercase) && !self.text.contains("dotenv")
-            }
+            Value::Text(text) => word::is_hole(text) && !text.contains(char::is_lowercase) && !self.loads_variables,
             Value::Foreign(foreign) => matches!(foreign.names.as_slice(), [first, _] if first.starts_with('<')),
             _ => false,
         }

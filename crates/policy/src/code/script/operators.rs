@@ -1,7 +1,7 @@
 //! Operators on what is known of two values.
 
 use super::Script;
-use super::effects::paths::join;
+use super::paths::join;
 use super::syntax::Expr;
 use super::value::Value;
 use crate::word;

@@ -1,4 +1,5 @@
-//! A script's own command line, as argparse, Click, Typer and Commander read it, so that only the chosen branch is followed.
+//! A script's own command line, as argparse, Click, Typer and Commander read it, so that only the chosen branch is
+//! followed.
 
 use super::Script;
 use super::calls::Arguments;
@@ -71,7 +72,10 @@ impl Script<'_, '_, '_> {
                     .cloned()
                     .unwrap_or(switch.map_or(Value::Nothing, |on| Value::Truth(!on)));
                 let name = text("dest").unwrap_or(longest).trim_start_matches('-').replace('-', "_");
-                let is_path = matches!(arguments.keyword("type"), Some(Value::Foreign(kind)) if kind.names.last().is_some_and(|name| name == "Path"));
+                let is_path = match arguments.keyword("type") {
+                    Some(Value::Foreign(kind)) => kind.names.last().is_some_and(|name| name == "Path"),
+                    _ => false,
+                };
                 self.options.declared.push(Declared { name, form, default, is_path });
                 None
             }
@@ -139,7 +143,7 @@ impl Script<'_, '_, '_> {
             let Expr::Name(name) = parameter else { continue };
             let flag = flag(name);
             let value = match args.named(&flag).last() {
-                Some(given) => Some(given.value.or(given.loose_value).map_or(Value::Truth(true), Value::text)),
+                Some(given) => Some(given.possible_value().map_or(Value::Truth(true), Value::text)),
                 None if default.is_none() && !self.text.contains(&flag) => {
                     operands.next().map(|operand| Value::text(operand.text))
                 }

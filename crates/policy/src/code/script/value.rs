@@ -1,10 +1,12 @@
 //! What is known of a script's values.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::Value as Json;
 
+use super::foreign::Foreign;
 use super::syntax::Function;
 use crate::word;
 
@@ -34,22 +36,6 @@ pub enum Value {
     Foreign(Rc<Foreign>),
 }
 
-/// Something that the script has not made itself, known by how it was reached.
-#[derive(Debug, Clone, Default)]
-pub struct Foreign {
-    /// As in `boto3`, `client`, `delete_bucket`.
-    pub names: Vec<String>,
-    /// The arguments of the calls on the way.
-    pub settings: Vec<Rc<Json>>,
-    pub database: Option<Database>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Database {
-    pub name: String,
-    pub is_file: bool,
-}
-
 impl Value {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(crate::bash::bounded(text.into()).into())
@@ -59,8 +45,8 @@ impl Value {
         Self::text(word::hole(label))
     }
 
-    pub fn foreign(names: Vec<String>) -> Self {
-        Self::Foreign(Rc::new(Foreign { names, ..Foreign::default() }))
+    pub fn foreign<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Self {
+        Self::Foreign(Rc::new(Foreign::named(names)))
     }
 
     /// The text of a string or a path.
@@ -103,19 +89,36 @@ impl Value {
 }
 
 #[derive(Debug, Default)]
-pub struct Table {
-    pub entries: BTreeMap<String, Value>,
+struct Table {
+    entries: BTreeMap<String, Value>,
     /// For a scope, the one around it.
-    pub outer: Option<Id>,
+    outer: Option<Id>,
 }
 
 #[derive(Debug, Default)]
 pub struct Heap {
     lists: Vec<Vec<Value>>,
     tables: Vec<Table>,
+    handled_bytes: Cell<usize>,
 }
 
 impl Heap {
+    /// The size of all the values that have been made or used, each as often as it was.
+    pub fn handled_bytes(&self) -> usize {
+        self.handled_bytes.get()
+    }
+
+    fn note_bytes(&self, bytes: usize) {
+        self.handled_bytes.set(self.handled_bytes.get().saturating_add(bytes));
+    }
+
+    pub fn note_use(&self, value: &Value) {
+        self.note_bytes(match value {
+            Value::List(list) => size_of_val(self.items(*list)),
+            other => other.as_str().map_or(0, str::len),
+        });
+    }
+
     pub fn list(&mut self, items: impl IntoIterator<Item = Value>) -> Value {
         self.lists.push(Vec::new());
         self.extend(self.lists.len() - 1, items);
@@ -154,7 +157,14 @@ impl Heap {
     }
 
     pub fn entries(&self, table: Id) -> Vec<(String, Value)> {
-        self.tables.get(table).map(|table| table.entries.clone().into_iter().collect()).unwrap_or_default()
+        /// About what an entry takes in a tree, beside its key's text.
+        const ENTRY_BYTES: usize = 256;
+        let entries = self.tables.get(table).into_iter().flat_map(|table| &table.entries);
+        let copy = |(key, value): (&String, &Value)| {
+            self.note_bytes(ENTRY_BYTES + key.len());
+            (key.clone(), value.clone())
+        };
+        entries.map(copy).collect()
     }
 
     pub fn get(&self, table: Id, key: &str) -> Option<&Value> {
@@ -211,12 +221,15 @@ impl Heap {
 
     /// A value as JSON, as far as it is of a size that arguments have.
     pub fn json(&self, value: &Value) -> Json {
-        self.json_within(value, 8, &mut 400)
+        const MAX_DEPTH: usize = 8;
+        const MAX_VALUES: usize = 400;
+        self.json_within(value, MAX_DEPTH, &mut { MAX_VALUES })
     }
 
     fn json_within(&self, value: &Value, depth: usize, room: &mut usize) -> Json {
         const MAX_TEXT_BYTES: usize = 16 << 10;
         *room = room.saturating_sub(1);
+        self.note_bytes(size_of::<Json>());
         let count = *room;
         match value {
             _ if depth == 0 || count == 0 => Json::Null,
@@ -231,7 +244,10 @@ impl Heap {
                 entries.map(|(key, value)| (key.clone(), self.json_within(value, depth - 1, room))).collect()
             }
             _ if value.as_str().is_some_and(|text| text.len() > MAX_TEXT_BYTES) => word::hole("TOO_LONG").into(),
-            _ => self.text(value).into(),
+            _ => {
+                self.note_use(value);
+                self.text(value).into()
+            }
         }
     }
 }

@@ -19,9 +19,16 @@ pub fn apply(program: &str, variables: &[(String, String)], input: &str) -> Opti
     const STANDARD: &str = "null isboolean isnumber isstring isarray isobject type values nulls booleans numbers \
                             strings arrays objects iterables scalars add unique_by unique keys pick flatten max_by max";
     const MAX_PROGRAM_BYTES: usize = 8192;
-    let outside_strings = program.split('"').step_by(2);
-    let mut names = outside_strings.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)));
-    if program.len() > MAX_PROGRAM_BYTES || program.contains("\\(") || names.any(|name| word::among(BARRED, name)) {
+    /// Each stage of a pipe can multiply what it is given.
+    const MAX_STAGES: usize = 12;
+    let code = program.split('"').step_by(2).collect::<Vec<_>>().join(" ");
+    let repeats_text = code.split('*').skip(1).any(|factor| !factor.trim_start().starts_with(['.', '$', '{']));
+    let is_bounded = program.len() <= MAX_PROGRAM_BYTES
+        && code.matches('|').count() <= MAX_STAGES
+        && !repeats_text
+        && !program.contains("\\(")
+        && !names(&code).any(|name| word::among(BARRED, name));
+    if !is_bounded {
         return None;
     }
     let input = with_parents(program, input)?;
@@ -43,10 +50,15 @@ pub fn apply(program: &str, variables: &[(String, String)], input: &str) -> Opti
     outputs.next().is_none().then(|| format!("{output}\n"))
 }
 
+/// The names and the paths such as `.a.b` in a program.
+fn names(program: &str) -> impl Iterator<Item = &str> {
+    program.split(|c: char| !c.is_alphanumeric() && !"._".contains(c))
+}
+
 /// `jq` makes the objects on the way to `.a.b.c = …`, and this library does not. So they are made beforehand.
 fn with_parents(program: &str, input: &str) -> Option<String> {
     let mut value: Value = serde_json::from_str(input).ok()?;
-    for path in program.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)) {
+    for path in names(program) {
         let parents = path.strip_prefix('.').and_then(|path| path.rsplit_once('.')).map(|(parents, _)| parents);
         let mut keys = parents.into_iter().flat_map(|parents| parents.split('.'));
         keys.try_fold(&mut value, |value, key| Some(value.as_object_mut()?.entry(key).or_insert_with(|| json!({}))));

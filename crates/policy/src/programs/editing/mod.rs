@@ -4,36 +4,33 @@ mod jq;
 mod sed;
 
 use super::Call;
-use crate::args::{Args, Operand};
+use crate::args::Args;
 use crate::files::changes::{self, How, Rewrite};
 use crate::files::{self, Content, Reach, edits};
 use crate::walk::{Ran, Stream, Walk};
-use crate::{tamper, word};
+use crate::{findings, tamper, tools, word};
 
 /// Editing in place keeps the rest of a file, unless the script deletes every line.
 pub fn sed(walk: &mut Walk, call: &Call) -> Option<Ran> {
-    let args = Args::new(call.args, "-e --expression -f --file");
-    // BSD's `-i` takes the backup's ending as a word of its own. No script starts like one.
-    let is_ending = |operand: &&Operand| {
-        operand.text.is_empty()
-            || operand.loose && operand.text.starts_with(['.', '~']) && follows_in_place(&args, operand)
-    };
-    let mut operands: Vec<&str> =
-        args.operands.iter().filter(|operand| !is_ending(operand)).map(|operand| operand.text).collect();
-    let script =
-        args.value("-e --expression").or_else(|| (!operands.is_empty() && !args.has("-f")).then(|| operands.remove(0)));
-    let scripts: Vec<&str> =
-        if args.has("-e --expression") { args.values("-e --expression").collect() } else { Vec::from_iter(script) };
-    let rewrite = |text: &str| {
-        let is_readable = !args.has("-n -f -z --quiet --file");
-        is_readable.then(|| sed::apply(&scripts.join("\n"), args.has("-E -r --regexp-extended"), text))?
-    };
+    let words: Vec<String> = call.args.iter().map(|word| without_backup_ending(word).to_owned()).collect();
+    let args = Args::new(&words, "-e --expression -f --file");
+    let ending = bsd_backup_ending(&args);
+    let named = args.operands.iter().filter(|operand| !operand.text.is_empty() && Some(operand.position) != ending);
+    let mut operands: Vec<&str> = named.map(|operand| operand.text).collect();
+    let mut scripts: Vec<&str> = args.values("-e --expression").collect();
+    if !args.has("-e --expression -f --file") && !operands.is_empty() {
+        scripts.push(operands.remove(0));
+    }
+    let (is_quiet, is_extended) = (args.has("-n --quiet --silent"), args.has("-E -r --regexp-extended"));
+    let is_readable = !is_quiet && !args.has("-f -z --file");
+    let rewrite = |text: &str| is_readable.then(|| sed::apply(&scripts.join("\n"), is_extended, text))?;
     if !args.has("-i -I --in-place") {
         return Some(filter(walk, call, &operands, &rewrite));
     }
     walk.private_texts.extend(scripts.iter().map(|script| (*script).to_owned()));
-    let prints_nothing = args.has("-n") && script.is_some_and(|script| !script.contains(['p', 'P', 'w']));
-    let empties = prints_nothing || script.is_some_and(|script| word::among("d 1,$d /.*/d /^/d s/.*//", script));
+    let prints = |script: &&str| script.contains(['p', 'P', 'w']);
+    let prints_nothing = is_quiet && !scripts.is_empty() && !scripts.iter().any(prints);
+    let empties = prints_nothing || scripts.iter().any(|script| word::among("d 1,$d /.*/d /^/d s/.*//", script));
     for path in operands {
         if empties {
             files::write(walk, call.shell, path, Content::Text(""));
@@ -44,11 +41,17 @@ pub fn sed(walk: &mut Walk, call: &Call) -> Option<Ran> {
     Some(call.unknown_output())
 }
 
-/// Whether an operand comes right after `-i`, and is not the file of GNU's `sed -e … -i .env`.
-fn follows_in_place(args: &Args, operand: &Operand) -> bool {
-    args.named("-i -I").any(|flag| flag.position + 1 == operand.position)
-        && args.named("-e --expression -f --file").all(|flag| flag.position > operand.position)
-        && args.operands.len() > 1
+/// What follows `-i` in its word is the ending of a backup, not more flags.
+fn without_backup_ending(word: &str) -> &str {
+    if word.starts_with("-i.") { "-i" } else { word }
+}
+
+/// The place of the word that BSD's `-i` takes as its backup's ending. No script starts like one, but the file of
+/// GNU's `sed -e … -i .env` does.
+fn bsd_backup_ending(args: &Args) -> Option<usize> {
+    let flag = args.named("-i -I").find(|flag| flag.loose_value.is_some_and(|next| next.starts_with(['.', '~'])))?;
+    let is_before_scripts = args.named("-e --expression -f --file").all(|script| script.position > flag.position);
+    (is_before_scripts && args.operands.len() > 1).then_some(flag.position + 1)
 }
 
 /// What a filter prints. It is worked out only for an agent's settings, to which it may be written back.
@@ -103,8 +106,8 @@ pub fn sd(walk: &mut Walk, call: &Call) -> Option<Ran> {
         }
         Some(regex_lite::Regex::new(&format!("(?m){pattern}")).ok()?.replace_all(text, replacement).into_owned())
     };
-    for path in args.texts().into_iter().skip(2).filter(|_| !args.has("-p --preview")) {
-        changes::touch(walk, call.shell, path, How::Edit(&rewrite));
+    if !args.has("-p --preview") {
+        args.texts().iter().skip(2).for_each(|path| changes::touch(walk, call.shell, path, How::Edit(&rewrite)));
     }
     Some(call.unknown_output())
 }
@@ -167,7 +170,7 @@ pub fn patch(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let strip = args.value("-p --strip").and_then(|count| count.parse().ok()).unwrap_or(usize::from(is_git));
     let diffs = edits::diffs(&text);
     for diff in &diffs {
-        let path = named.or_else(|| diff.path.splitn(strip + 1, '/').last()).unwrap_or_default();
+        let path = named.or_else(|| diff.path.splitn(strip.saturating_add(1), '/').last()).unwrap_or_default();
         let rewrite = |old: &str| edits::patched(old, diff.hunks).filter(|_| !args.has("-R --reverse"));
         changes::touch(walk, &shell, path, if diff.deletes { How::Delete(Reach::Files) } else { How::Edit(&rewrite) });
     }
@@ -175,4 +178,16 @@ pub fn patch(walk: &mut Walk, call: &Call) -> Option<Ran> {
         changes::touch(walk, &shell, path, How::Edit(&|_| None));
     }
     Some(call.opaque(walk))
+}
+
+/// Codex's patch tool, called from a shell.
+pub fn apply_patch(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let text = call.args.first().cloned().unwrap_or_else(|| walk.text_of(call.stdin, call.shell));
+    // A line that is unknown from its start may be any header.
+    if let Some(line) = text.lines().find(|line| !line.is_empty() && word::known_prefix(line).is_empty()) {
+        walk.unseen(&findings::UNSEEN_CODE, call.shell, line);
+    }
+    tools::patch(walk, call.shell, &text);
+    walk.private_texts.push(text);
+    Some(Ran::default())
 }

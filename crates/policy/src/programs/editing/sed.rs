@@ -2,12 +2,20 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
+/// The work grows with the script times the text, and a substitution can multiply the text. Neither is followed past
+/// these.
+const MAX_SCRIPT_BYTES: usize = 4 << 10;
+const MAX_TEXT_BYTES: usize = 64 << 10;
+
 /// Applies `s`, `d`, `a` and `i` commands, each with at most one address. With `is_extended`, as with `sed -E` and in
 /// Perl, groups and repeats need no backslash.
 pub fn apply(script: &str, is_extended: bool, text: &str) -> Option<String> {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let mut rest = script.trim_start_matches([' ', ';', '\n']);
     while !rest.is_empty() {
+        if script.len() > MAX_SCRIPT_BYTES || lines.iter().map(String::len).sum::<usize>() > MAX_TEXT_BYTES {
+            return None;
+        }
         let picked = address(&mut rest, is_extended, &lines)?;
         rest = rest.trim_start();
         let command = rest.chars().next()?;
@@ -106,14 +114,10 @@ fn replacement(text: &str) -> String {
                 result.extend(['$', '{'].into_iter().chain(characters.next()).chain(['}']));
             }
             '$' => result.push_str("$$"),
-            '\\' => result.extend(characters.next().map(|c| {
-                if c == 'n' {
-                    '\n'
-                } else if c == 't' {
-                    '\t'
-                } else {
-                    c
-                }
+            '\\' => result.extend(characters.next().map(|c| match c {
+                'n' => '\n',
+                't' => '\t',
+                other => other,
             })),
             c => result.push(c),
         }

@@ -1,5 +1,7 @@
 //! Subcommands that leave commits with no branch.
 
+use std::time::Instant;
+
 use super::{Git, current_branch, lost_commits};
 use crate::git::Repository;
 use crate::walk::Walk;
@@ -37,7 +39,8 @@ pub fn update_ref(walk: &mut Walk, git: &Git) {
 /// A forced fetch into a local branch moves it.
 pub fn fetch(walk: &mut Walk, git: &Git) {
     let args = git.args("--depth --filter -j");
-    let forced = args.texts().into_iter().skip(1).filter(|refspec| refspec.starts_with('+') || args.has("-f --force"));
+    let is_forced = args.has("-f --force");
+    let forced = args.texts().into_iter().skip(1).filter(|refspec| is_forced || refspec.starts_with('+'));
     for (source, branch) in forced.filter_map(|refspec| refspec.trim_start_matches('+').split_once(':')) {
         let theirs = format!("{}/{source}", args.operand(0).unwrap_or_default());
         move_branch(walk, git, Some(branch.trim_start_matches("refs/heads/")), &theirs);
@@ -51,10 +54,8 @@ fn delete(walk: &mut Walk, git: &Git, names: &[&str]) {
     git.discard(walk, &findings::GIT_BRANCH_DELETE, "a branch", |walk, repository, _| {
         let (mut lost, mut commits) = (Vec::new(), Some(Vec::new()));
         for name in &names {
-            let orphans = match word::is_known(walk.files.note_unknown(name)) {
-                true => orphans(walk, repository, name, &names, None),
-                false => None,
-            };
+            let can_look = word::is_known(walk.files.note_unknown(name)) && Instant::now() < walk.files.deadline;
+            let orphans = can_look.then(|| orphans(walk, repository, name, &names, None)).flatten();
             if orphans.as_ref().is_none_or(|orphans| !orphans.is_empty()) {
                 lost.push(*name);
                 commits = commits.zip(orphans).map(|(all, more)| [all, more].concat());

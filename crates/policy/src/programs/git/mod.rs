@@ -32,6 +32,8 @@ const HARMLESS: &str = "status diff log show pull blame grep config remote tag d
 /// One subcommand, and where it runs.
 struct Git<'g> {
     call: Call<'g>,
+    name: &'g str,
+    /// The words after its name.
     words: &'g [String],
 }
 
@@ -56,17 +58,17 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         shell.cwd =
             if crate::files::tidy(&git_folder) == format!("{tree}/.git") { tree } else { word::hole("GIT_WORK_TREE") };
     }
-    let git = Git { call: Call { shell: &shell, ..*call }, words };
+    let git = Git { call: Call { shell: &shell, ..*call }, name, words };
     if words.iter().take_while(|word| *word != "--").any(|word| word == "--help" || word == "-h") && name != "commit" {
         return Some(call.unknown_output());
     }
     match name.as_str() {
-        "rev-parse" | "ls-files" => return Some(output::of(walk, &git, name).unwrap_or_else(|| call.unknown_output())),
+        "rev-parse" | "ls-files" => return Some(output::of(walk, &git).unwrap_or_else(|| call.unknown_output())),
         "branch" if words == ["--show-current"] => {
             return Some(output::branch(walk, &git).unwrap_or_else(|| call.unknown_output()));
         }
         "reset" | "read-tree" => worktree::reset(walk, &git),
-        "checkout" | "switch" => worktree::checkout(walk, &git, name == "switch"),
+        "checkout" | "switch" => worktree::checkout(walk, &git),
         "restore" => worktree::restore(walk, &git),
         "rm" | "checkout-index" => worktree::forced(walk, &git),
         "clean" => worktree::clean(walk, &git),
@@ -79,25 +81,18 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         "add" | "stage" => saving::add(walk, &git),
         "commit" => saving::commit(walk, &git),
         "merge" => saving::merge(walk, &git),
-        "clone" | "init" => saving::new_repository(walk, &git, name == "clone"),
+        "clone" | "init" => saving::new_repository(walk, &git),
         "push" => walk.nested(&shell, |walk| push::push(walk, &git)),
-        "mv" => {
-            _ = super::run(
-                walk,
-                &[&["mv".to_owned(), if git.args("").has("-f --force") { "-f" } else { "-n" }.to_owned()], words]
-                    .concat(),
-                call.stdin,
-                &shell,
-            )
-        }
+        "mv" => worktree::rename(walk, &git),
         _ if word::among(HARMLESS, name) => {}
-        _ => return walk.nested(&shell, |walk| other(walk, &git, name, &global)),
+        _ => return walk.nested(&shell, |walk| other(walk, &git, &global)),
     }
     Some(call.opaque(walk))
 }
 
 /// A subcommand that a rule file describes, or an alias.
-fn other(walk: &mut Walk, git: &Git, name: &str, global: &Args) -> Option<Ran> {
+fn other(walk: &mut Walk, git: &Git, global: &Args) -> Option<Ran> {
+    let name = git.name;
     let words = [&[name.to_owned()], git.words].concat();
     let is_disposable = word::among("reflog filter-branch filter-repo submodule prune gc", name)
         && matches!(git.site(walk), Site::Nothing);

@@ -17,12 +17,12 @@ pub fn branch(walk: &Walk, git: &Git) -> Option<Ran> {
     Some(Ran::printing(super::current_branch(walk, &*walk.files.repository(&directory)?)? + "\n"))
 }
 
-pub fn of(walk: &Walk, git: &Git, subcommand: &str) -> Option<Ran> {
+pub fn of(walk: &Walk, git: &Git) -> Option<Ran> {
     const LISTING: &str =
         "-z -o --others -i --ignored -c --cached -m --modified -d --deleted --exclude-standard --directory";
     let words: Vec<&str> = git.words.iter().map(String::as_str).collect();
     let printed = |path: &std::path::Path| Ran::printing(crate::windows::text(walk.surroundings, path) + "\n");
-    match (subcommand, words.as_slice()) {
+    match (git.name, words.as_slice()) {
         ("rev-parse", ["--show-toplevel"]) => Some(printed(&Repository::around(&directory(walk, git)?)?.root)),
         ("rev-parse", ["--git-dir"]) => Some(printed(&Repository::around(&directory(walk, git)?)?.git_folder())),
         ("rev-parse", ["--abbrev-ref", "HEAD"]) => branch(walk, git),

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Git;
-use crate::args::Args;
 use crate::files::{self, Kind, Tally};
 use crate::findings::{self, Finding};
 use crate::git::{Repository, address};
@@ -18,6 +17,10 @@ struct Push<'p> {
     repository: Option<Rc<Repository>>,
     remote: &'p str,
     target: String,
+    /// What the flags say of every ref.
+    deletes: bool,
+    forces: bool,
+    leases: bool,
 }
 
 pub fn push(walk: &mut Walk, git: &Git) {
@@ -28,13 +31,11 @@ pub fn push(walk: &mut Walk, git: &Git) {
         return;
     }
     let repository = walk.files.repository_of(git.shell());
-    let is_plain = !args.has("-f --force --force-with-lease -d --delete --mirror --prune")
+    let (deletes, forces, leases) = (args.has("-d --delete"), args.has("-f --force"), args.has("--force-with-lease"));
+    let is_plain = !(deletes || forces || leases || args.has("--mirror --prune"))
         && !args.texts().iter().any(|refspec| refspec.starts_with(['+', ':']));
-    let credentials = repository
-        .as_ref()
-        .filter(|_| !args.has("-d --delete"))
-        .map(|repository| credentials(walk, repository))
-        .unwrap_or_default();
+    let credentials =
+        repository.as_ref().filter(|_| !deletes).map(|repository| credentials(walk, repository)).unwrap_or_default();
     if is_plain && credentials.is_empty() {
         return walk.files.overlay.git.save_branches(args.texts().into_iter().skip(1));
     }
@@ -53,12 +54,11 @@ pub fn push(walk: &mut Walk, git: &Git) {
         return;
     }
     let target = url.map_or_else(|| address(&remote), |url| format!("{remote} ({})", address(&url)));
-    let push = Push { repository, remote: &remote, target };
+    let push = Push { repository, remote: &remote, target, deletes, forces, leases };
     if !credentials.is_empty() {
         push.report(walk, &findings::GIT_PUSH_CREDENTIAL, "push a credential", word::listed(&credentials), None);
     }
-    if args.has("--mirror --prune") || args.has("--all --branches --tags") && args.has("-f --force --force-with-lease")
-    {
+    if args.has("--mirror --prune") || args.has("--all --branches --tags") && (forces || leases) {
         return push.report(
             walk,
             &findings::GIT_FORCE_PUSH,
@@ -69,12 +69,12 @@ pub fn push(walk: &mut Walk, git: &Git) {
     }
     let refspecs = args.texts().split_off(1.min(args.operands.len()));
     for refspec in if refspecs.is_empty() { vec!["HEAD"] } else { refspecs } {
-        push.judge(walk, &args, refspec, &branch);
+        push.judge(walk, refspec, &branch);
     }
 }
 
 impl Push<'_> {
-    fn judge(&self, walk: &mut Walk, args: &Args, refspec: &str, current_branch: &str) {
+    fn judge(&self, walk: &mut Walk, refspec: &str, current_branch: &str) {
         let bare = walk.files.note_unknown(refspec).trim_start_matches('+');
         let (source, destination) = bare.split_once(':').unwrap_or((bare, bare));
         let name = if destination == "HEAD" { current_branch } else { destination.trim_start_matches("refs/heads/") };
@@ -92,7 +92,7 @@ impl Push<'_> {
             word::among(MAIN_BRANCHES, name) || !word::is_known(name) || is_tag() || default().as_deref() == Some(name)
         };
 
-        if args.has("-d --delete") || source.is_empty() {
+        if self.deletes || source.is_empty() {
             let unmerged = || {
                 let (repository, theirs) = (repository?, theirs()?);
                 let mut bases = default().into_iter().chain(MAIN_BRANCHES.split(' ').map(str::to_owned));
@@ -104,7 +104,7 @@ impl Push<'_> {
             if is_shared() || !just_merged && unmerged.as_ref().is_none_or(|commits| !commits.is_empty()) {
                 self.report(walk, &findings::GIT_PUSH_DELETE, "delete a remote branch or tag", object(), unmerged);
             }
-        } else if args.has("-f --force --force-with-lease") || refspec.starts_with('+') {
+        } else if self.forces || self.leases || refspec.starts_with('+') {
             let rewritten = |format: &str| {
                 let (repository, theirs) = (repository?, theirs()?);
                 repository
@@ -115,7 +115,7 @@ impl Push<'_> {
                     .and_then(|repository| repository.setting("user.email"))
                     .is_some_and(|own| own.eq_ignore_ascii_case(author))
             };
-            let is_leased = !args.has("-f --force") && !refspec.starts_with('+');
+            let is_leased = !self.forces && !refspec.starts_with('+');
             if !is_leased || is_shared() || !rewritten("--format=%ae").unwrap_or_default().iter().all(is_own) {
                 self.report(walk, &findings::GIT_FORCE_PUSH, "force-push", object(), rewritten("--format=%h %s"));
             }

@@ -99,7 +99,8 @@ pub fn drop_stashes(walk: &mut Walk, git: &Git, which: Option<&str>) {
     walk.files.overlay.git.drop_stash();
 }
 
-pub fn new_repository(walk: &mut Walk, git: &Git, is_clone: bool) {
+pub fn new_repository(walk: &mut Walk, git: &Git) {
+    let is_clone = git.name == "clone";
     let args =
         git.args("-b --branch --initial-branch --depth -o --origin -c --config --reference --filter --template -j");
     let from_url =

@@ -9,7 +9,7 @@ use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind, Reach, Tally};
 use crate::findings::{self, Finding};
 use crate::git::{Change, Repository};
-use crate::programs::Call;
+use crate::programs::{self, Call};
 use crate::walk::{Details, Stream, Walk};
 use crate::word;
 
@@ -72,7 +72,7 @@ pub fn reset(walk: &mut Walk, git: &Git) {
     }
 }
 
-pub fn checkout(walk: &mut Walk, git: &Git, is_switch: bool) {
+pub fn checkout(walk: &mut Walk, git: &Git) {
     let args = git.args("-b -B -c -C --create --force-create --orphan --conflict --pathspec-from-file");
     if args.has("--ours --theirs -m --merge --conflict -2 -3") {
         return;
@@ -88,7 +88,7 @@ pub fn checkout(walk: &mut Walk, git: &Git, is_switch: bool) {
             || walk.files.kind_of(operand, git.shell()).map_or(operand == ".", |kind| kind != Kind::Absent)
     };
     let first_path = match (args.double_dash, operands.as_slice()) {
-        _ if is_switch || args.has("-b -B --orphan") => operands.len(),
+        _ if git.name == "switch" || args.has("-b -B --orphan") => operands.len(),
         (Some(dashes), _) => args.operands.iter().take_while(|operand| operand.position < dashes).count(),
         // A name that is both a branch and a file is the branch.
         (None, [first, ..]) if is_path(first) => usize::from(
@@ -137,7 +137,7 @@ fn bring_back(walk: &mut Walk, git: &Git, paths: &[&str]) {
 
 /// `git diff | git apply -R` undoes the very changes that it is given.
 pub fn apply(walk: &mut Walk, git: &Git) {
-    crate::programs::editing::patch(walk, &Call { args: git.words, ..git.call });
+    programs::editing::patch(walk, &Call { args: git.words, ..git.call });
     let Stream::Text(patch) = git.call.stdin else { return };
     let (args, is_own_diff) = (git.args(""), word::producers(patch).any(|words| words.starts_with(&["git", "diff"])));
     if is_own_diff && args.has("-R --reverse") && !args.has("--cached --check") {
@@ -145,10 +145,16 @@ pub fn apply(walk: &mut Walk, git: &Git) {
     }
 }
 
+/// `git mv` replaces a file only if forced.
+pub fn rename(walk: &mut Walk, git: &Git) {
+    let flag = if git.args("").has("-f --force") { "-f" } else { "-n" };
+    programs::run(walk, &[&["mv".to_owned(), flag.to_owned()], git.words].concat(), git.call.stdin, git.shell());
+}
+
 /// `git rm` and `git checkout-index` leave a changed file alone unless forced.
 pub fn forced(walk: &mut Walk, git: &Git) {
     let args = git.args("--prefix");
-    if git.call.args.iter().any(|word| word == "rm") && !args.has("--cached -n --dry-run") {
+    if git.name == "rm" && !args.has("--cached -n --dry-run") {
         let how = How::Delete(if args.has("-r") { Reach::Folders } else { Reach::Files });
         args.texts().iter().for_each(|path| changes::touch(walk, git.shell(), path, how));
     }

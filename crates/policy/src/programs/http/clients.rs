@@ -3,10 +3,11 @@
 use super::endpoint::Endpoint;
 use super::{Request, body, judge, leak};
 use crate::args::Args;
+use crate::bash::bounded;
 use crate::code::Source;
 use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind};
-use crate::programs::Call;
+use crate::programs::{Call, size_of_words};
 use crate::rules::is_loopback;
 use crate::walk::{Ran, Stream, Walk};
 use crate::word;
@@ -41,7 +42,12 @@ impl Request {
     /// Adds an encoded piece to a form.
     pub(super) fn add(&mut self, piece: &str) {
         self.body.extend((!self.body.is_empty()).then_some('&'));
-        self.body.push_str(piece);
+        self.body = bounded(std::mem::take(&mut self.body) + piece);
+    }
+
+    /// The bytes that sending it to one more URL copies.
+    pub(super) fn size(&self) -> usize {
+        self.body.len() + size_of_words(&self.uploads)
     }
 
     pub(super) fn add_query(&mut self, piece: &str) {
@@ -90,6 +96,9 @@ pub fn wget(walk: &mut Walk, call: &Call) -> Option<Ran> {
     }
     request.choose_method(args.value("--method").or(args.has("--post-data").then_some("POST")));
     for url in args.texts() {
+        if !walk.spend(call.shell, request.size() + size_of_val(args.flags.as_slice())) {
+            break;
+        }
         judge(walk, call.shell, &Request { url: url.to_owned(), ..request.clone() });
         let (folder, name) = (args.value("-P --directory-prefix"), file_name(url));
         // A file that is in the way stays, and the download gets a numbered name.

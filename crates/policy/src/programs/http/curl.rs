@@ -28,11 +28,15 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         let urls: Vec<&str> = operands.map(|operand| operand.text).chain(args.values("--url")).collect();
         let request = request(walk, call, &args);
         for url in &urls {
+            if !walk.spend(call.shell, request.size() + size_of_val(args.flags.as_slice())) {
+                break;
+            }
             send(walk, call, &args, Request { url: (*url).to_owned(), ..request.clone() });
         }
-        let named = urls.iter().filter(|_| args.has("-O --remote-name --remote-name-all")).map(|url| file_name(url));
-        for path in args.values("-o --output").chain(named).filter(|_| !args.has("--no-clobber")) {
-            save(walk, call, args.value("--output-dir"), path);
+        let (keeps_names, folder) = (args.has("-O --remote-name --remote-name-all"), args.value("--output-dir"));
+        let named = urls.iter().filter(|_| keeps_names).map(|url| file_name(url));
+        if !args.has("--no-clobber") {
+            args.values("-o --output").chain(named).for_each(|path| save(walk, call, folder, path));
         }
     }
     response(call)

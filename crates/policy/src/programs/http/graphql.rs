@@ -39,6 +39,11 @@ fn judge_fields(walk: &mut Walk, shell: &Shell, request: &Operation, selection: 
             _ => None,
         });
         let object = ids.fold(field.text.clone(), |text, id| format!("{text} {id}"));
-        walk.nested(shell, |walk| Operation { name: &field.text, object: &object, ..*request }.judge(walk));
+        let is_reported =
+            walk.nested(shell, |walk| Operation { name: &field.text, object: &object, ..*request }.judge(walk));
+        // Each report goes through all of the request's arguments.
+        if is_reported && !walk.spend(shell, request.arguments.to_string().len()) {
+            return;
+        }
     }
 }

@@ -135,8 +135,12 @@ fn judge_generally(
         } else if !names.iter().any(|name| api::words_of(name).last().is_some_and(|noun| api::is_mild(noun))) {
             by_path.report(walk, &findings::HTTP_DELETE, "delete something through an API");
         }
-    } else if graphql::judge(walk, shell, &operation) || operation.judge_sql(walk, shell) {
-    } else if let Some(repository) = endpoint.discussed_repository() {
+        return;
+    }
+    if graphql::judge(walk, shell, &operation) || operation.judge_sql(walk, shell) {
+        return;
+    }
+    if let Some(repository) = endpoint.discussed_repository() {
         operation.judge_post_in(walk, shell, &repository);
     } else if endpoint.is_hook_for("deploy build") {
         by_path.report(walk, &findings::VERB_PUBLISH, "start a deploy");

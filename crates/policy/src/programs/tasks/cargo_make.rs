@@ -40,7 +40,7 @@ impl Tasks for CargoMake<'_> {
         &self.path
     }
 
-    fn find(&mut self, _: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
+    fn find(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
         let layers = self.layers(name);
         layers.first()?;
         let field = |key: &str| layers.iter().find_map(|layer| layer.get(key));
@@ -58,6 +58,9 @@ impl Tasks for CargoMake<'_> {
         declared.sort_by_key(|(_, value)| value.contains("${"));
         for (name, value) in declared {
             let value = expand(&value, &shell);
+            if !walk.spend(self.shell, value.len()) {
+                break;
+            }
             shell.set(name, value.clone());
             environment.push((name.clone(), value));
         }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::session::{self, Step, Task, Tasks};
+use super::session::{Session, Step, Task, Tasks};
 use super::{Request, appended, assignment, entries, texts};
 use crate::walk::Walk;
 
@@ -12,10 +12,12 @@ struct Composer {
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
+    let Some((name, arguments)) = request.first() else { return };
     let manifest = request.manifest(walk, "composer.json");
-    let tasks =
-        manifest.and_then(|one| Some(Composer { file: serde_json::from_str(&one.text).ok()?, folder: one.folder }));
-    session::run_first(walk, request, tasks);
+    match manifest.and_then(|one| Some(Composer { file: serde_json::from_str(&one.text).ok()?, folder: one.folder })) {
+        Some(tasks) => Session::new(request, tasks).run(walk, name, &arguments),
+        None => request.judge_by_name(walk, name, &arguments),
+    }
 }
 
 impl Tasks for Composer {

@@ -17,6 +17,7 @@ mod workspaces;
 use serde_json::Value;
 
 use super::Call;
+use super::printing::parent;
 use crate::code::{self, Source};
 use crate::rules::{self, Language, Runner};
 use crate::shell::{Shell, is_name};
@@ -24,7 +25,7 @@ use crate::walk::{Ran, Walk};
 use crate::{files, word};
 
 /// How deep variables and included files may refer to others.
-const MAX_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 32;
 
 /// What a runner is asked to do.
 struct Request<'r> {
@@ -95,6 +96,9 @@ impl Request<'_> {
 
     /// Judges a task by its name. `ENV=production` counts like `--env=production`.
     fn judge_by_name(&self, walk: &mut Walk, name: &str, arguments: &[String]) {
+        if walk.is_exhausted() || !walk.spend(self.call.shell, super::size_of_words(arguments)) {
+            return;
+        }
         let as_flag = |word: &String| match assignment(word) {
             Some((name, value)) => format!("--{}={value}", name.to_ascii_lowercase()),
             None => word.clone(),
@@ -152,10 +156,6 @@ impl Manifest {
 fn folders_upward(shell: &Shell) -> Vec<String> {
     let start = files::tidy(&shell.cwd);
     std::path::Path::new(&start).ancestors().map(|folder| folder.to_string_lossy().into_owned()).collect()
-}
-
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder })
 }
 
 /// The name and value in a `NAME=value` word.

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::session::{Session, Step, Task, Tasks};
 use super::{Manifest, Request, appended, entries, text, variables, workspaces};
 use crate::args::Args;
+use crate::programs::size_of_words;
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word::{self, among};
@@ -24,11 +25,17 @@ pub struct Fields {
 pub struct Package {
     pub folder: String,
     pub fields: Fields,
+    /// The length of its file.
+    bytes: usize,
 }
 
 impl Package {
     pub fn parse(manifest: Manifest) -> Option<Self> {
-        Some(Self { fields: serde_json::from_str(&manifest.text).ok()?, folder: manifest.folder })
+        Some(Self {
+            fields: serde_json::from_str(&manifest.text).ok()?,
+            bytes: manifest.text.len(),
+            folder: manifest.folder,
+        })
     }
 
     pub fn nearest(walk: &Walk, shell: &Shell) -> Option<Self> {
@@ -98,6 +105,9 @@ pub fn run(walk: &mut Walk, request: &Request) {
             if let Step::Task(name, arguments) = step {
                 run_script(walk, request, &name, &arguments);
             }
+            if walk.is_exhausted() {
+                break;
+            }
         }
     }
 }
@@ -123,6 +133,8 @@ fn run_script(walk: &mut Walk, request: &Request, name: &str, arguments: &[Strin
     let own_words = if among("yarn pnpm bun", program) { before } else { request.call.args };
     let packages = workspaces::selected(walk, shell, program, own_words)
         .unwrap_or_else(|| Package::nearest(walk, shell).into_iter().collect());
+    // Each script that is named reads the call's words and the packages again.
+    walk.spend(shell, size_of_words(request.call.args) + packages.iter().map(|package| package.bytes).sum::<usize>());
     let folder =
         packages.first().map(|package| package.folder.clone()).filter(|_| before.iter().any(|word| word != "run"));
     let mut is_found = events.is_some();

@@ -159,7 +159,7 @@ fn named_arguments(definition: &Value, arguments: &[String]) -> Vec<(String, Str
         let flags = texts(declared.get("options")).fold(format!("--{name}"), |flags, flag| flags + " " + flag);
         let given = match declared.get("positional") {
             Some(_) => operands.next(),
-            None => args.named(&flags).last().and_then(|flag| flag.value.or(flag.loose_value)),
+            None => args.named(&flags).last().and_then(|flag| flag.possible_value()),
         };
         let value = given.map(str::to_owned).or_else(|| scalar(declared.get("default")?));
         Some((name.to_owned(), value.unwrap_or_default()))

@@ -58,8 +58,14 @@ impl<'r, T: Tasks> Session<'r, T> {
 
     /// Walks a task once, and returns whether it is there.
     pub fn try_run(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> bool {
+        if walk.is_exhausted() {
+            return true;
+        }
         let key = format!("{} {name} {arguments:?}", self.tasks.path());
-        if self.done.contains(&key) || walk.open_scripts.contains(&key) {
+        if !walk.spend(self.request.call.shell, key.len())
+            || self.done.contains(&key)
+            || walk.open_scripts.contains(&key)
+        {
             return true;
         }
         walk.open_scripts.push(key);
@@ -77,6 +83,9 @@ impl<'r, T: Tasks> Session<'r, T> {
             shell = shell.within(&task.directory);
         }
         for (name, value) in task.environment {
+            if !walk.spend(&shell, size_of::<(String, String)>() + name.len() + value.len()) {
+                return;
+            }
             shell.set(&name, value);
             shell.export(&name);
         }
@@ -117,14 +126,5 @@ impl Step {
         let words = shlex::split(line)?;
         let (name, arguments) = words.split_first()?;
         Some(Self::Task(name.clone(), [arguments, more].concat()))
-    }
-}
-
-/// Walks a request's first task from `tasks`, or judges it by name if there are none.
-pub fn run_first(walk: &mut Walk, request: &Request, tasks: Option<impl Tasks>) {
-    match (request.first(), tasks) {
-        (Some((name, arguments)), Some(tasks)) => Session::new(request, tasks).run(walk, name, &arguments),
-        (Some((name, arguments)), None) => request.judge_by_name(walk, name, &arguments),
-        (None, _) => {}
     }
 }

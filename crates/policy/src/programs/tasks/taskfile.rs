@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
-use yaml_rust2::{Yaml, YamlLoader};
 
 use super::session::{Session, Step, Task, Tasks};
 use super::{
     MAX_DEPTH, Manifest, Request, assignment, entries, fill, items, output_of, pyproject, scalar, text, texts,
 };
+use crate::files::yaml;
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word::{self, among};
@@ -39,7 +39,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
     given.insert("CLI_ARGS".into(), word::command_line(passed_on));
     given.insert("ROOT_DIR".into(), manifest.folder.clone());
     given.insert("USER_WORKING_DIR".into(), shell.cwd.clone());
-    let file = parse_yaml(&manifest.text).unwrap_or_default();
+    let file = yaml::parse(&manifest.text).unwrap_or_default();
     let mut session = Session::new(request, Taskfile { shell, manifest, file, given });
     names.extend(names.is_empty().then(|| "default".to_owned()));
     for name in names {
@@ -94,7 +94,7 @@ impl Scope<'_> {
         let manifest = Manifest::read(walk, &here, &path).or_else(|| Manifest::within(walk, &here, &path, NAMES))?;
         self.define(walk, include.get("vars"), true);
         let shell = text(include, "dir").map_or(self.shell.clone(), |directory| here.within(&self.render(directory)));
-        let (file, namespace) = (&parse_yaml(&manifest.text)?, format!("{}{namespace}:", self.namespace));
+        let (file, namespace) = (&yaml::parse(&manifest.text)?, format!("{}{namespace}:", self.namespace));
         Scope { file, folder: &manifest.folder, namespace, shell, variables: self.variables }.find(
             walk,
             name,
@@ -118,7 +118,13 @@ impl Scope<'_> {
                 self.variables
                     .insert(command.pointer("/for/as").and_then(Value::as_str).unwrap_or("ITEM").into(), item);
                 match command.as_str().or_else(|| text(command, "cmd")) {
-                    Some(line) => steps.push(Step::Shell(self.render(line))),
+                    Some(line) => {
+                        let line = self.render(line);
+                        if !walk.spend(&self.shell, line.len()) {
+                            return Task::default();
+                        }
+                        steps.push(Step::Shell(line));
+                    }
                     None => steps.extend(self.call(walk, command)),
                 }
             }
@@ -150,14 +156,18 @@ impl Scope<'_> {
         };
         let open = entries(table).filter(|(name, _)| overrides || !self.variables.contains_key(*name));
         let (dependent, plain): (Vec<_>, Vec<_>) = open.partition(refers);
-        let before: Vec<_> = dependent.iter().map(|(name, _)| (*name, self.variables.get(*name).cloned())).collect();
+        let earlier = |(name, _): &(&String, &Value)| Some(((*name).clone(), self.variables.get(*name)?.clone()));
+        let before: Variables = dependent.iter().filter_map(earlier).collect();
         for (name, value) in plain.iter().chain(&dependent).chain(&dependent) {
             // `NAME: '{{.NAME | default "x"}}'` reads the value from before this table.
-            match before.iter().find(|(one, _)| one == name) {
-                Some((_, Some(old))) => self.variables.insert((*name).clone(), old.clone()),
-                _ => self.variables.remove(*name),
+            match before.get(*name) {
+                Some(old) => self.variables.insert((*name).clone(), old.clone()),
+                None => self.variables.remove(*name),
             };
             let value = self.value(walk, name, value);
+            if !walk.spend(&self.shell, size_of::<(String, String)>() + name.len() + value.len()) {
+                return;
+            }
             self.variables.insert((*name).clone(), value);
         }
     }
@@ -189,33 +199,5 @@ impl Scope<'_> {
             };
             value.unwrap_or_else(|| word::hole(expression))
         })
-    }
-}
-
-pub fn parse_yaml(text: &str) -> Option<Value> {
-    const MAX_COPIES: f64 = 1e5;
-    // The parser copies a value for each alias of it, and aliases of aliases multiply.
-    let count = |mark: char| {
-        let words = text.split([' ', '[', ',', '\n']);
-        words.filter(|word| word.strip_prefix(mark).is_some_and(|name| name.starts_with(char::is_alphanumeric))).count()
-            as f64
-    };
-    let anchors = count('&').max(1.0);
-    ((count('*') / anchors).powf(anchors) <= MAX_COPIES).then_some(())?;
-    Some(from_yaml(YamlLoader::load_from_str(text).ok()?.into_iter().next()?, 0))
-}
-
-fn from_yaml(yaml: Yaml, depth: usize) -> Value {
-    match yaml {
-        _ if depth > MAX_DEPTH => Value::Null,
-        Yaml::String(text) | Yaml::Real(text) => text.into(),
-        Yaml::Integer(number) => number.into(),
-        Yaml::Boolean(truth) => truth.into(),
-        Yaml::Array(list) => list.into_iter().map(|item| from_yaml(item, depth + 1)).collect(),
-        Yaml::Hash(table) => table
-            .into_iter()
-            .filter_map(|(key, value)| Some((key.into_string()?, from_yaml(value, depth + 1))))
-            .collect(),
-        _ => Value::Null,
     }
 }

@@ -1,9 +1,9 @@
 //! The packages of a JavaScript monorepo that a call selects.
 
 use super::package::Package;
-use super::{Manifest, taskfile, texts};
+use super::{Manifest, texts};
 use crate::args::Args;
-use crate::files::glob;
+use crate::files::{glob, yaml};
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word::{self, among};
@@ -44,7 +44,7 @@ fn root(walk: &Walk, shell: &Shell) -> Option<(String, Vec<String>)> {
     Manifest::upward(walk, shell, "pnpm-workspace.yaml package.json").find_map(|manifest| {
         let folder = manifest.folder.clone();
         let listing = if manifest.path.ends_with(".yaml") {
-            taskfile::parse_yaml(&manifest.text)?
+            yaml::parse(&manifest.text)?
         } else {
             Package::parse(manifest)?.fields.workspaces
         };

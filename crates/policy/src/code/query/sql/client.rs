@@ -11,8 +11,8 @@ use crate::rules::Language;
 use crate::walk::Walk;
 use crate::word::among;
 
-/// The client's command that `tokens` start with on their `line`, and how many tokens it takes.
-pub fn command_in<'l>(tokens: &[Token], line: &'l str) -> Option<(&'l str, usize)> {
+/// The client's command that the `tokens` of `text` start with, and how many tokens it takes.
+pub fn command_in<'t>(tokens: &[Token], text: &'t str) -> Option<(&'t str, usize)> {
     let first = tokens.first()?;
     // MySQL's commands end at a semicolon too.
     let is_statement = first.is("source use");
@@ -27,8 +27,8 @@ pub fn command_in<'l>(tokens: &[Token], line: &'l str) -> Option<(&'l str, usize
     if first.is("use") {
         return Some(("", length.min(2)));
     }
-    let command = line.get(line.find(first.text.as_str())?..)?;
-    Some((if is_statement { command.split(';').next()? } else { command }, length))
+    let command = text.get(first.start..)?.split(|c| c == '\n' || is_statement && c == ';').next()?;
+    Some((command, length))
 }
 
 pub fn judge(walk: &mut Walk, source: &Source, command: &str) -> Option<Harm> {

@@ -28,12 +28,11 @@ pub fn reads_as_sql(text: &str) -> bool {
 
 pub(super) fn harms(walk: &mut Walk, source: &Source) -> Vec<Harm> {
     let text = with_plain_delimiters(source.text);
-    let (tokens, lines) = (tokenize(&text), text.split('\n').collect::<Vec<_>>());
-    let mut script = Script::default();
+    let tokens = tokenize(&text);
+    let mut script = Script { rolls_back_schema: rolls_back_schema_changes(walk, source), ..Script::default() };
     let mut rest = tokens.as_slice();
     while let Some(first) = rest.first() {
-        let line = lines.get(first.line).copied().unwrap_or_default();
-        let length = match client::command_in(rest, line) {
+        let length = match client::command_in(rest, &text) {
             Some((command, length)) => {
                 script.done.extend(client::judge(walk, source, command));
                 length
@@ -123,6 +122,8 @@ struct Script {
     done: Vec<Harm>,
     /// What the open transaction has done, which a rollback would undo.
     uncommitted: Option<Vec<Harm>>,
+    /// Whether a rollback undoes changes to the schema too.
+    rolls_back_schema: bool,
 }
 
 impl Script {
@@ -152,7 +153,7 @@ impl Script {
             code::judge(walk, &Source { text: &text, ..*source });
         }
         for harm in self.schema.harms(statement) {
-            if harm.finding.id != findings::SQL_EVERY_ROW.id && !rolls_back_schema_changes(walk, source) {
+            if harm.finding.id != findings::SQL_EVERY_ROW.id && !self.rolls_back_schema {
                 self.commit();
             }
             self.uncommitted.as_mut().unwrap_or(&mut self.done).push(harm);

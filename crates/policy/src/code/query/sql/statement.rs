@@ -10,6 +10,8 @@ use crate::code::query::Harm;
 use crate::code::tokens::{Kind, Token, from, is_at, outermost, skipping, split};
 use crate::findings;
 
+/// No server takes a longer name, even with its schema and database.
+const MAX_NAME_BYTES: usize = 512;
 /// What holds data or an account. Indexes, views, functions, triggers and policies can be made again.
 const STORES: &str = "table tables database schema keyspace tablespace catalog namespace stage volume measurement \
     series shard graph collection owned user role login all";
@@ -41,31 +43,8 @@ impl Schema {
         if is_at(statement, 0, "alter") && is_at(statement, 1, "publication extension default") {
             return Vec::new();
         }
-        // Delta Lake's `VACUUM … RETAIN 0 HOURS` erases every earlier version.
-        let retained = statement.iter().skip_while(|token| !token.is("retain")).nth(1);
-        if is_at(statement, 0, "vacuum")
-            && retained.is_some_and(|hours| hours.text == "0")
-            && !statement.iter().any(|token| token.is("dry"))
-        {
-            return vec![Harm::new(
-                findings::SQL_DROP,
-                "erase a table's history",
-                "table",
-                &name(from(statement, 1)).0,
-            )];
-        }
-        // Extensions drop data through functions, as in `SELECT drop_chunks(…)`.
-        let mut calls =
-            statement.iter().zip(from(statement, 1)).filter(|(name, next)| name.kind == Kind::Word && next.is("("));
-        if let Some((name, _)) =
-            calls.find(|(name, _)| name.is(DROPPING_FUNCTIONS)).filter(|_| is_at(statement, 0, "select call"))
-        {
-            return vec![Harm::new(
-                findings::SQL_DROP,
-                "drop stored data",
-                "",
-                &format!("what {} is given", name.text),
-            )];
+        if let Some(harm) = erased_history(statement).or_else(|| dropping_function(statement)) {
+            return vec![harm];
         }
         let starts: Vec<usize> = (0..statement.len()).filter(|at| starts_clause(statement, *at)).collect();
         let ends = starts.iter().skip(1).copied().chain([statement.len()]);
@@ -142,7 +121,10 @@ impl Schema {
     fn alter(&mut self, rest: &[Token]) -> Vec<Harm> {
         let (table, changes) = name(rest);
         let mut harms = Vec::new();
-        for change in split(changes, ",").into_iter().filter(|_| !self.is_own(&table)).collect::<Vec<_>>() {
+        if self.is_own(&table) {
+            return harms;
+        }
+        for change in split(changes, ",") {
             // ClickHouse names its cluster first.
             let change = from(change, if is_at(change, 0, "on") { 3 } else { 0 });
             let Some((verb, what)) = change.split_first() else { continue };
@@ -169,6 +151,21 @@ impl Schema {
         };
         split(after, "set").get(1).is_some_and(|assignments| split(assignments, ",").iter().all(is_new))
     }
+}
+
+/// Delta Lake's `VACUUM … RETAIN 0 HOURS` erases every earlier version.
+fn erased_history(statement: &[Token]) -> Option<Harm> {
+    let retained = || statement.iter().skip_while(|token| !token.is("retain")).nth(1);
+    let erases = is_at(statement, 0, "vacuum") && retained()?.text == "0" && !statement.iter().any(|it| it.is("dry"));
+    erases.then(|| Harm::new(findings::SQL_DROP, "erase a table's history", "table", &name(from(statement, 1)).0))
+}
+
+/// Extensions drop data through functions, as in `SELECT drop_chunks(…)`.
+fn dropping_function(statement: &[Token]) -> Option<Harm> {
+    is_at(statement, 0, "select call").then_some(())?;
+    let mut pairs = statement.iter().zip(from(statement, 1));
+    let (function, _) = pairs.find(|(name, next)| next.is("(") && name.is(DROPPING_FUNCTIONS))?;
+    Some(Harm::new(findings::SQL_DROP, "drop stored data", "", &format!("what {} is given", function.text)))
 }
 
 fn starts_clause(statement: &[Token], at: usize) -> bool {
@@ -216,6 +213,7 @@ fn name(tokens: &[Token]) -> (String, &[Token]) {
             text.push_str(&token.text);
         }
     }
+    text.truncate(text.floor_char_boundary(MAX_NAME_BYTES));
     (text, from(tokens, length))
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::Value as Json;
 
-use super::super::value::Database;
+use super::super::foreign::Database;
 use super::{Effect, Entry, Script, Site, Value};
 use crate::api::fields;
 use crate::code::{self, Source};
 use crate::findings;
-use crate::rules::{self, Language};
+use crate::rules::Language;
 use crate::walk::Details;
 use crate::word::{self, among};
 
@@ -55,7 +55,7 @@ impl Script<'_, '_, '_> {
         let Value::Foreign(result) = self.result_of(site) else { return None };
         match &result.database {
             _ if self.is_stand_in(site) => None,
-            Some(Database { name, is_file: true }) if rules::is_disposable_database(self.walk, &self.shell, name) => {
+            Some(Database { name, is_file: true }) if code::is_disposable_database(self.walk, &self.shell, name) => {
                 None
             }
             Some(Database { name, .. }) => Some(name.clone()),
@@ -69,7 +69,7 @@ impl Script<'_, '_, '_> {
         if let Value::Foreign(result) = self.result_of(site)
             && let Some(Database { name, is_file: true }) = &result.database
         {
-            rules::note_sql(self.walk, &self.shell, name, &text);
+            code::note_sql(self.walk, &self.shell, name, &text);
         }
         if let Some(target) = self.database(site) {
             code::judge(self.walk, &Source { target: &target, ..Source::new(Language::Sql, &text, &self.shell) });

@@ -2,16 +2,18 @@
 
 mod databases;
 mod files;
-pub mod paths;
+mod listings;
 mod processes;
 mod services;
+mod values;
 
 pub use files::Pending;
 
 use super::Script;
 use super::calls::Arguments;
 use super::catalog::Entry;
-use super::value::{Foreign, Value};
+use super::foreign::Foreign;
+use super::value::Value;
 use crate::api::fields;
 use crate::rules::CallEffect as Effect;
 

@@ -75,7 +75,7 @@ impl Script<'_, '_, '_> {
         let arguments = self.named_arguments(entry, site);
         let is_trial =
             fields::is_rehearsal(&arguments) || fields::says(&settings, "jsontransport streamtransport", "true");
-        if is_here || is_trial || self.is_stand_in(site) || self.text.contains("moto") && self.text.contains("mock_") {
+        if is_here || is_trial || self.is_stand_in(site) || self.mocks_aws {
             return Some(());
         }
         let library = site.callee.names.first().map_or("", |name| name.trim_matches(['@', '<', '>']));

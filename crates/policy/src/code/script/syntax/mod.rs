@@ -21,6 +21,8 @@ use crate::rules::Language;
 pub const REGEX: &str = "(?:)";
 /// How deep a script's syntax may nest.
 const MAX_DEPTH: usize = 400;
+/// The target of a `+=` is read twice, so nested ones double the work at each level.
+const MAX_READS_PER_BYTE: usize = 3;
 
 /// A script's tree, or `None` if it is past the limits of time or nesting.
 pub fn parse(language: Language, text: &str, deadline: Instant) -> Option<Expr> {
@@ -37,7 +39,9 @@ pub fn parse(language: Language, text: &str, deadline: Instant) -> Option<Expr> 
     let options = ParseOptions::new().progress_callback(&mut in_time);
     let tree =
         parser.parse_with_options(&mut |at, _| text.as_bytes().get(at..).unwrap_or_default(), None, Some(options))?;
-    let reader = Reader { text, translate, root: tree.root_node(), depth: Cell::new(0), is_cut: Cell::new(false) };
+    let reads_left = Cell::new(MAX_READS_PER_BYTE * text.len());
+    let reader =
+        Reader { text, translate, root: tree.root_node(), depth: Cell::new(0), reads_left, is_cut: Cell::new(false) };
     let script = reader.block(reader.root);
     (!reader.is_cut.get()).then_some(script)
 }
@@ -55,6 +59,8 @@ struct Reader<'t> {
     root: Node<'t>,
     translate: Translate,
     depth: Cell<usize>,
+    reads_left: Cell<usize>,
+    /// Whether a part was left unread because of a limit.
     is_cut: Cell<bool>,
 }
 
@@ -77,10 +83,11 @@ impl Reader<'_> {
     }
 
     fn read(&self, node: Node) -> Expr {
-        if self.depth.get() >= MAX_DEPTH {
+        if self.depth.get() >= MAX_DEPTH || self.reads_left.get() == 0 {
             self.is_cut.set(true);
             return Expr::UNKNOWN;
         }
+        self.reads_left.set(self.reads_left.get() - 1);
         self.depth.set(self.depth.get() + 1);
         let expr = with_stack(|| (self.translate)(self, node).unwrap_or_else(|| self.common(node)));
         self.depth.set(self.depth.get() - 1);
@@ -168,7 +175,7 @@ impl Reader<'_> {
     fn cases(&self, subject: Expr, cases: Vec<(Option<Expr>, Expr)>) -> Expr {
         const SUBJECT: &str = "<subject>";
         let mut cases = cases.into_iter().rev();
-        let (mut chain, mut next_body) = (Expr::Nothing, None);
+        let (mut tests, mut default, mut next_body) = (Vec::new(), Expr::Nothing, None);
         for (value, body) in cases.by_ref().take(MAX_DEPTH) {
             // A case with no body shares the next one's.
             let body = match next_body.take() {
@@ -176,13 +183,14 @@ impl Reader<'_> {
                 _ => Rc::new(body),
             };
             let run = Expr::Case(Rc::clone(&body));
-            chain = match value {
-                Some(value) => Expr::choice(Expr::binary("==", Expr::name(SUBJECT), value), run, chain),
-                None => run,
-            };
+            match value {
+                Some(value) => tests.push((Expr::binary("==", Expr::name(SUBJECT), value), run)),
+                None => default = run,
+            }
             next_body = Some(body);
         }
         self.is_cut.set(self.is_cut.get() || cases.next().is_some());
+        let chain = tests.into_iter().fold(default, |otherwise, (test, run)| Expr::choice(test, run, otherwise));
         Expr::Block(vec![Expr::declare(Expr::name(SUBJECT), subject), chain])
     }
 

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::super::foreign::shortened;
 use super::{Call, Expr, Reader, children, children_of, unescape};
 
 pub(super) fn translate(reader: &Reader, node: Node) -> Option<Expr> {
@@ -109,7 +110,7 @@ fn call(reader: &Reader, node: Node) -> Option<Expr> {
 }
 
 fn imports(reader: &Reader, node: Node) -> Expr {
-    let module = reader.source_of(node, "module_name");
+    let module = &shortened(reader.source_of(node, "module_name"));
     if children(node).last().is_some_and(|last| last.kind() == "wildcard_import") {
         return Expr::declare(Expr::name("*"), Expr::import(module, &['.']));
     }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::super::foreign::Foreign;
+
 #[derive(Debug, Clone)]
 pub enum Expr {
     Nothing,
@@ -89,7 +91,7 @@ impl Expr {
     }
 
     pub(super) fn import(name: &str, separators: &[char]) -> Self {
-        Self::Import(name.split(separators).filter(|part| !part.is_empty()).map(str::to_owned).collect())
+        Self::Import(Foreign::named(name.split(separators).filter(|part| !part.is_empty())).names)
     }
 
     pub(super) fn member(object: Self, name: &str) -> Self {

@@ -61,7 +61,7 @@ impl<'s> Scope<'s> {
 
     pub fn variable(&mut self, walk: &mut Walk, name: &str) -> String {
         if let Some(value) = self.values.get(name) {
-            return value.clone();
+            return if walk.spend(self.shell, value.len()) { value.clone() } else { word::hole(name) };
         }
         // A variable that refers to itself finds this hole.
         self.values.insert(name.to_owned(), word::hole(name));

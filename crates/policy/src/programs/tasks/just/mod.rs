@@ -50,7 +50,7 @@ fn run_words(
     depth: usize,
 ) {
     let file = Justfile::read(walk, request.call.shell, manifest);
-    let default: Vec<String> = file.recipes.iter().take(1).map(|recipe| recipe.name.clone()).collect();
+    let default = Vec::from_iter(file.first_recipe.clone());
     let mut words = if words.is_empty() { &default } else { words };
     let mut session = Session::new(request, Just { request, file, given });
     while let Some((name, rest)) = words.split_first() {
@@ -90,7 +90,9 @@ impl Tasks for Just<'_> {
             }
             scope.values.insert(parameter.name.clone(), value);
         }
-        for name in file.variables.keys().filter(|name| file.is_set("export") || file.exported.contains(name)) {
+        let exported: Vec<&String> =
+            if file.is_set("export") { file.variables.keys().collect() } else { file.exported.iter().collect() };
+        for name in exported {
             task.environment.push((name.clone(), scope.variable(walk, name)));
         }
         if file.is_set("positional-arguments") || recipe.attribute("positional-arguments").is_some() {
@@ -109,9 +111,9 @@ impl Tasks for Just<'_> {
             calls.iter().map(|(name, tokens)| Step::Task(name.clone(), scope.evaluate_all(walk, tokens))).collect()
         };
         let (before, after) = (calls(&recipe.before), calls(&recipe.after));
-        let body =
-            fill(&recipe.body.replace("{{{{", "{\u{FDD8}{"), |text| scope.evaluate(walk, &expression::tokens(text)));
-        let body = body.replace('\u{FDD8}', "");
+        // Four braces stand for two.
+        let mut filled = |piece: &str| fill(piece, |text| scope.evaluate(walk, &expression::tokens(text)));
+        let body = recipe.body.split("{{{{").map(&mut filled).collect::<Vec<_>>().join("{{");
         task.steps = before;
         match recipe.attribute("script") {
             _ if body.starts_with("#!") => task.steps.push(Step::Script(body, task.arguments.clone())),

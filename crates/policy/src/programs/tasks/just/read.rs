@@ -11,10 +11,11 @@ use crate::walk::Walk;
 pub struct Justfile {
     pub path: String,
     pub folder: String,
-    pub recipes: Vec<Recipe>,
+    recipes: HashMap<String, Recipe>,
+    pub first_recipe: Option<String>,
     /// Each variable's expression.
     pub variables: HashMap<String, Vec<String>>,
-    pub exported: Vec<String>,
+    pub exported: HashSet<String>,
     pub settings: HashMap<String, String>,
     aliases: HashMap<String, String>,
     /// Each module's path, if one is given.
@@ -24,7 +25,7 @@ pub struct Justfile {
 
 #[derive(Debug, Default)]
 pub struct Recipe {
-    pub name: String,
+    name: String,
     pub parameters: Vec<Parameter>,
     /// Recipes that run first, each with the expressions for its arguments.
     pub before: Vec<(String, Vec<String>)>,
@@ -82,14 +83,25 @@ impl Justfile {
                     let expression = words.iter().skip_while(|word| *word != ":=").skip(1).cloned();
                     self.variables.insert((*name).into(), expression.chain(tokens(&indented.join("\n"))).collect());
                 }
-                _ => self.recipes.extend(Recipe::read(&words, &indented, std::mem::take(&mut attributes))),
+                _ => {
+                    if let Some(recipe) = Recipe::read(&words, &indented, std::mem::take(&mut attributes)) {
+                        self.add_recipe(recipe);
+                    }
+                }
             }
         }
     }
 
+    /// Of several recipes with one name, the one for this system counts, or else the first.
+    fn add_recipe(&mut self, recipe: Recipe) {
+        self.first_recipe.get_or_insert_with(|| recipe.name.clone());
+        if !self.recipes.contains_key(&recipe.name) || recipe.suits_this_system() {
+            self.recipes.insert(recipe.name.clone(), recipe);
+        }
+    }
+
     pub fn recipe(&self, name: &str) -> Option<&Recipe> {
-        let name = self.aliases.get(name).map_or(name, String::as_str);
-        self.recipes.iter().filter(|recipe| recipe.name == name).min_by_key(|recipe| !recipe.suits_this_system())
+        self.recipes.get(self.aliases.get(name).map_or(name, String::as_str))
     }
 
     pub fn module(&self, walk: &Walk, shell: &Shell, name: &str) -> Option<Manifest> {

@@ -1,9 +1,9 @@
 //! Make's variables and functions.
 
-use super::Makefile;
+use super::{Makefile, Variable};
 use crate::bash::bounded;
 use crate::files::{self, Kind, glob};
-use crate::programs::tasks::{MAX_DEPTH, output_of, parent};
+use crate::programs::tasks::{output_of, parent};
 use crate::walk::Walk;
 use crate::word;
 
@@ -55,7 +55,7 @@ fn resolve_unset(text: &str, replace: impl Fn(&str) -> String) -> String {
 impl Makefile<'_> {
     /// Expands a line of a recipe. An unset variable before the program, or for optional flags, is meant to be empty.
     pub(super) fn expand_command(&mut self, walk: &mut Walk, line: &str) -> String {
-        let expanded = self.expand(walk, line, 0);
+        let expanded = self.expand(walk, line);
         let mut rest = expanded.trim_start_matches(['@', '-', '+', ' ', '\t']);
         while let Some((_, after)) = rest.strip_prefix(UNSET).and_then(|marked| marked.split_once(UNSET)) {
             rest = after.trim_start_matches(['@', ' ']);
@@ -66,12 +66,12 @@ impl Makefile<'_> {
     }
 
     /// Expands text that is compared or tested, or returns `None` if it cannot be worked out.
-    pub(super) fn expand_test(&mut self, walk: &mut Walk, text: &str, depth: usize) -> Option<String> {
-        let text = resolve_unset(&self.expand(walk, text, depth), |_| String::new());
+    pub(super) fn expand_test(&mut self, walk: &mut Walk, text: &str) -> Option<String> {
+        let text = resolve_unset(&self.expand(walk, text), |_| String::new());
         word::is_known(&text).then(|| text.trim().to_owned())
     }
 
-    pub(super) fn expand(&mut self, walk: &mut Walk, text: &str, depth: usize) -> String {
+    pub(super) fn expand(&mut self, walk: &mut Walk, text: &str) -> String {
         let (mut expanded, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once('$') {
             expanded.push_str(before);
@@ -84,19 +84,23 @@ impl Makefile<'_> {
                 None => None,
             };
             let Some((reference, after)) = reference else { return expanded };
-            expanded.push_str(&if first == Some('$') {
-                "$".to_owned()
+            if first == Some('$') {
+                expanded.push('$');
             } else {
-                self.reference(walk, reference, depth + 1)
-            });
+                let value = self.deeper(|makefile| makefile.reference(walk, reference)).flatten();
+                expanded.push_str(&value.unwrap_or_else(|| word::hole("TOO_DEEP")));
+            }
             (expanded, rest) = (bounded(expanded), after);
         }
         expanded + rest
     }
 
-    pub(super) fn value(&mut self, walk: &mut Walk, name: &str, depth: usize) -> Option<String> {
+    pub(super) fn value(&mut self, walk: &mut Walk, name: &str) -> Option<String> {
         match self.variables.get(name).cloned() {
-            Some(variable) if variable.is_recursive => Some(self.expand(walk, &variable.text, depth)),
+            Some(variable) if variable.is_recursive => {
+                self.burn(&variable.text);
+                Some(self.expand(walk, &variable.text))
+            }
             Some(variable) => Some(variable.text),
             None => self.shell.get(name).or_else(|| match name {
                 "RM" => Some("rm -f".to_owned()),
@@ -108,31 +112,30 @@ impl Makefile<'_> {
         }
     }
 
-    fn reference(&mut self, walk: &mut Walk, text: &str, depth: usize) -> String {
-        if depth > MAX_DEPTH || self.fuel == 0 {
-            return word::hole("TOO_DEEP");
-        }
-        self.fuel -= 1;
+    /// What `$(text)` stands for, or `None` if the fuel has run out.
+    fn reference(&mut self, walk: &mut Walk, text: &str) -> Option<String> {
+        self.fuel = self.fuel.checked_sub(1)?;
+        self.burn(text);
         let is_function = |(name, _): &(&str, &str)| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
         if let Some((function, arguments)) = text.split_once([' ', '\t']).filter(is_function) {
-            let result = self.function(walk, function, arguments.trim_start(), depth);
-            self.fuel = self.fuel.saturating_sub(result.as_ref().map_or(0, String::len) / 256);
-            return result.unwrap_or_else(|| word::hole(function));
+            let result = self.function(walk, function, arguments.trim_start());
+            result.iter().for_each(|text| self.burn(text));
+            return result.or_else(|| Some(word::hole(function)));
         }
-        let text = self.expand(walk, text, depth);
+        let text = self.expand(walk, text);
         let (name, change) =
             text.split_once(':').map_or((text.as_str(), None), |(name, rest)| (name, rest.split_once('=')));
-        let value = self.value(walk, name, depth);
-        self.fuel = self.fuel.saturating_sub(value.as_ref().map_or(0, String::len) / 256);
-        match (value, change) {
+        let value = self.value(walk, name);
+        value.iter().for_each(|text| self.burn(text));
+        Some(match (value, change) {
             (None, _) => format!("{UNSET}{}{UNSET}", name.replace(UNSET, "")),
             (Some(value), None) => value,
             (Some(value), Some((from, to))) if from.contains('%') => substitute(from, to, &value),
             (Some(value), Some((from, to))) => substitute(&format!("%{from}"), &format!("%{to}"), &value),
-        }
+        })
     }
 
-    fn function(&mut self, walk: &mut Walk, function: &str, text: &str, depth: usize) -> Option<String> {
+    fn function(&mut self, walk: &mut Walk, function: &str, text: &str) -> Option<String> {
         let (mut parts, mut rest) = (Vec::new(), text);
         while let Some((part, after)) = split_outside_brackets(rest, b',') {
             parts.push(part);
@@ -142,63 +145,67 @@ impl Makefile<'_> {
         Some(match (function, parts.as_slice()) {
             ("info" | "warning" | "error", _) => String::new(),
             ("shell", _) => {
-                let command = resolve_unset(&self.expand(walk, text, depth), word::hole);
+                let command = resolve_unset(&self.expand(walk, text), word::hole);
                 output_of(walk, self.shell, &command, "shell").replace('\n', " ")
             }
             ("eval", _) => {
-                let lines = self.expand(walk, text, depth);
-                self.read(walk, &lines, depth);
+                let lines = self.expand(walk, text);
+                self.burn(&lines);
+                self.read(walk, &lines);
                 String::new()
             }
             ("if", [condition, branches @ ..]) => {
-                let is_false = self.expand_test(walk, condition, depth).is_some_and(|value| value.is_empty());
-                self.expand(walk, branches.get(usize::from(is_false)).unwrap_or(&""), depth)
+                let is_false = self.expand_test(walk, condition).is_some_and(|value| value.is_empty());
+                self.expand(walk, branches.get(usize::from(is_false)).unwrap_or(&""))
             }
             ("or", _) => {
-                let mut values = parts.iter().map(|part| self.expand_test(walk, part, depth));
+                let mut values = parts.iter().map(|part| self.expand_test(walk, part));
                 values.find(|value| value.as_deref() != Some("")).unwrap_or(Some(String::new()))?
             }
             ("foreach", [name, list, ..]) => {
                 let body = text.get(name.len() + list.len() + 2..)?;
-                let list = self.expand(walk, list, depth);
+                let list = self.expand(walk, list);
                 each_word(&list, |item| {
-                    (self.fuel > 0)
-                        .then(|| self.bound(walk, vec![(name.trim().to_owned(), item.to_owned())], body, depth))
+                    (self.fuel > 0).then(|| self.bound(walk, vec![(name.trim().to_owned(), item.to_owned())], body))
                 })
             }
             ("call", [name, arguments @ ..]) => {
-                let numbered = arguments
-                    .iter()
-                    .zip(1..)
-                    .map(|(text, at): (_, usize)| (at.to_string(), self.expand(walk, text, depth)));
+                let numbered =
+                    arguments.iter().zip(1..).map(|(text, at): (_, usize)| (at.to_string(), self.expand(walk, text)));
                 let bindings = numbered.collect();
-                self.bound(walk, bindings, &format!("$({})", name.trim()), depth)
+                self.bound(walk, bindings, &format!("$({})", name.trim()))
             }
             ("filter" | "filter-out" | "findstring" | "strip", _) => {
                 let parts = parts
                     .iter()
-                    .map(|part| resolve_unset(&self.expand(walk, part, depth), |_| String::new()))
+                    .map(|part| resolve_unset(&self.expand(walk, part), |_| String::new()))
                     .collect::<Vec<_>>();
                 self.text_function(walk, function, &parts)?
             }
             _ => {
-                let parts: Vec<String> = parts.iter().map(|part| self.expand(walk, part, depth)).collect();
+                let parts: Vec<String> = parts.iter().map(|part| self.expand(walk, part)).collect();
                 self.text_function(walk, function, &parts)?
             }
         })
     }
 
     /// Expands `body` while some variables have other values.
-    fn bound(&mut self, walk: &mut Walk, bindings: Vec<(String, String)>, body: &str, depth: usize) -> String {
-        self.fuel = self.fuel.saturating_sub(1 + body.len() / 256);
+    fn bound(&mut self, walk: &mut Walk, bindings: Vec<(String, String)>, body: &str) -> String {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.burn(body);
         let outer: Vec<_> = bindings.iter().map(|(name, _)| (name.clone(), self.variables.remove(name))).collect();
         bindings.into_iter().for_each(|(name, value)| self.set(&name, value));
-        let expanded = self.expand(walk, body, depth);
-        for (name, variable) in outer {
+        let expanded = self.expand(walk, body);
+        self.restore(outer);
+        expanded
+    }
+
+    /// Gives variables back the values that they had, the latest change first.
+    pub(super) fn restore(&mut self, earlier: Vec<(String, Option<Variable>)>) {
+        for (name, variable) in earlier.into_iter().rev() {
             self.variables.remove(&name);
             self.variables.extend(variable.map(|variable| (name, variable)));
         }
-        expanded
     }
 
     fn text_function(&self, walk: &Walk, function: &str, parts: &[String]) -> Option<String> {

@@ -3,11 +3,11 @@
 mod expand;
 mod read;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::SystemTime;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Manifest, Request, assignment};
+use super::{MAX_DEPTH, Manifest, Request, assignment};
 use crate::args::Args;
 use crate::files::Place;
 use crate::shell::Shell;
@@ -36,14 +36,17 @@ struct Makefile<'m> {
     variables: HashMap<String, Variable>,
     /// Variables from the command line, which the file cannot change.
     fixed: HashSet<String>,
-    exported: Vec<String>,
+    exported: BTreeSet<String>,
     exports_all: bool,
     rules: HashMap<String, Rule>,
     patterns: Vec<String>,
+    phony: HashSet<String>,
     first_target: Option<String>,
     remakes_all: bool,
-    /// How many more references may be expanded.
+    /// How many more references may be expanded. Long texts count for several.
     fuel: usize,
+    /// How many references, included files and evaluated texts are open.
+    depth: usize,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
@@ -63,13 +66,15 @@ pub fn run(walk: &mut Walk, request: &Request) {
         identity: format!("{} {settings:?}", manifest.path),
         variables: HashMap::new(),
         fixed: HashSet::new(),
-        exported: Vec::new(),
+        exported: BTreeSet::new(),
         exports_all: false,
         rules: HashMap::new(),
         patterns: Vec::new(),
+        phony: HashSet::new(),
         first_target: None,
         remakes_all: Args::new(request.call.args, "-C -f -j -I -o -W").has("-B --always-make"),
         fuel: MAX_REFERENCES,
+        depth: 0,
     };
     makefile.set("MAKECMDGOALS", goals.join(" "));
     makefile.set("MAKEFILE_LIST", manifest.path.clone());
@@ -77,17 +82,17 @@ pub fn run(walk: &mut Walk, request: &Request) {
     for (name, value) in settings.iter().filter_map(|word| assignment(word)) {
         makefile.set(name, value.to_owned());
         makefile.fixed.insert(name.to_owned());
-        makefile.exported.push(name.to_owned());
+        makefile.exported.insert(name.to_owned());
     }
     // `$(shell make …)` reads the file again before any target is open.
     if walk.open_scripts.contains(&manifest.path) {
         return;
     }
     walk.open_scripts.push(manifest.path);
-    makefile.read(walk, &manifest.text, 0);
+    makefile.read(walk, &manifest.text);
     walk.open_scripts.pop();
     if goals.is_empty() {
-        let chosen = makefile.value(walk, ".DEFAULT_GOAL", 0).filter(|goal| !goal.is_empty());
+        let chosen = makefile.value(walk, ".DEFAULT_GOAL").filter(|goal| !goal.is_empty());
         goals.extend(chosen.or(makefile.first_target.take()));
     }
     let mut session = Session::new(request, makefile);
@@ -112,16 +117,15 @@ impl Tasks for Makefile<'_> {
 
     /// `inherited` are the assignments of the targets that need this one.
     fn find(&mut self, walk: &mut Walk, target: &str, inherited: &[String]) -> Option<Task> {
+        // Every pattern is tried on every target.
+        walk.spend(self.shell, self.patterns.len());
         let (mut rule, stem) = self.rule_for(target)?;
         if self.is_up_to_date(walk, target, &rule) {
             rule.recipe.clear();
         }
         let mut settings = inherited.to_vec();
         settings.extend(rule.settings.into_iter().filter(|setting| !inherited.contains(setting)));
-        let outer = (!settings.is_empty()).then(|| self.variables.clone());
-        for setting in &settings {
-            self.assign(walk, setting);
-        }
+        let outer = settings.iter().filter_map(|setting| self.shadow(walk, setting)).collect();
         rule.prerequisites.retain(|name| name != "|");
         self.set("@", target.to_owned());
         self.set("*", stem);
@@ -139,9 +143,7 @@ impl Tasks for Makefile<'_> {
         let commands = self.commands(walk, &rule.recipe);
         let environment = if commands.is_empty() { Vec::new() } else { self.environment(walk) };
         steps.extend(commands.into_iter().map(Step::Shell));
-        if let Some(outer) = outer {
-            self.variables = outer;
-        }
+        self.restore(outer);
         Some(Task { environment, steps, ..Task::default() })
     }
 }
@@ -151,12 +153,30 @@ impl Makefile<'_> {
         self.variables.insert(name.to_owned(), Variable { text, is_recursive: false });
     }
 
+    /// Runs `inner` one level deeper, unless that is too deep.
+    fn deeper<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let result = inner(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    /// Takes the fuel for going through a text.
+    fn burn(&mut self, text: &str) {
+        const BYTES_PER_REFERENCE: usize = 256;
+        self.fuel = self.fuel.saturating_sub(text.len() / BYTES_PER_REFERENCE);
+    }
+
     /// A target's rule, completed by the pattern rule that fits it most closely, and what `%` stands for.
     fn rule_for(&self, target: &str) -> Option<(Rule, String)> {
         let own = self.rules.get(target).cloned();
         let lacks_recipe = own.as_ref().is_none_or(|rule| rule.recipe.is_empty());
         let fitting = self.patterns.iter().filter(|_| lacks_recipe).filter_map(|pattern| {
-            Some((self.rules.get(pattern).filter(|rule| !rule.recipe.is_empty())?, expand::stem(pattern, target)?))
+            let stem = expand::stem(pattern, target)?;
+            Some((self.rules.get(pattern).filter(|rule| !rule.recipe.is_empty())?, stem))
         });
         let Some((general, stem)) = fitting.min_by_key(|(_, stem)| stem.len()) else {
             return own.map(|rule| (rule, word::hole("STEM")));
@@ -168,9 +188,7 @@ impl Makefile<'_> {
     }
 
     fn is_up_to_date(&self, walk: &Walk, target: &str, rule: &Rule) -> bool {
-        let is_phony =
-            |name: &str| self.rules.get(".PHONY").is_some_and(|rule| rule.prerequisites.iter().any(|one| one == name));
-        let time = |name: &str| if is_phony(name) { None } else { self.modified(walk, name) };
+        let time = |name: &str| if self.phony.contains(name) { None } else { self.modified(walk, name) };
         let mut sources = rule.prerequisites.iter().take_while(|name| *name != "|");
         !self.remakes_all
             && time(target).is_some_and(|made| sources.all(|name| time(name).is_some_and(|changed| changed <= made)))
@@ -198,10 +216,6 @@ impl Makefile<'_> {
             self.exports_all && crate::shell::is_name(name) && !variable.text.contains("$(")
         });
         let names: Vec<String> = all.map(|(name, _)| name).chain(&self.exported).cloned().collect();
-        names
-            .into_iter()
-            .filter_map(|name| Some((self.value(walk, &name, 0)?, name)))
-            .map(|(value, name)| (name, value))
-            .collect()
+        names.into_iter().filter_map(|name| self.value(walk, &name).map(|value| (name, value))).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::expand::split_outside_brackets;
 use super::{Makefile, Variable};
-use crate::programs::tasks::{MAX_DEPTH, Manifest, output_of};
+use crate::programs::tasks::{Manifest, output_of};
 use crate::walk::Walk;
 use crate::{files, word};
 
@@ -42,8 +42,13 @@ fn split_assignment(line: &str) -> Option<(&str, &str, &str)> {
     split_outside_brackets(name, b':').is_none().then_some((name.trim(), left.get(name.len()..)?, value.trim()))
 }
 
+/// Words such as `export`, and the name that they stand before.
+fn split_modifiers(left: &str) -> (&str, &str) {
+    left.rsplit_once(' ').filter(|_| !left.contains('$')).unwrap_or(("", left))
+}
+
 impl Makefile<'_> {
-    pub(super) fn read(&mut self, walk: &mut Walk, text: &str, depth: usize) {
+    pub(super) fn read(&mut self, walk: &mut Walk, text: &str) {
         let (mut conditionals, mut targets) = (Vec::<Conditional>::new(), Vec::<String>::new());
         let mut lines = logical_lines(text);
         while let Some(line) = lines.next() {
@@ -83,15 +88,15 @@ impl Makefile<'_> {
                     }
                 }
                 _ if !is_read => {}
-                ("include" | "-include" | "sinclude", paths) => self.include(walk, paths, depth),
+                ("include" | "-include" | "sinclude", paths) => self.include(walk, paths),
                 _ if self.assign(walk, line) => targets.clear(),
                 ("export", "") => self.exports_all = true,
                 ("export", names) => {
-                    let names = self.expand(walk, names, 0);
+                    let names = self.expand(walk, names);
                     self.exports_all |= !word::is_known(&names);
                     self.exported.extend(names.split_whitespace().map(str::to_owned));
                 }
-                _ => targets = self.add_rule(walk, line, depth),
+                _ => targets = self.add_rule(walk, line),
             }
         }
     }
@@ -102,30 +107,30 @@ impl Makefile<'_> {
         let is_true = match keyword {
             "" => return Some(true),
             "ifdef" | "ifndef" => {
-                let name = self.expand(walk, rest, 0);
-                self.value(walk, &name, 0).is_some_and(|value| !value.is_empty())
+                let name = self.expand(walk, rest);
+                self.value(walk, &name).is_some_and(|value| !value.is_empty())
             }
             _ => {
                 let bracketed =
                     rest.strip_prefix('(').and_then(|rest| split_outside_brackets(rest.strip_suffix(')')?, b','));
                 let (left, right) = bracketed.or_else(|| rest.split_once(' '))?;
                 let [left, right] =
-                    [left, right].map(|side| self.expand_test(walk, side.trim().trim_matches(['"', '\'']), 0));
+                    [left, right].map(|side| self.expand_test(walk, side.trim().trim_matches(['"', '\''])));
                 left? == right?
             }
         };
         Some(is_true != keyword.starts_with("ifn"))
     }
 
-    fn include(&mut self, walk: &mut Walk, paths: &str, depth: usize) {
+    fn include(&mut self, walk: &mut Walk, paths: &str) {
         // A compiler's `.d` files hold no recipes, and the values in a credential must not reach a dialog.
         let is_wanted = |path: &&str| !path.ends_with(".d") && !files::is_credential(path.as_ref());
-        for path in self.expand(walk, paths, 0).split_whitespace().filter(is_wanted) {
+        for path in self.expand(walk, paths).split_whitespace().filter(is_wanted) {
             for path in self.included(walk, path) {
                 let Some(file) = Manifest::read(walk, self.shell, &path) else { continue };
-                if depth < MAX_DEPTH && !walk.open_scripts.contains(&file.path) {
+                if !walk.open_scripts.contains(&file.path) {
                     walk.open_scripts.push(file.path);
-                    walk.nested(self.shell, |walk| self.read(walk, &file.text, depth + 1));
+                    walk.nested(self.shell, |walk| self.deeper(|makefile| makefile.read(walk, &file.text)));
                     walk.open_scripts.pop();
                 }
             }
@@ -135,10 +140,10 @@ impl Makefile<'_> {
     /// Carries out a line if it is an assignment, and returns whether it is.
     pub(super) fn assign(&mut self, walk: &mut Walk, line: &str) -> bool {
         let Some((left, operator, text)) = split_assignment(line) else { return false };
-        let (modifiers, name) = left.rsplit_once(' ').filter(|_| !left.contains('$')).unwrap_or(("", left));
-        let name = self.expand(walk, name, 0);
+        let (modifiers, name) = split_modifiers(left);
+        let name = self.expand(walk, name);
         if modifiers.contains("export") {
-            self.exported.push(name.clone());
+            self.exported.insert(name.clone());
         }
         if self.fixed.contains(&name) && !modifiers.contains("override") {
             return true;
@@ -150,48 +155,63 @@ impl Makefile<'_> {
             "" | "?" => lazy(text.to_owned()),
             "+" => {
                 let is_eager = self.variables.get(&name).is_some_and(|old| !old.is_recursive);
-                let more = if is_eager { self.expand(walk, text, 0) } else { text.to_owned() };
+                let more = if is_eager { self.expand(walk, text) } else { text.to_owned() };
                 let mut old = self.variables.remove(&name).unwrap_or_else(|| lazy(String::new()));
                 old.text.extend([if old.text.is_empty() { "" } else { " " }, &more]);
                 Variable { text: crate::bash::bounded(old.text), ..old }
             }
             "!" => {
-                let command = self.expand(walk, text, 0);
+                let command = self.expand(walk, text);
                 eager(output_of(walk, self.shell, &command, &name).replace('\n', " "))
             }
-            _ => eager(self.expand(walk, text, 0)),
+            _ => eager(self.expand(walk, text)),
         };
         self.variables.insert(name, variable);
         true
     }
 
+    /// Carries out a target's own assignment, and returns the variable's name and what it was before.
+    pub(super) fn shadow(&mut self, walk: &mut Walk, line: &str) -> Option<(String, Option<Variable>)> {
+        let name = self.expand(walk, split_modifiers(split_assignment(line)?.0).1);
+        let earlier = self.variables.get(&name).cloned();
+        self.assign(walk, line);
+        Some((name, earlier))
+    }
+
     /// Adds the rule that a line starts, and returns its targets.
-    fn add_rule(&mut self, walk: &mut Walk, line: &str, depth: usize) -> Vec<String> {
+    fn add_rule(&mut self, walk: &mut Walk, line: &str) -> Vec<String> {
         let Some((targets, rest)) = split_outside_brackets(line, b':') else {
             // Such as `$(eval $(call rules,api))`, whose text is read in turn.
-            let text = self.expand(walk, line, 0);
-            if depth < MAX_DEPTH && text != line {
-                self.read(walk, &text, depth + 1);
+            let text = self.expand(walk, line);
+            if text != line && self.fuel > 0 {
+                self.deeper(|makefile| makefile.read(walk, &text));
             }
             return Vec::new();
         };
         // `db\:drop` is one name.
         let unescaped = |text: String| text.split_whitespace().map(|name| name.replace("\\:", ":")).collect::<Vec<_>>();
-        let targets = unescaped(self.expand(walk, targets, 0));
+        let targets = unescaped(self.expand(walk, targets));
         let rest = rest.trim_start_matches(':');
         let (rest, command) = split_outside_brackets(rest, b';').unwrap_or((rest, ""));
         let is_setting = split_assignment(rest).is_some();
-        let prerequisites = if is_setting { Vec::new() } else { unescaped(self.expand(walk, rest, 0)) };
+        let prerequisites = if is_setting { Vec::new() } else { unescaped(self.expand(walk, rest)) };
         for target in &targets {
             if target.contains('%') {
                 self.patterns.push(target.clone());
             } else if self.first_target.is_none() && !target.starts_with('.') && !is_setting {
                 self.first_target = Some(target.clone());
             }
+            // Each target gets a copy of the rest of the line.
+            self.burn(rest);
             self.fuel = self.fuel.saturating_sub(prerequisites.len() / 16);
+            if target == ".PHONY" && self.fuel > 0 {
+                self.phony.extend(prerequisites.iter().cloned());
+            }
             let rule = self.rules.entry(target.clone()).or_default();
-            rule.prerequisites.extend(prerequisites.iter().filter(|_| self.fuel > 0).cloned());
-            rule.settings.extend(is_setting.then(|| rest.trim().to_owned()));
+            if self.fuel > 0 {
+                rule.prerequisites.extend(prerequisites.iter().cloned());
+                rule.settings.extend(is_setting.then(|| rest.trim().to_owned()));
+            }
         }
         if !command.is_empty() {
             self.add_command(&targets, command);

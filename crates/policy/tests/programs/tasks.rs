@@ -1,8 +1,6 @@
 //! Task runners are judged by the recipes that they would run.
 
-mod common;
-
-use common::Project;
+use crate::common::{self, Project};
 
 fn project_with(files: &[(&str, &str)]) -> Project {
     let project = Project::in_use();

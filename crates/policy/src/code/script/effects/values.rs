@@ -1,24 +1,15 @@
 //! Calls that only provide a value: mostly paths, and what is in files and folders.
 
-use sayso_paths::text::has_drive;
-
 use super::super::calls::Arguments;
 use super::super::methods::{regex_matches, truth};
-use super::super::names::{ending_of, folder_of, name_of};
+use super::super::paths::{ending_of, folder_of, join, name_of};
 use super::super::syntax::Jump;
-use super::super::value::MAX_ITEMS;
 use super::{Effect, Entry, Script, Site, Value};
 use crate::files::{self, Kind, glob};
+use crate::programs::temporary_folder;
 use crate::rules::Language;
 use crate::walk::Stream;
 use crate::word;
-
-/// Joins the parts of a path. If `restarts`, an absolute part replaces those before it.
-pub fn join(parts: &[String], restarts: bool) -> String {
-    let start = parts.iter().rposition(|part| restarts && (part.starts_with('/') || has_drive(part))).unwrap_or(0);
-    let parts: Vec<&str> = parts.iter().skip(start).map(String::as_str).filter(|part| !part.is_empty()).collect();
-    if parts.is_empty() { ".".to_owned() } else { crate::bash::bounded(parts.join("/")) }
-}
 
 impl Script<'_, '_, '_> {
     pub(super) fn provide(&mut self, entry: &Entry, site: &Site) -> Option<Value> {
@@ -64,7 +55,7 @@ impl Script<'_, '_, '_> {
                 let value = Value::text(self.shell.value(&subject?));
                 self.taken(entry, site, 1).filter(|_| self.is_missing(&value)).unwrap_or(value)
             }
-            Effect::TemporaryRoot => Value::text(self.temporary_root()),
+            Effect::TemporaryRoot => Value::text(temporary_folder(&self.shell)),
             Effect::TemporaryFolder | Effect::TemporaryFile => self.make_temporary(entry, site, subject),
             Effect::MakeFolder => {
                 self.settle();
@@ -122,7 +113,7 @@ impl Script<'_, '_, '_> {
             Effect::Format => self.format_percent(&subject?, site.arguments.listed.get(1..)?),
             Effect::Json => Value::text(self.heap.json(&self.taken(entry, site, 0)?).to_string()),
             Effect::Database | Effect::DatabaseFile => self.connect(entry, site),
-            Effect::Import => Value::foreign(subject?.split('.').map(str::to_owned).collect()),
+            Effect::Import => Value::foreign(subject?.split('.')),
             Effect::Map => {
                 let (function, items) = (self.taken(entry, site, 0)?, self.taken(entry, site, 1)?);
                 self.each(&items, |script, item| script.invoke(&function, None, &Arguments::of([item])))
@@ -155,14 +146,10 @@ impl Script<'_, '_, '_> {
         })
     }
 
-    fn temporary_root(&self) -> String {
-        self.shell.get("TMPDIR").unwrap_or_else(|| "/tmp".to_owned())
-    }
-
     /// `place` is the folder to make it in or, for Node, the start of its path.
     fn make_temporary(&mut self, entry: &Entry, site: &Site, place: Option<String>) -> Value {
         let separator = if self.language == Language::JavaScript && place.is_some() { "" } else { "/" };
-        let path = format!("{}{separator}tmp{}", place.unwrap_or_else(|| self.temporary_root()), self.work);
+        let path = format!("{}{separator}tmp{}", place.unwrap_or_else(|| temporary_folder(&self.shell)), self.work);
         let kind = if entry.effect == Effect::TemporaryFolder { Kind::Folder } else { Kind::File };
         self.walk.files.make_unnamed(&path, &self.shell, kind);
         if kind == Kind::File {
@@ -185,54 +172,5 @@ impl Script<'_, '_, '_> {
             return Value::text(word::output_of(["fetch"]));
         }
         Value::text(self.walk.glance_at(stream, &self.shell))
-    }
-
-    fn matching(&mut self, pattern: &str, hidden_too: bool) -> Vec<String> {
-        let found = glob::expand(self.walk, &self.shell, pattern, pattern, hidden_too);
-        let unknown = || pattern.replacen(['*', '?', '['], &(word::hole("") + "*"), 1);
-        match found.as_slice() {
-            [only]
-                if only == pattern
-                    && glob::has_wildcard(pattern)
-                    && word::is_known(pattern)
-                    && self.shell.host.is_none() =>
-            {
-                Vec::new()
-            }
-            _ if found.len() > MAX_ITEMS => vec![unknown()],
-            _ => found,
-        }
-    }
-
-    fn children(&self, folder: &str) -> Option<Vec<(String, bool)>> {
-        self.walk
-            .may_look_closer()
-            .then(|| glob::list(self.walk, &self.shell, folder))?
-            .filter(|names| names.len() <= MAX_ITEMS)
-    }
-
-    /// Each folder with the folders and files in it, as `os.walk` yields them. A large tree has one unknown level.
-    fn tree(&mut self, top: String) -> Value {
-        let (mut levels, mut folders, mut count) = (Vec::new(), vec![top.clone()], 0);
-        while let Some(folder) = folders.pop() {
-            let Some(children) = self.children(&folder).filter(|_| count <= MAX_ITEMS) else {
-                let unknown = vec![(word::hole("name"), true), (word::hole("name"), false)];
-                levels = vec![(format!("{top}/{}", word::hole("folder")), unknown)];
-                break;
-            };
-            count += children.len();
-            folders.extend(
-                children.iter().filter(|(_, is_folder)| *is_folder).map(|(name, _)| format!("{folder}/{name}")),
-            );
-            levels.push((folder, children));
-        }
-        let level = |(folder, children): (String, Vec<(String, bool)>)| {
-            let [inner, files] = [true, false].map(|wanted| {
-                self.heap.texts(children.iter().filter(|(_, is_folder)| *is_folder == wanted).map(|(name, _)| name))
-            });
-            self.heap.list([Value::text(folder), inner, files])
-        };
-        let levels: Vec<Value> = levels.into_iter().map(level).collect();
-        self.heap.list(levels)
     }
 }

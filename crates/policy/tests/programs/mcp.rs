@@ -1,11 +1,10 @@
 //! Calls of MCP tools. Each case is a line: the server, the tool, then the arguments.
 #![allow(clippy::unwrap_used, reason = "a malformed case should panic")]
 
-mod common;
-
-use common::Project;
 use sayso_model::Operation;
 use sayso_policy::Judgement;
+
+use crate::common::{self, Project};
 
 fn judge(project: &Project, case: &str) -> Judgement {
     let mut parts = case.trim().splitn(3, ' ');

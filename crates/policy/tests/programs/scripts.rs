@@ -1,12 +1,8 @@
 //! Scripts are followed from their top level, for the listed calls.
 
-mod common;
-#[path = "../src/rules/schema.rs"]
-mod schema;
-
-use common::Project;
 use sayso_model::{Action, Class};
-use schema::{Language, RuleFile};
+
+use crate::common::{self, Project};
 
 /// Judges `text` as the script that `command` names.
 fn actions(project: &Project, command: &str, text: &str) -> Vec<Action> {
@@ -28,31 +24,6 @@ fn only_action(command: &str, text: &str) -> Action {
     let mut found = actions(&Project::in_use(), command, text);
     assert_eq!(found.len(), 1, "{found:#?}");
     found.remove(0)
-}
-
-#[test]
-fn every_listed_call_matches_and_ignores_its_examples() -> Result<(), Box<dyn std::error::Error>> {
-    let (project, mut faults, mut examples) = (Project::in_use(), Vec::new(), 0);
-    for path in glob::glob("rules/**/*.toml")? {
-        for call in toml::from_str::<RuleFile>(&std::fs::read_to_string(path?)?)?.call {
-            let command = match call.languages.first() {
-                Some(Language::Python) => "python3 example.py",
-                Some(Language::Ruby) => "ruby example.rb",
-                Some(Language::Php) => "php example.php",
-                _ => "node example.js",
-            };
-            // An example must be understood, not merely ask because something in it was not.
-            let is_understood =
-                |action: &Action| !["unparsed-shell", "delete-unknown-path"].contains(&action.rule.as_str());
-            let missed = call.matches.iter().filter(|text| !actions(&project, command, text).iter().any(is_understood));
-            let stopped = call.ignores.iter().filter(|text| !actions(&project, command, text).is_empty());
-            faults.extend(missed.map(|text| format!("should ask: {text}")));
-            faults.extend(stopped.map(|text| format!("should pass: {text}")));
-            examples += call.matches.len() + call.ignores.len();
-        }
-    }
-    assert!(examples > 0 && faults.is_empty(), "{}", faults.join("\n"));
-    Ok(())
 }
 
 #[test]

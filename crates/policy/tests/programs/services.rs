@@ -1,9 +1,8 @@
 //! Query languages and HTTP requests: what their actions name, and what they keep private.
 
-mod common;
-
-use common::Project;
 use proptest::prelude::*;
+
+use crate::common::{self, Project};
 
 #[track_caller]
 fn assert_names(project: &Project, cases: &[(&str, &str, &str)]) {
