@@ -48,7 +48,7 @@ fn as_json(yaml: Yaml) -> Value {
         Yaml::String(text) => text.into(),
         // A version such as `1.10` is no number.
         Yaml::Real(text) => match text.parse::<f64>() {
-            Ok(number) if Value::from(number).to_string() == text => number.into(),
+            Ok(number) if format!("{number:?}") == text => number.into(),
             _ => text.into(),
         },
         Yaml::Integer(number) => number.into(),

@@ -2,10 +2,10 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-/// The work grows with the script times the text, and a substitution can multiply the text. Neither is followed past
-/// these.
+/// The work is the script's length times the text's.
 const MAX_SCRIPT_BYTES: usize = 4 << 10;
-const MAX_TEXT_BYTES: usize = 64 << 10;
+/// Each substitution can multiply the text.
+const MAX_ADDED_BYTES: usize = 64 << 10;
 
 /// Applies `s`, `d`, `a` and `i` commands, each with at most one address. With `is_extended`, as with `sed -E` and in
 /// Perl, groups and repeats need no backslash.
@@ -13,7 +13,9 @@ pub fn apply(script: &str, is_extended: bool, text: &str) -> Option<String> {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let mut rest = script.trim_start_matches([' ', ';', '\n']);
     while !rest.is_empty() {
-        if script.len() > MAX_SCRIPT_BYTES || lines.iter().map(String::len).sum::<usize>() > MAX_TEXT_BYTES {
+        if script.len() > MAX_SCRIPT_BYTES
+            || lines.iter().map(String::len).sum::<usize>() > text.len() + MAX_ADDED_BYTES
+        {
             return None;
         }
         let picked = address(&mut rest, is_extended, &lines)?;

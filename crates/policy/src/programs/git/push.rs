@@ -32,8 +32,8 @@ pub fn push(walk: &mut Walk, git: &Git) {
     }
     let repository = walk.files.repository_of(git.shell());
     let (deletes, forces, leases) = (args.has("-d --delete"), args.has("-f --force"), args.has("--force-with-lease"));
-    let is_plain = !(deletes || forces || leases || args.has("--mirror --prune"))
-        && !args.texts().iter().any(|refspec| refspec.starts_with(['+', ':']));
+    let has_marked_refspec = args.texts().iter().any(|refspec| refspec.starts_with(['+', ':']));
+    let is_plain = !(deletes || forces || leases || has_marked_refspec || args.has("--mirror --prune"));
     let credentials =
         repository.as_ref().filter(|_| !deletes).map(|repository| credentials(walk, repository)).unwrap_or_default();
     if is_plain && credentials.is_empty() {

@@ -96,15 +96,17 @@ impl Request<'_> {
 
     /// Judges a task by its name. `ENV=production` counts like `--env=production`.
     fn judge_by_name(&self, walk: &mut Walk, name: &str, arguments: &[String]) {
-        if walk.is_exhausted() || !walk.spend(self.call.shell, super::size_of_words(arguments)) {
-            return;
-        }
+        /// Any number of tasks may share the arguments, and those that say something stand near the front.
+        const MAX_ARGUMENTS: usize = 64;
         let as_flag = |word: &String| match assignment(word) {
             Some((name, value)) => format!("--{}={value}", name.to_ascii_lowercase()),
             None => word.clone(),
         };
-        let args: Vec<String> = [name.replace('/', ":")].into_iter().chain(arguments.iter().map(as_flag)).collect();
-        rules::judge_by_verb(walk, &Call { args: &args, ..*self.call });
+        let args: Vec<String> =
+            [name.replace('/', ":")].into_iter().chain(arguments.iter().take(MAX_ARGUMENTS).map(as_flag)).collect();
+        if walk.spend(self.call.shell, super::size_of_words(&args)) {
+            rules::judge_by_verb(walk, &Call { args: &args, ..*self.call });
+        }
     }
 
     /// For runners that take a name which is no task to be a program.

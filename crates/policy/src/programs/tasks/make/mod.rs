@@ -118,7 +118,7 @@ impl Tasks for Makefile<'_> {
     /// `inherited` are the assignments of the targets that need this one.
     fn find(&mut self, walk: &mut Walk, target: &str, inherited: &[String]) -> Option<Task> {
         // Every pattern is tried on every target.
-        walk.spend(self.shell, self.patterns.len());
+        walk.spend(self.shell, size_of_val(self.patterns.as_slice()));
         let (mut rule, stem) = self.rule_for(target)?;
         if self.is_up_to_date(walk, target, &rule) {
             rule.recipe.clear();
