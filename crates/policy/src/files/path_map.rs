@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use rpds::RedBlackTreeMap;
+use rpds::RedBlackTreeMapSync;
 
+/// A replay hands its journals to other threads.
 #[derive(Debug, Clone)]
-pub struct PathMap<T>(RedBlackTreeMap<Vec<u8>, (PathBuf, T)>);
+pub struct PathMap<T>(RedBlackTreeMapSync<Vec<u8>, (PathBuf, T)>);
 
 impl<T> Default for PathMap<T> {
     fn default() -> Self {
-        Self(RedBlackTreeMap::new())
+        Self(RedBlackTreeMapSync::new_sync())
     }
 }
 
