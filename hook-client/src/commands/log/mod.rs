@@ -17,7 +17,7 @@ use sayso_store::{Filter, Format, History, Named, Store};
 use uuid::Uuid;
 
 use filters::Filters;
-use printer::Printer;
+use printer::{Printer, print_all};
 
 use crate::os;
 
@@ -108,10 +108,9 @@ fn show_call(history: &History, id: Uuid, format: Option<Format>) -> Result<()> 
 fn list(history: &History, filter: &Filter, format: Option<Format>, limit: Option<usize>) -> Result<()> {
     let is_screenful = limit.is_none() && format.is_none() && io::stdout().is_terminal();
     let limit = limit.unwrap_or(if is_screenful { SCREENFUL } else { usize::MAX });
-    let (mut entries, mut printer) = (history.entries(filter).peekable(), Printer::new(format)?);
+    let mut entries = history.entries(filter).peekable();
     let is_empty = entries.peek().is_none();
-    entries.by_ref().take(limit).try_for_each(|entry| printer.print(&entry?))?;
-    printer.flush()?;
+    print_all(format, entries.by_ref().take(limit))?;
 
     if is_screenful && entries.next().is_some() {
         note(&format!("These are the newest {SCREENFUL}. `--all` shows the rest."))

@@ -1,14 +1,33 @@
 //! Entries on standard output, in the form that was asked for.
 
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::sync::mpsc;
+use std::{iter, panic, thread};
 
 use anyhow::Result;
 use console::Term;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use sayso_store::{Entry, Exporter, Format};
+use sayso_store::{Entry, Error, Exporter, Format};
 
 use super::table::Table;
+
+/// How many entries go to the printing thread at once. Waking it for each would cost more than it saves.
+const BATCH: usize = 40;
+
+/// Prints on a second thread, since that takes as long as reading the entries.
+pub fn print_all(format: Option<Format>, mut entries: impl Iterator<Item = Result<Entry, Error>>) -> Result<()> {
+    let (sender, batches) = mpsc::sync_channel::<Vec<Result<Entry, Error>>>(1);
+    let printing = thread::Builder::new().spawn(move || {
+        let mut printer = Printer::new(format)?;
+        batches.into_iter().flatten().try_for_each(|entry| printer.print(&entry?))?;
+        printer.flush()
+    })?;
+    let next_batch = || Some(Vec::from_iter(entries.by_ref().take(BATCH))).filter(|batch| !batch.is_empty());
+    // This fails only once the printer has, which says why.
+    let _ = iter::from_fn(next_batch).try_for_each(move |batch| sender.send(batch));
+    printing.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+}
 
 pub enum Printer {
     Table { table: Table, heading: Option<String>, out: BufWriter<StdoutLock<'static>> },
