@@ -44,7 +44,8 @@ pub(crate) static GEMINI: Agent = Agent {
 const START: Start = Start {
     programs: "gemini @google/gemini-cli",
     other_commands: "mcp extensions skills hooks models",
-    own_variables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_RESTRICTED_MODE",
+    own_variables: "GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH \
+                    GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_RESTRICTED_MODE",
     switching_off: &["/hooks disable-all", "/hooks disableall"],
     ..Start::PLAIN
 };

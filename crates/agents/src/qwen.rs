@@ -50,7 +50,8 @@ const START: Start = Start {
     programs: "qwen @qwen-code/qwen-code",
     other_commands: "mcp auth extensions hooks",
     bare_flags: "--bare --safe-mode",
-    own_variables: "QWEN_HOME QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE QWEN_CODE_SYSTEM_SETTINGS_PATH",
+    own_variables: "QWEN_HOME QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE QWEN_CODE_SYSTEM_SETTINGS_PATH \
+                    QWEN_CODE_SYSTEM_DEFAULTS_PATH",
     ..Start::PLAIN
 };
 

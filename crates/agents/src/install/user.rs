@@ -131,3 +131,20 @@ pub(super) fn within(folder: &Path, inside: &str) -> PathBuf {
     path.extend(inside.split('/'));
     path
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Move;
+    use crate::{AGENTS, Agent};
+
+    #[test]
+    fn each_variable_that_moves_or_switches_an_agents_settings_is_watched_when_it_starts() {
+        for Agent { settings, start, .. } in AGENTS {
+            let of_folder = settings.folder.variables.iter().map(|(name, _)| name);
+            let of_files = settings.moves.iter().map(|(_, Move::To(name) | Move::NextTo(name))| name);
+            for name in of_folder.chain(of_files).chain(settings.switch_variables) {
+                assert!(start.variables().any(|watched| watched == *name), "{name}");
+            }
+        }
+    }
+}
