@@ -103,7 +103,7 @@ withoutApp("with notifications off, only a dropped hook is announced", async (us
   await user.startApp();
   await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
   user.write(join(user.home, ".claude/settings.json"), "{}\n");
-  await until("the notification", () => daemon.stdout.includes("Sayso may no longer guard Claude Code"));
+  await until("the notification", () => daemon.stdout.includes("Sayso may not be guarding Claude Code"));
   assert.doesNotMatch(daemon.stdout, /notes\.txt/);
 });
 
@@ -171,7 +171,7 @@ withoutApp("a dropped entry is announced, at the start and later, but an uninsta
   for (const agent of ["claude", "gemini", "qwen"]) await user.sayso("install", agent);
   user.write(join(user.home, ".gemini/settings.json"), "{}\n");
   await user.startApp();
-  await until("the notification", () => daemon.stdout.includes("Sayso may no longer guard Gemini CLI"));
+  await until("the notification", () => daemon.stdout.includes("Sayso may not be guarding Gemini CLI"));
 
   await user.sayso("uninstall", "claude");
   user.write("new.json", "{}\n");

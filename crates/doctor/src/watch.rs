@@ -16,7 +16,7 @@ use crate::{Check, Doctor, Error, Status, Topic};
 const SETTLING: Duration = Duration::from_millis(300);
 const LONGEST_SETTLING: Duration = Duration::from_secs(3);
 
-/// News that an agent which the user connected is no longer guarded as they chose.
+/// News that an agent which the user connected is not guarded as they chose.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Lapse {
     /// One line.
@@ -54,7 +54,7 @@ impl Doctor {
                     Some(Some(before)) => before.iter().all(|it| (it.topic, it.status) != (check.topic, check.status)),
                 };
                 lapses.extend(failed.iter().find(is_news).map(|check| Lapse {
-                    title: format!("Sayso may no longer guard {}", installer.agent.name),
+                    title: format!("Sayso may not be guarding {}", installer.agent.name),
                     body: format!("{}\n{}", check.summary, check.fix.as_deref().unwrap_or_default()),
                 }));
                 failures.insert(installer.settings_file(), failed);
