@@ -22,6 +22,8 @@ mod request;
 mod sample;
 mod secrets;
 mod visible;
+#[cfg(feature = "yaml")]
+pub mod yaml;
 
 pub use action::{Action, Effect, Loss, THIS_COMPUTER, Verdict};
 pub use call::{Dialect, Operation, ToolCall};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use jsonc_parser::ParseOptions;
+use sayso_model::yaml;
 use serde_json::Value;
-use yaml_rust2::{Yaml, YamlLoader};
 
 use super::command::runs_sayso;
 use super::json::BYTE_ORDER_MARK;
@@ -88,16 +88,8 @@ pub(super) fn values(path: &Path, text: &str) -> Value {
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
     let values = match path.extension().and_then(|extension| extension.to_str()) {
         Some("toml") => toml::from_str(text).ok(),
-        Some("yaml") => YamlLoader::load_from_str(text).ok().and_then(|documents| documents.first().map(from_yaml)),
+        Some("yaml") => yaml::parse(text),
         _ => jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).ok(),
     };
     values.unwrap_or_default()
-}
-
-/// Only tables and booleans can be switches.
-fn from_yaml(yaml: &Yaml) -> Value {
-    match yaml {
-        Yaml::Hash(table) => table.iter().filter_map(|(key, value)| Some((key.as_str()?, from_yaml(value)))).collect(),
-        _ => yaml.as_bool().into(),
-    }
 }

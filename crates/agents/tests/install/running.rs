@@ -43,6 +43,14 @@ fn each_switch_is_found_with_its_file() {
 }
 
 #[test]
+fn aliases_that_multiply_are_not_unfolded() {
+    let home = Home::installed("goose");
+    let level = |number: usize| format!("a{0}: &a{0} [*a{number}, *a{number}]\n", number + 1);
+    home.write(GOOSE_CONFIG, &format!("a0: &a0 x\n{}", (0..60).map(level).collect::<String>()));
+    assert_eq!(obstacles(&home), []);
+}
+
+#[test]
 fn the_users_own_plugin_does_not_shadow_itself_and_a_variable_counts_when_on() {
     let home = Home::installed("goose");
     assert_eq!(home.with(|it| it.obstacles(Some(&home.path("")))), []);

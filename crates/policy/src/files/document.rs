@@ -1,9 +1,8 @@
 //! A settings file's text as values, whether it is JSON, TOML or YAML.
 
 use jsonc_parser::ParseOptions;
+use sayso_model::yaml;
 use serde_json::Value;
-
-use super::yaml;
 
 /// What a text holds, if that is a table.
 pub fn parse(text: &str) -> Option<Value> {

@@ -18,7 +18,6 @@ mod shown;
 mod tally;
 mod transfer;
 mod write;
-pub mod yaml;
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};

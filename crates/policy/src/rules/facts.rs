@@ -1,9 +1,9 @@
 //! Facts from the user's files that name where a tool acts. They are read only for a call that a rule has matched.
 
 use configparser::ini::Ini;
+use sayso_model::yaml;
 use serde_json::Value;
 
-use crate::files::yaml;
 use crate::shell::Shell;
 use crate::walk::Walk;
 

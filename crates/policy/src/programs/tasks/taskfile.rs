@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use sayso_model::yaml;
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
 use super::{
     MAX_DEPTH, Manifest, Request, assignment, entries, fill, items, output_of, pyproject, scalar, text, texts,
 };
-use crate::files::yaml;
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word::{self, among};

@@ -1,9 +1,11 @@
 //! The packages of a JavaScript monorepo that a call selects.
 
+use sayso_model::yaml;
+
 use super::package::Package;
 use super::{Manifest, texts};
 use crate::args::Args;
-use crate::files::{glob, yaml};
+use crate::files::glob;
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word::{self, among};

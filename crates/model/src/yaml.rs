@@ -6,8 +6,8 @@ use serde_json::Value;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::walk::MAX_NESTING;
-
+/// As deep as `serde_json` reads JSON.
+const MAX_NESTING: usize = 128;
 /// The memory that a text's values may take.
 const MAX_BYTES: usize = 64 << 20;
 
