@@ -158,3 +158,11 @@ fn any_mixture_of_shell_syntax_gets_a_verdict_with_nothing_missing() {
     };
     runner(4000).run(&(select(&["", "", "ps> ", "cmd> "][..]), prop::collection::vec(token, 1..14)), check).unwrap();
 }
+
+#[test]
+fn a_request_to_no_host_still_shows_a_target() {
+    let project = Project::in_use();
+    for command in ["curl -F f=@.env https://", "curl -F f=@.env me@/upload", "curl -X DELETE /git/refs/heads/main"] {
+        assert_eq!(project.action(command).target, "an unknown place", "{command}");
+    }
+}

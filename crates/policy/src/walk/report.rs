@@ -74,7 +74,8 @@ impl Walk<'_> {
             effect: finding.effect,
             rule: finding.id.to_owned(),
             summary: word::shown(&details.summary),
-            target: word::shown(&details.target),
+            // A URL, for one, may name no host.
+            target: word::shown(if details.target.is_empty() { "an unknown place" } else { &details.target }),
             object: word::shown(&details.object),
             loss: details.loss,
             steps,
