@@ -144,6 +144,7 @@ fn a_directive_that_cannot_be_read_gets_its_corrected_form() {
         ("allow delete in data in src", "twice", "delete in data"),
         ("allow delete for 20", "a unit", "delete for 20m"),
         ("allow delete for 20m and tidy up", "next line", "delete for 20m"),
+        ("allow delete for 7009882us please", "next line", "delete for 7s"),
         ("allow delete for 13h", "12 hours", "delete for 12h"),
         ("allow delete for 2 days", "12 hours", "delete for 12h"),
         ("allow delete for 0s", "1 second", "delete for 15m"),

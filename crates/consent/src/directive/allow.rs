@@ -27,6 +27,9 @@ const SYNONYMS: [(&str, Class); 9] = [
 ];
 const UNITS: [(&str, &str); 6] =
     [("時間", "h"), ("分間", "m"), ("分", "m"), ("秒間", "s"), ("秒", "s"), ("an hour", "1h")];
+/// As many as `1 hour 30 minutes 15 seconds` has.
+const MAX_DURATION_WORDS: usize = 6;
+const MAX_QUOTED_CHARS: usize = 40;
 const OWN_LINE: &str = "the rest of the prompt goes on the next line";
 const NO_DEFAULT: &str = "the home folder is never the default, so it needs `in` and a folder";
 const FULL_PATH: &str = "a grant for another machine needs `in` and the full path there";
@@ -97,7 +100,11 @@ impl<'a> Reader<'a> {
         for name in text.split(|c| c == ' ' || is_punctuation(c)).filter(|name| !matches!(*name, "" | "and")) {
             let class = name.parse().ok().or_else(|| {
                 let classes: Vec<String> = grantable().map(|class| class.to_string()).collect();
-                self.fault(format!("`{}` is none of the classes ({})", clip(name, 40), classes.join(", ")));
+                self.fault(format!(
+                    "`{}` is none of the classes ({})",
+                    clip(name, MAX_QUOTED_CHARS),
+                    classes.join(", ")
+                ));
                 nearest_class(name)
             });
             self.draft.classes.extend(class.filter(|class| !self.draft.classes.contains(class)));
@@ -153,29 +160,32 @@ impl<'a> Reader<'a> {
     }
 
     fn duration(&mut self, words: &[Word]) -> Option<Duration> {
-        // No duration has more words than "1 hour 30 minutes 15 seconds".
-        let texts =
-            (1..=words.len().min(6)).rev().filter_map(|count| Some((count, duration_text(words.get(..count)?))));
+        let texts = (1..=words.len().min(MAX_DURATION_WORDS))
+            .rev()
+            .filter_map(|count| Some((count, duration_text(words.get(..count)?))));
         let mut readable =
             texts.clone().filter_map(|(count, text)| Some((count, text.parse::<SignedDuration>().ok()?)));
         let found = readable.next().and_then(|(count, duration)| Some((count, Duration::try_from(duration).ok()?)));
-        let shortest = texts.map(|(_, text)| text).collect::<Vec<_>>();
+        let longest_first = texts.map(|(_, text)| text).collect::<Vec<_>>();
         let (meant, problem) = match found {
             Some((_, duration)) if duration > LONGEST_DURATION => (LONGEST_DURATION, Some(Unfit::Duration.to_string())),
             Some((_, duration)) if duration.as_secs() == 0 => (DEFAULT_DURATION, Some(Unfit::Duration.to_string())),
             Some((count, duration)) => (duration, (count < words.len()).then(|| OWN_LINE.into())),
             // Only a span has days and weeks.
-            None if shortest.iter().any(|text| text.parse::<Span>().is_ok_and(|span| span.is_positive())) => {
+            None if longest_first.iter().any(|text| text.parse::<Span>().is_ok_and(|span| span.is_positive())) => {
                 (LONGEST_DURATION, Some(Unfit::Duration.to_string()))
             }
             None => {
-                let minutes = shortest.last().and_then(|text| text.parse::<u16>().ok()).filter(|minutes| *minutes > 0);
+                let minutes =
+                    longest_first.last().and_then(|text| text.parse::<u16>().ok()).filter(|minutes| *minutes > 0);
                 let meant = minutes.map_or(DEFAULT_DURATION, |minutes| Duration::from_secs(u64::from(minutes) * 60));
                 (meant.min(LONGEST_DURATION), Some("`for` takes a number and a unit".into()))
             }
         };
+        // A correction with fractions of a second would not read back.
+        let meant = Duration::from_secs(meant.as_secs());
         self.draft.duration = SignedDuration::try_from(meant).ok().map(|meant| format!("{meant:#}"));
-        problem.into_iter().for_each(|problem| self.fault(problem));
+        self.problem = self.problem.take().or(problem);
         Some(meant)
     }
 }
