@@ -2,8 +2,9 @@
 
 import { basename } from "node:path";
 
-import { fail, run } from "./lib/run.js";
-import { build, filesIn, requireLinux, runTool, SAYSO } from "./lib/steps.js";
+import { build, SAYSO } from "./lib/build.js";
+import { runTool } from "./lib/npm.js";
+import { fail, filesIn, requireLinux, run } from "./lib/run.js";
 import { TO_TEST } from "./lib/system-packages.js";
 
 const names = process.argv.slice(2);

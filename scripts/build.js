@@ -1,5 +1,5 @@
 /** `npm run build`: leaves `sayso` and `sayso-app` in `target/release`. */
 
-import { build } from "./lib/steps.js";
+import { build } from "./lib/build.js";
 
 build();

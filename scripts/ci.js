@@ -10,9 +10,10 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { constants, setPriority } from "node:os";
 
+import { build, buildHook, buildWindow } from "./lib/build.js";
 import * as cross from "./lib/cross.js";
-import { at, fail, run } from "./lib/run.js";
-import { build, buildHook, buildWindow, installNodePackages, requireLinux } from "./lib/steps.js";
+import { installNodePackages } from "./lib/npm.js";
+import { at, fail, requireLinux, run } from "./lib/run.js";
 import * as system from "./lib/system-packages.js";
 
 /**

@@ -4,8 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { SEEDS } from "./lib/fuzz-seeds.js";
-import { at, fail, read, run } from "./lib/run.js";
-import { requireLinux } from "./lib/steps.js";
+import { at, fail, read, requireLinux, run } from "./lib/run.js";
 
 /** What libFuzzer steers by. Tracing comparisons too would halve its speed, and the seeds hold the keywords. */
 const COVERAGE = ["level=4", "inline-8bit-counters", "pc-table"];

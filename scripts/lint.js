@@ -1,8 +1,9 @@
 /** `npm run lint`: the formatters, the linters and the type checker. Warnings fail. */
 
+import { buildWindow } from "./lib/build.js";
 import { crossCargo, downloadLinter, installToolchain, LINUX, MACOS, WINDOWS } from "./lib/cross.js";
-import { run } from "./lib/run.js";
-import { buildWindow, filesIn, installNodePackages, IS_LINUX, runTool } from "./lib/steps.js";
+import { installNodePackages, runTool } from "./lib/npm.js";
+import { filesIn, IS_LINUX, run } from "./lib/run.js";
 import { installSystemPackages, TO_BUILD, TO_CROSS_COMPILE, TO_LINT } from "./lib/system-packages.js";
 
 const TYPESCRIPT = ["crates/agents/src/opencode.js", "scripts", "tests", "ui/src"];

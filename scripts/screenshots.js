@@ -1,6 +1,8 @@
 /** `npm run screenshots [-- dialog|window]`: pictures of the dialog and the window, light and dark, in `target/screenshots`. */
 
-import { build, requireLinux, runTool } from "./lib/steps.js";
+import { build } from "./lib/build.js";
+import { runTool } from "./lib/npm.js";
+import { requireLinux } from "./lib/run.js";
 import { TO_PHOTOGRAPH, TO_TEST } from "./lib/system-packages.js";
 
 requireLinux();

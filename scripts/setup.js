@@ -4,9 +4,9 @@ import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 
+import { build, SAYSO, SAYSO_APP } from "./lib/build.js";
 import { bundle, BUNDLES, completions, makePackages } from "./lib/packages.js";
 import { at, run } from "./lib/run.js";
-import { build, SAYSO, SAYSO_APP } from "./lib/steps.js";
 
 const BIN = join(homedir(), ".local/bin");
 

@@ -1,7 +1,7 @@
 /** `npm start`: builds Sayso and raises the demo request, which starts the tray app. */
 
+import { build, SAYSO } from "./lib/build.js";
 import { run } from "./lib/run.js";
-import { build, SAYSO } from "./lib/steps.js";
 
 build();
 run(SAYSO, ["demo"]);

@@ -1,8 +1,10 @@
 /** `npm run test:agents`: real agents, held by the release binaries and driven by a scripted model. */
 
-import { fail, succeeds } from "./lib/run.js";
-import { build, installNodePackages, requireLinux, runTests, testsIn } from "./lib/steps.js";
+import { build } from "./lib/build.js";
+import { installNodePackages } from "./lib/npm.js";
+import { fail, requireLinux, succeeds } from "./lib/run.js";
 import { TO_ISOLATE, TO_TEST } from "./lib/system-packages.js";
+import { runTests, testsIn } from "./lib/tests.js";
 
 /** A network namespace has only loopback. Any user but root needs a user namespace to make one. */
 const UNSHARE = ["unshare", "--net", ...(process.getuid?.() === 0 ? [] : ["--map-root-user"])];

@@ -1,8 +1,10 @@
 /** `npm run test:packages`: installs, upgrades and removes the .deb and the .rpm, on a throw-away view of this machine. */
 
+import { build } from "./lib/build.js";
 import { makePackages } from "./lib/packages.js";
-import { build, requireLinux, runTests } from "./lib/steps.js";
+import { requireLinux } from "./lib/run.js";
 import { TO_TEST, TO_TEST_PACKAGES } from "./lib/system-packages.js";
+import { runTests } from "./lib/tests.js";
 
 requireLinux();
 build([...TO_TEST, ...TO_TEST_PACKAGES]);

@@ -1,9 +1,9 @@
 /** `npm run test:windows`: the Windows build under Wine. First the crates' own tests, then the programs. */
 
 import { buildForWindows, crossCargo, FIXED_ADDRESSES, installWinePrefix, WINE, WINE_TESTS } from "./lib/cross.js";
-import { run } from "./lib/run.js";
-import { requireLinux, runTests, testsIn } from "./lib/steps.js";
+import { requireLinux, run } from "./lib/run.js";
 import { installSystemPackages, TO_BUILD, TO_CROSS_COMPILE, TO_RUN_WINDOWS, TO_TEST } from "./lib/system-packages.js";
+import { runTests, testsIn } from "./lib/tests.js";
 
 requireLinux();
 installSystemPackages([...TO_BUILD, ...TO_TEST, ...TO_CROSS_COMPILE, ...TO_RUN_WINDOWS]);

@@ -1,8 +1,9 @@
 /** `npm test`: the crates' own tests, then on Linux the manual, and the release binaries on a virtual display. */
 
-import { run } from "./lib/run.js";
-import { build, IS_LINUX, runTests, testsIn } from "./lib/steps.js";
+import { build } from "./lib/build.js";
+import { IS_LINUX, run } from "./lib/run.js";
 import { TO_TEST } from "./lib/system-packages.js";
+import { runTests, testsIn } from "./lib/tests.js";
 
 build(TO_TEST);
 run("cargo", ["test", "--locked", "--workspace", "--exclude", "sayso-app"]);

@@ -7,8 +7,8 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSy
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 
+import { buildWindow } from "./build.js";
 import { at, fail, run, succeeds } from "./run.js";
-import { buildWindow } from "./steps.js";
 import { installSystemPackages, TO_CROSS_COMPILE } from "./system-packages.js";
 
 export const LINUX = "x86_64-unknown-linux-gnu";

@@ -3,8 +3,9 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-import { at, fail, read } from "./run.js";
-import { EXE, filesIn, IS_LINUX, runTool, SAYSO, SAYSO_APP } from "./steps.js";
+import { EXE, SAYSO, SAYSO_APP } from "./build.js";
+import { runTool } from "./npm.js";
+import { at, fail, filesIn, IS_LINUX, read } from "./run.js";
 
 export const BUNDLES = "target/release/bundle";
 

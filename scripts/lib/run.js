@@ -1,9 +1,11 @@
-/** Runs programs from the repository's root. A failure ends the script. */
+/** Finds files and runs programs, from the repository's root. A failure ends the script. */
 
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+
+export const IS_LINUX = process.platform === "linux";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -18,12 +20,30 @@ export function at(...parts) {
 }
 
 /**
+ * @param {string} folder
+ * @param {string} suffix
+ * @returns {string[]} The folder's files whose names end so.
+ */
+export function filesIn(folder, suffix) {
+  const names = readdirSync(at(folder)).filter((name) => name.endsWith(suffix));
+  return names.toSorted().map((name) => at(folder, name));
+}
+
+/**
  * @param {string} message
  * @returns {never}
  */
 export function fail(message) {
   console.error(message);
   process.exit(1);
+}
+
+/**
+ * Ends a script that works only on Linux, anywhere else.
+ * @returns {void}
+ */
+export function requireLinux() {
+  if (!IS_LINUX) fail("This script works only on Linux.");
 }
 
 /**

@@ -8,8 +8,8 @@ import { mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { at } from "../lib/run.js";
-import { buildHook, requireLinux } from "../lib/steps.js";
+import { buildHook } from "../lib/build.js";
+import { at, requireLinux } from "../lib/run.js";
 import { installSystemPackages } from "../lib/system-packages.js";
 import { linkerScript } from "./linker-script.js";
 import { traceOrdinaryCalls } from "./trace.js";

@@ -4,8 +4,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { at } from "../lib/run.js";
-import { filesIn, SAYSO } from "../lib/steps.js";
+import { SAYSO } from "../lib/build.js";
+import { at, filesIn } from "../lib/run.js";
 
 /** @typedef {Float64Array} Trace The addresses that one call ran, read or wrote, sorted. */
 
