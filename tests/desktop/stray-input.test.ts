@@ -151,6 +151,22 @@ withApp("there is no default button for Enter or Space to press", async (user) =
   await assertStillWaiting(hook);
 });
 
+withApp("a dialog that was handed the keyboard ignores keys, also after a shortcut of the desktop's", async (user) => {
+  user.launch("xev", ["-name", "editor", "-geometry", "100x100+0+0"]);
+  const editor = await desktop.xdotool("search", "--sync", "--onlyvisible", "--name", "^editor$");
+  const activate = (id: string) => desktop.xdotool("windowactivate", "--sync", id);
+  const hook = await beforeWaking(user, async () => activate(await dialogId(desktop)));
+  await findAwakeDialog(desktop);
+  // The window manager grabs the keyboard for the first, which goes to the workspace that is in sight already.
+  await desktop.xdotool("key", "super+F1", "shift+Tab", "Return");
+  await Promise.race([findAwakeDialog(desktop, "For keys, click here"), assertRefused(hook, REASON.dismissed)]);
+
+  await activate(editor);
+  await activate(await dialogId(desktop));
+  await desktop.xdotool("key", "Escape");
+  await assertRefused(hook, REASON.dismissed);
+});
+
 withApp("Approve sleeps again when the dialog is moved from outside", async (user) => {
   const hook = user.hookDeleting("notes.txt");
   await findAwakeDialog(desktop);

@@ -7,6 +7,7 @@ mod sight;
 mod stage;
 mod theme;
 mod window;
+mod x11;
 
 use std::env;
 

@@ -3,18 +3,13 @@
 //! An ordinary Wayland window can ask for neither. sway hides it behind a full-screen window, and GNOME hands it the
 //! keyboard.
 
-use std::env;
-
 use gdkx11::X11Window;
 use gtk::gdk;
 use gtk::glib::Propagation;
 use gtk::prelude::*;
-use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, PropMode};
-use x11rb::wrapper::ConnectionExt as _;
 
 use super::layer::LayerShell;
-use super::sight;
+use super::{sight, x11};
 
 #[derive(Clone)]
 pub struct Stage {
@@ -39,7 +34,7 @@ impl Stage {
             (own, Kind::X11)
         } else if let Some(shell) = LayerShell::load() {
             (own, Kind::Layer(shell))
-        } else if let Some(xwayland) = open_xwayland() {
+        } else if let Some(xwayland) = x11::open_xwayland() {
             (xwayland, Kind::X11)
         } else {
             (own, Kind::PlainWayland)
@@ -59,9 +54,7 @@ impl Stage {
         window.set_keep_above(true);
         window.stick();
         if let Kind::X11 = self.kind {
-            window.connect_realize(|window| {
-                stay_over_full_screen(window);
-            });
+            window.connect_realize(|window| _ = x11::stay_over_full_screen(window));
         }
         if let Kind::Layer(shell) = self.kind {
             shell.overlay(&window);
@@ -100,38 +93,4 @@ impl Stage {
             }
         }
     }
-}
-
-/// A full-screen window that has the focus covers even those that stay on top, but not its own dialogs.
-fn stay_over_full_screen(window: &gtk::Window) -> Option<()> {
-    let own = window.window().and_downcast::<X11Window>()?;
-    let (server, screen) = x11rb::connect(Some(&window.display().name())).ok()?;
-    let atom = |name: &str| Some(server.intern_atom(true, name.as_bytes()).ok()?.reply().ok()?.atom);
-    let read = |owner: u32, name: &str| -> Option<Vec<u32>> {
-        let property = server.get_property(false, owner, atom(name)?, AtomEnum::ANY, 0, 1024).ok()?.reply().ok()?;
-        Some(property.value32().into_iter().flatten().collect())
-    };
-    let root = server.setup().roots.get(screen)?.root;
-    let is_foreign = |window: &u32| read(*window, "_NET_WM_PID").is_some_and(|owner| owner != [std::process::id()]);
-    // The dialog before this one may have had the focus, which is about to go back to the topmost window.
-    let active = read(root, "_NET_ACTIVE_WINDOW")?.into_iter().find(is_foreign).or_else(|| {
-        let workspace = read(root, "_NET_CURRENT_DESKTOP");
-        let is_in_sight = |window: &u32| is_foreign(window) && read(*window, "_NET_WM_DESKTOP") == workspace;
-        read(root, "_NET_CLIENT_LIST_STACKING")?.into_iter().rfind(is_in_sight)
-    })?;
-    let full_screen = atom("_NET_WM_STATE_FULLSCREEN")?;
-    read(active, "_NET_WM_STATE")?.into_iter().find(|state| *state == full_screen)?;
-    // GTK's own connection must have made the window before this one can name it.
-    window.display().sync();
-    let (own, parent) = (u32::try_from(own.xid()).ok()?, AtomEnum::WM_TRANSIENT_FOR);
-    server.change_property32(PropMode::REPLACE, own, parent, AtomEnum::WINDOW, &[active]).ok()?.check().ok()
-}
-
-/// `DISPLAY` may name some other X server, such as a virtual one, where nobody would see a dialog.
-fn open_xwayland() -> Option<gdk::Display> {
-    let name = env::var("DISPLAY").ok()?;
-    let (server, _) = x11rb::connect(Some(&name)).ok()?;
-    // A compositor defines this atom, to pair X11's windows with its own surfaces.
-    let pairing = server.intern_atom(true, b"WL_SURFACE_ID").ok()?.reply().ok()?.atom;
-    (pairing != x11rb::NONE).then(|| gdk::Display::open(&name))?
 }
