@@ -1,7 +1,9 @@
 //! Lays out a description as widgets.
 
+use std::cell::Cell;
+
 use gtk::prelude::*;
-use gtk::{Align, Orientation, PolicyType, gdk_pixbuf::Pixbuf};
+use gtk::{Align, Orientation, PolicyType, gdk_pixbuf::Pixbuf, glib};
 use sayso_dialog::{Buttons, Description, Pane, Section, Style};
 
 const WIDTH: i32 = 590;
@@ -13,6 +15,8 @@ const MIN_CARD_HEIGHT: i32 = 64;
 const MAX_PANE_HEIGHT: i32 = 132;
 /// A pane up to this size is measured and fitted. A longer one is laid out as it scrolls into view.
 const MEASURED_BYTES: usize = 1000;
+/// More than fills a pane. GTK would lay out the rest while it waits for the window, and be late to draw it.
+const FIRST_BYTES: usize = 20_000;
 
 /// Everything between the title bar and the buttons. What does not fit in `max_height` scrolls.
 pub fn build(description: &Description, icon: Option<&Pixbuf>, parent: &gtk::Box, max_height: i32) {
@@ -154,12 +158,20 @@ fn add_pane(content: &gtk::Box, pane: &Pane, max_height: i32) {
 }
 
 fn text_view(text: &str) -> gtk::TextView {
-    let buffer = gtk::TextBuffer::builder().text(text).build();
+    let (first, rest) = text.split_at(text.floor_char_boundary(FIRST_BYTES));
+    let buffer = gtk::TextBuffer::builder().text(first).build();
     buffer.place_cursor(&buffer.start_iter());
     // A text view cannot break a word without adding a hyphen, so a very long one scrolls sideways.
     let view = gtk::TextView::builder().buffer(&buffer).editable(false).wrap_mode(gtk::WrapMode::Word);
     let view = view.left_margin(14).right_margin(14).top_margin(10).bottom_margin(10).build();
     view.style_context().add_class("code");
+    let rest = Cell::new(Some((buffer, rest.to_owned())));
+    view.connect_draw(move |_, _| {
+        if let Some((buffer, rest)) = rest.take() {
+            glib::idle_add_local_once(move || buffer.insert(&mut buffer.end_iter(), &rest));
+        }
+        glib::Propagation::Proceed
+    });
     view
 }
 
