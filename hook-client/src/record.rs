@@ -35,6 +35,9 @@ pub fn end_here(call: &Call, outcome: Outcome, detail: Option<&str>) -> Result<(
     let ended = history.change(|store| store.end(call, &ending));
     if let Some(news) = history.take_news() {
         let _ = writeln!(io::stderr(), "Tell the user this from Sayso: {}.", visible(&news));
+        // No agent shows that for a call which passes. An app that is not running tells the user when it starts.
+        let _ =
+            Client::connect(&home, Instant::now() + REPORTING).and_then(|mut app| app.tell(&Message::HistoryReplaced));
     }
     ended?;
     Ok(())

@@ -9,11 +9,14 @@ use sayso_broker::{BindError, Server, SystemClock};
 use sayso_protocol::{Client, Error, Home, Message};
 use sayso_window::{Backend, Places};
 use tauri::{AppHandle, Manager, RunEvent, async_runtime};
+use tokio::runtime;
 use tokio::sync::Notify;
 
 use crate::desktop::Desktop;
 use crate::{dialog, presence, report, signals, tray, window};
 
+/// Tauri would start a thread for each core. These mostly wait.
+const WORKERS: usize = 2;
 /// How long a second launch waits for the first, which may itself be starting.
 const HANDOVER: Duration = Duration::from_secs(10);
 const HANDOVER_PAUSE: Duration = Duration::from_millis(20);
@@ -22,8 +25,12 @@ const LAST_WORDS: Duration = Duration::from_secs(3);
 
 /// Runs until the user quits, or hands over to the instance that already runs.
 pub fn run(hidden: bool) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    crate::footprint::keep_small();
     window::prepare();
     dialog::connect()?;
+    let runtime = runtime::Builder::new_multi_thread().worker_threads(WORKERS).enable_all().build()?;
+    async_runtime::set(runtime.handle().clone());
     let home = Home::locate()?;
     // Signals are caught before the socket exists, so no request ever waits in an app that they would kill.
     let quit = Arc::new(Notify::new());
@@ -61,14 +68,15 @@ fn start(app: &AppHandle, server: Server, places: Places, quit: Arc<Notify>, hid
     dialog::prepare();
     // Dialogs work without the icon.
     let _ = tray::create(app, Arc::clone(&quit)).context("cannot show the tray icon").inspect_err(report);
-    let desktop = Desktop::new(app.clone(), places.sources.clone());
+    let sources = places.sources.clone();
+    let desktop = Desktop::new(app.clone(), sources.clone());
     app.manage(Backend::new(places, desktop.for_window(Arc::clone(&quit))));
     if !hidden {
         window::open(app);
     }
     let (app, (serving, stopped)) = (app.clone(), mpsc::channel());
     async_runtime::spawn(async move {
-        server.serve(Arc::new(desktop), Arc::new(SystemClock), quit.notified()).await;
+        server.serve(sources, Arc::new(desktop), Arc::new(SystemClock), quit.notified()).await;
         drop(serving);
         app.exit(0);
     });

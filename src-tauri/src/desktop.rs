@@ -61,7 +61,7 @@ impl Presenter for Desktop {
         };
         let dialog = dialog::show(question, answer);
         let notifier = self.notifier.clone();
-        notifier.asking(Some((prompt.question, prompt.deadline)));
+        notifier.asking(Some(prompt));
         Dialog::closed_by(move || {
             drop(dialog);
             notifier.asking(None);
@@ -73,7 +73,7 @@ impl Presenter for Desktop {
     }
 
     fn missed(&self, request: &Request) {
-        self.notifier.missed(request.clone());
+        self.notifier.missed(Notice::missed(request));
     }
 
     fn standing(&self, standing: &Standing) {

@@ -3,11 +3,15 @@
 #![windows_subsystem = "windows"]
 
 mod app;
+#[cfg(target_os = "linux")]
+mod bus;
 #[cfg_attr(unix, path = "console/unix.rs")]
 #[cfg_attr(windows, path = "console/windows.rs")]
 mod console;
 mod desktop;
 mod dialog;
+#[cfg(target_os = "linux")]
+mod footprint;
 mod notifier;
 #[cfg_attr(target_os = "macos", path = "presence/macos.rs")]
 #[cfg_attr(not(target_os = "macos"), path = "presence/plain.rs")]

@@ -152,6 +152,29 @@ for (const [name, damage] of Object.entries(DAMAGES)) {
   });
 }
 
+withoutApp("damage that a passing call finds is told of once, by an app that runs or by the next", async (user) => {
+  const daemon = await startDaemon(user);
+  const folder = dirname(historyOf(user));
+  user.write(join(folder, "config.toml"), `[[rule]]\nid = "noted"\nrun = "deploy"\neffect = "record"\n`);
+  const findDamage = async (): Promise<string> => {
+    const before = readdirSync(folder);
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(historyOf(user) + suffix, { force: true });
+    writeFileSync(historyOf(user), "rubbish".repeat(1000));
+    assert.equal((await user.hook("deploy").exit).code, 0);
+    return readdirSync(folder).find((file) => file.startsWith("damaged-") && !before.includes(file))!;
+  };
+  const first = await findDamage();
+  await user.startApp();
+  await told(daemon, "Sayso has started a new history", first);
+
+  const prompt = user.prompt("sayso allow delete");
+  await answer(desktop, "Approve");
+  await prompt.exit;
+  await told(daemon, await findDamage());
+  assert.equal(daemon.stdout.match(/summary: 'Sayso has started a new history/g)?.length, 2);
+  assert.deepEqual(await user.outcomes(), ["granted", "recorded"]);
+});
+
 withoutApp("a copy of the one file, under the running app, soon holds the latest answer", async (user) => {
   await user.startApp();
   await approveOne(user, "notes.txt");

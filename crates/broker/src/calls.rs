@@ -10,8 +10,8 @@ use sayso_store::{Call, Ending, Store};
 
 use crate::Choice;
 use crate::desk::{Desk, decision_of};
-use crate::recent::Session;
 use crate::recorder::Unrecorded;
+use crate::sameness::Session;
 use crate::twins::Part;
 
 impl Desk {
@@ -49,7 +49,7 @@ impl Desk {
             return self.finish(&call, decision, arrived).await;
         }
         let waiting = call.clone();
-        if let Err(why) = self.recorder.now(move |store| store.begin(&waiting)).await {
+        if let Err(why) = self.recorder.first(move |store| store.begin(&waiting)).await {
             return Decision::Unavailable(format!("the request could not be recorded: {why}"));
         }
 
@@ -86,7 +86,7 @@ impl Desk {
     /// Records and remembers how a call ended. A yes that cannot be recorded is not given.
     async fn finish(&self, call: &Arc<Call>, decision: Decision, arrived: Instant) -> Decision {
         let waited = self.clock.now().saturating_duration_since(arrived);
-        let recorded = self.recorder.now(ending(call, &decision, waited)).await;
+        let recorded = self.recorder.first(ending(call, &decision, waited)).await;
         self.record_ends().await;
 
         // An app that was slow to read the request has the later deadline. Then the hook records the timeout and goes.
@@ -98,13 +98,13 @@ impl Desk {
             _ if is_missed => memory.recent.miss(call.clone()),
             Decision::Denied | Decision::Dismissed => {
                 memory.recent.settle(&call.request);
-                memory.recent.deny(call.clone(), now);
+                memory.recent.deny(&call.request, now);
             }
             Decision::Approved | Decision::Consented(_) => memory.recent.settle(&call.request),
             _ => {}
         });
         if is_missed {
-            self.presenter.missed(&call.request.redacted());
+            self.presenter.missed(&call.request);
         }
         let Err(why) = recorded else { return decision };
         let decision = match decision {

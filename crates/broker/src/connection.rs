@@ -15,7 +15,7 @@ use crate::Clock;
 use crate::desk::Desk;
 use crate::hosts::Hosts;
 use crate::origin::Origin;
-use crate::recent::Session;
+use crate::sameness::Session;
 
 /// How long a client has to send its whole message.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -90,6 +90,8 @@ async fn reply(desk: &Desk, hosts: &Hosts, stream: &Stream, origin: &Origin) -> 
             Reply::Done
         }
         Ok(Message::Record(record)) => done(desk.record_reported(*record).await),
+        // Any visit to the history finds its successor.
+        Ok(Message::HistoryReplaced) => done(desk.recorder.now(|_| Ok(())).await.map_err(|why| why.to_string())),
         Ok(Message::Listen(host)) => {
             done(hosts.listen(&host).map_err(|why| format!("cannot listen for {host}: {why}")))
         }

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use sayso_config::{GrantLimits, Sources};
+use sayso_consent::Question;
 use sayso_protocol::{Decision, Record};
-use sayso_store::{Call, Ending, Writer};
+use sayso_store::{Call, Ending};
 use tokio::sync::{Notify, SetOnce};
 
 use crate::clock::Moment;
@@ -26,6 +27,8 @@ pub(crate) struct Desk {
     pub(crate) queue: Queue,
     /// Notified when the first grant may have begun, or the last one ended.
     pub(crate) grants_changed: Notify,
+    /// Held while the ends of grants are recorded, so that nobody who has ended one replies before that is done.
+    pub(crate) recording_ends: tokio::sync::Mutex<()>,
     pub(crate) sources: Sources,
     /// The history's file, for reading.
     pub(crate) history: PathBuf,
@@ -48,19 +51,19 @@ impl Desk {
     pub(crate) fn new(
         presenter: Arc<dyn Presenter>,
         clock: Arc<dyn Clock>,
-        writer: Writer,
         history: PathBuf,
         sources: Sources,
     ) -> Self {
         Self {
             sources,
-            history,
             queue: Queue::new(presenter.clone()),
-            recorder: Recorder::new(writer, presenter.clone()),
+            recorder: Recorder::new(history.clone(), presenter.clone()),
+            history,
             presenter,
             clock,
             stopping: SetOnce::new(),
             grants_changed: Notify::new(),
+            recording_ends: tokio::sync::Mutex::default(),
             memory: Mutex::default(),
         }
     }
@@ -101,13 +104,20 @@ impl Desk {
         }
     }
 
+    /// Puts a question to the human in its turn, for a client that is still there until `gone` ends.
+    pub(crate) async fn put(&self, question: Question, wait: Duration, gone: impl Future) -> Decision {
+        let deadline = self.clock.now() + wait;
+        let answer = async { decision_of(self.queue.turn().await.show(question, deadline).await) };
+        self.in_time(deadline, gone, answer).await
+    }
+
     /// Records a call that has ended on a host, unless its end is in the history already.
     pub(crate) async fn record_reported(&self, record: Record) -> Result<(), String> {
         let Record { id, request, outcome, detail, waited_ms } = record;
         let (now, waited) = (self.clock.wall(), Duration::from_millis(waited_ms.into()));
         let call = Call { id, time: now.checked_sub(waited).unwrap_or(now), request };
         let ending = Ending { outcome, detail, waited: Some(waited), grants: Vec::new() };
-        self.recorder.now(move |store| store.end(&call, &ending).map(|_| true)).await.map_err(|why| why.to_string())
+        self.recorder.now(move |store| store.end(&call, &ending)).await.map(drop).map_err(|why| why.to_string())
     }
 }
 

@@ -11,8 +11,8 @@ use uuid::Uuid;
 
 use crate::desk::{Desk, decision_of};
 use crate::ledger::Live;
-use crate::recent::Session;
 use crate::recorder::Unrecorded;
+use crate::sameness::Session;
 
 /// How long the dialog for a missed call waits.
 const RETRY_WAIT: Duration = Duration::from_secs(60);
@@ -84,9 +84,7 @@ impl Desk {
 
     /// Shows the corrected form of a directive.
     pub(crate) async fn correct(&self, misread: Misread) {
-        let deadline = self.clock.now() + MISREAD_WAIT;
-        let shown = async { decision_of(self.queue.turn().await.show(Question::Misread(misread), deadline).await) };
-        let _ = self.in_time(deadline, pending::<()>(), shown).await;
+        let _ = self.put(Question::Misread(misread), MISREAD_WAIT, pending::<()>()).await;
     }
 
     /// Makes a grant live, once it is on disk. Call it only after the human's click.
@@ -97,8 +95,8 @@ impl Desk {
         retry: Option<Request>,
     ) -> Result<Grant, Unrecorded> {
         let live = Live::new(source, terms, retry, self.memory(|_, now| now));
-        let (grant, recorded) = (live.grant.clone(), live.grant.clone());
-        self.recorder.now(move |store| store.grant(&recorded).map(|()| true)).await?;
+        let grant = live.grant.clone();
+        self.recorder.grant(grant.clone()).await?;
         self.memory(|memory, _| memory.ledger.add(live));
         Ok(grant)
     }
@@ -121,9 +119,10 @@ impl Desk {
 
     /// Records the grants that have ended. One that cannot be recorded yet has ended all the same.
     pub(crate) async fn record_ends(&self) {
+        let _turn = self.recording_ends.lock().await;
         let (ended, now) = self.memory(|memory, now| (memory.ledger.take_ended(), now.wall));
         for (grant, end) in ended {
-            self.recorder.surely(move |store| store.end_grant(&grant, end, now)).await;
+            self.recorder.end_grant(grant, end, now).await;
         }
     }
 

@@ -7,7 +7,7 @@ use sayso_model::{Action, Class, Extent, Request};
 use uuid::Uuid;
 
 use crate::clock::Moment;
-use crate::recent::is_same_call;
+use crate::sameness::is_same_call;
 
 /// A grant that a click has made.
 pub(crate) struct Live {

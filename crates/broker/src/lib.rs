@@ -20,6 +20,7 @@ mod queue;
 mod recent;
 mod recorder;
 mod rules;
+mod sameness;
 mod server;
 mod twins;
 

@@ -12,7 +12,7 @@ pub trait Presenter: Send + Sync {
     fn show(&self, prompt: Prompt, answer: Answer) -> Dialog;
     /// The number of requests that wait has changed. It includes the one on screen.
     fn waiting(&self, count: usize);
-    /// A request's time ran out, on screen or in the queue. It comes [`Request::redacted`].
+    /// A request's time ran out, on screen or in the queue. Nothing in it is masked.
     fn missed(&self, request: &Request);
     /// The live grants or the missed requests have changed, or a grant has less time left.
     fn standing(&self, standing: &Standing);
@@ -42,8 +42,6 @@ pub struct Prompt {
     pub deadline: Instant,
     /// The 2 in "2 of 3": counted from 1 since the queue was last empty.
     pub position: usize,
-    /// The 3 in "2 of 3". After [`Presenter::waiting`] it is `position - 1 + count`.
-    pub total: usize,
 }
 
 /// Takes the human's choice to the broker. Dropping it unused says that nobody could be asked.

@@ -46,14 +46,13 @@ impl Turn<'_> {
     /// Shows a dialog and waits for the choice: `None` if nobody could be asked. Dropping the future closes it.
     pub(crate) async fn show(&self, question: Question, deadline: Instant) -> Option<Choice> {
         let queue = self.place.0;
-        let (position, total) = {
+        let position = {
             let mut counts = queue.counts();
-            let total = counts.shown_since_empty + counts.waiting;
             counts.shown_since_empty += 1;
-            (counts.shown_since_empty, total)
+            counts.shown_since_empty
         };
         let (answer, choice) = Answer::channel();
-        let _dialog = queue.presenter.show(Prompt { question, deadline, position, total }, answer);
+        let _dialog = queue.presenter.show(Prompt { question, deadline, position }, answer);
         choice.await.ok()
     }
 }

@@ -1,5 +1,6 @@
 //! The calls that were denied or missed a moment ago.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,50 +10,44 @@ use sayso_store::Call;
 use uuid::Uuid;
 
 use crate::clock::Moment;
+use crate::sameness::{Fingerprint, Session, is_same_call};
 
 /// How long a denial stands if the human types no prompt.
 const DENIAL_STANDS: Duration = Duration::from_secs(120);
 /// How many missed calls can still be allowed.
 const MISSED_KEPT: usize = 5;
+/// How much of a missed call's summary is masked and kept.
+const SUMMARY_CHARS: usize = 1000;
 
 #[derive(Default)]
 pub(crate) struct Recent {
-    denied: Vec<(Arc<Call>, Moment)>,
+    denied: Vec<Denial>,
     /// Oldest first.
     missed: Vec<(Arc<Call>, Missed)>,
 }
 
-/// Whether a session makes the same call again.
-pub(crate) fn is_same_call(a: &Request, b: &Request) -> bool {
-    Session::of(a) == Session::of(b) && (&a.tool, &a.cwd, &a.command) == (&b.tool, &b.cwd, &b.command)
-}
-
-/// One session of one agent. Ids repeat from one machine to the next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Session<'a> {
-    pub(crate) host: Option<&'a str>,
-    pub(crate) agent: &'a str,
-    pub(crate) id: &'a str,
-}
-
-impl<'a> Session<'a> {
-    pub(crate) fn of(request: &'a Request) -> Self {
-        Self { host: request.host.as_deref(), agent: &request.agent, id: &request.session }
-    }
+/// A call that the human has denied.
+struct Denial {
+    session: Fingerprint,
+    call: Fingerprint,
+    end: Moment,
 }
 
 impl Recent {
-    pub(crate) fn deny(&mut self, call: Arc<Call>, now: Moment) {
-        self.denied.retain(|(_, end)| !now.until(*end).is_zero());
-        self.denied.push((call, now.after(DENIAL_STANDS)));
+    pub(crate) fn deny(&mut self, request: &Request, now: Moment) {
+        let (session, call) = (Fingerprint::of_session(Session::of(request)), Fingerprint::of_call(request));
+        self.denied.push(Denial { session, call, end: now.after(DENIAL_STANDS) });
     }
 
-    pub(crate) fn is_denied(&self, request: &Request, now: Moment) -> bool {
-        self.denied.iter().any(|(call, end)| !now.until(*end).is_zero() && is_same_call(&call.request, request))
+    pub(crate) fn is_denied(&mut self, request: &Request, now: Moment) -> bool {
+        self.denied.retain(|denial| !now.until(denial.end).is_zero());
+        let call = LazyCell::new(|| Fingerprint::of_call(request));
+        self.denied.iter().any(|denial| denial.call == *call)
     }
 
     pub(crate) fn forget_denials(&mut self, session: Session) {
-        self.denied.retain(|(call, _)| Session::of(&call.request) != session);
+        let session = Fingerprint::of_session(session);
+        self.denied.retain(|denial| denial.session != session);
     }
 
     pub(crate) fn forget_session(&mut self, session: Session) {
@@ -62,7 +57,7 @@ impl Recent {
 
     pub(crate) fn miss(&mut self, call: Arc<Call>) {
         let Some(worst) = call.request.actions.first() else { return };
-        let summary = mask_secrets(&clip(&format!("{} ({})", worst.summary, worst.object), 1000));
+        let summary = mask_secrets(&clip(&format!("{} ({})", worst.summary, worst.object), SUMMARY_CHARS));
         let (agent_name, host) = (call.request.agent_name.clone(), call.request.host.clone());
         let missed = Missed { id: call.id, time: call.time, agent_name, host, summary };
         self.settle(&call.request);

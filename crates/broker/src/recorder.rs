@@ -1,9 +1,12 @@
 //! The app's one way to the history. It keeps what cannot be written yet, and tells the user why.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
+use sayso_consent::{End, Grant};
 use sayso_store::{Error, Store, Writer};
 use tokio::sync::{Mutex, Notify};
 use tokio::task::spawn_blocking;
@@ -42,27 +45,44 @@ struct State {
 }
 
 impl Recorder {
-    pub(crate) fn new(writer: Writer, presenter: Arc<dyn Presenter>) -> Self {
-        let state = State { writer, presenter, owed: VecDeque::new(), has_warned: false };
+    /// Opens nothing yet.
+    pub(crate) fn new(history: PathBuf, presenter: Arc<dyn Presenter>) -> Self {
+        let state = State { writer: Writer::new(history), presenter, owed: VecDeque::new(), has_warned: false };
         Self { state: Arc::new(Mutex::new(state)), has_work: Notify::new() }
     }
 
-    /// Makes a change now or never. `change` returns whether it came in time.
-    pub(crate) async fn now(
+    /// Makes a change now or never.
+    pub(crate) async fn now<T: Send + 'static>(
+        &self,
+        change: impl Fn(&mut Store) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Unrecorded> {
+        self.has_work.notify_one();
+        Ok(self.visit(|state| state.write(change)).await??)
+    }
+
+    /// The same for a change that fails unless it is the first of its kind. `change` returns whether it was.
+    pub(crate) async fn first(
         &self,
         change: impl Fn(&mut Store) -> Result<bool, Error> + Send + 'static,
     ) -> Result<(), Unrecorded> {
-        self.has_work.notify_one();
-        if self.visit(|state| state.write(change)).await?? { Ok(()) } else { Err(Unrecorded::TooLate) }
+        self.now(change).await?.then_some(()).ok_or(Unrecorded::TooLate)
     }
 
-    /// Makes a change now, or else as soon as the history can take it.
-    pub(crate) async fn surely(&self, change: impl Fn(&mut Store) -> Result<(), Error> + Send + 'static) {
-        self.owe(change).await;
+    /// Records a grant now or never. Until it ends, each new history gets it too.
+    pub(crate) async fn grant(&self, grant: Grant) -> Result<(), Unrecorded> {
+        self.has_work.notify_one();
+        let record = |state: &mut State| state.write(|store| store.grant(&grant)).map(|()| state.writer.carry(grant));
+        Ok(self.visit(record).await??)
+    }
+
+    /// Records a grant's end now, or else as soon as the history can take it.
+    pub(crate) async fn end_grant(&self, grant: Grant, end: End, time: Timestamp) {
+        let _ = self.visit(move |state| state.writer.stop_carrying(grant.id)).await;
+        self.owe(move |store| store.end_grant(&grant, end, time)).await;
         self.settle().await;
     }
 
-    /// Keeps a change that has just failed for later.
+    /// Keeps a change for when the history can take it.
     pub(crate) async fn owe(&self, change: impl Fn(&mut Store) -> Result<(), Error> + Send + 'static) {
         let _ =
             self.visit(|state| (state.owed.len() < MOST_OWED).then(|| state.owed.push_back(Box::new(change)))).await;
@@ -110,7 +130,7 @@ impl Recorder {
 impl State {
     fn write<T>(&mut self, change: impl Fn(&mut Store) -> Result<T, Error>) -> Result<T, Error> {
         let result = self.writer.change(change);
-        if let Some(news) = self.writer.take_news() {
+        for news in self.writer.take_untold() {
             self.presenter.warn("Sayso has started a new history", &news);
         }
         if let (Err(why), false) = (&result, self.has_warned) {

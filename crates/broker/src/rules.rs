@@ -11,7 +11,7 @@ use sayso_protocol::Decision;
 use sayso_store::History;
 use uuid::Uuid;
 
-use crate::desk::{Desk, decision_of};
+use crate::desk::Desk;
 
 /// How long the dialog for a new rule, or for disconnecting an agent, waits.
 const CONFIRM_WAIT: Duration = Duration::from_secs(60);
@@ -73,9 +73,7 @@ impl Desk {
 
     /// Puts to the human, in its turn, a change that would make Sayso ask less.
     pub(crate) async fn confirm(&self, question: Question, gone: impl Future) -> Decision {
-        let deadline = self.clock.now() + CONFIRM_WAIT;
-        let answer = async { decision_of(self.queue.turn().await.show(question, deadline).await) };
-        self.in_time(deadline, gone, answer).await
+        self.put(question, CONFIRM_WAIT, gone).await
     }
 }
 

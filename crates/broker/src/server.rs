@@ -10,24 +10,21 @@ use jiff::Timestamp;
 use sayso_config::Sources;
 use sayso_consent::End;
 use sayso_protocol::{Address, Home, HomeError};
-use sayso_store::Writer;
 use tokio::task::JoinSet;
 
 use crate::desk::Desk;
 use crate::hosts::Hosts;
 use crate::origin::Origin;
+use crate::recorder::Recorder;
 use crate::{Clock, Presenter, connection, os};
 
-/// The lock, the history and the socket, ready to serve. Clients that connect now wait for [`Server::serve`].
+/// The lock and the socket, ready to serve. Clients that connect now wait for [`Server::serve`].
 #[derive(Debug)]
 pub struct Server {
     // Dropped in this order: the socket is removed, by its address, while the lock is still held.
     listener: Listener,
     _address: Address,
     home: Home,
-    /// The rule files, which limit grants.
-    pub sources: Sources,
-    writer: Writer,
     _lock: File,
 }
 
@@ -51,7 +48,7 @@ pub enum BindError {
 }
 
 impl Server {
-    /// Takes the single-instance lock and, under it, clears up after a killed app and binds the socket.
+    /// Takes the single-instance lock and, under it, binds the socket.
     ///
     /// Await it on the runtime that will serve.
     pub async fn bind(home: &Home) -> Result<Self, BindError> {
@@ -62,24 +59,25 @@ impl Server {
             TryLockError::WouldBlock => BindError::AlreadyRunning,
             TryLockError::Error(cause) => failed(cause),
         })?;
-
-        // An app whose history cannot be written still starts, to say why, and to work once it can be.
-        let mut writer = Writer::new(home.history());
-        let _ = writer.change(|store| store.end_orphans(Timestamp::MAX, Timestamp::now()));
-
         let address = home.address().map_err(failed)?;
         let listener = os::listen(&address).await.map_err(failed)?;
-        let sources = Sources::new(home.path(), &std::env::home_dir().ok_or(HomeError::Unknown)?);
-        Ok(Self { sources, listener, _address: address, home: home.clone(), writer, _lock: lock })
+        Ok(Self { listener, _address: address, home: home.clone(), _lock: lock })
     }
 
     /// Serves until `stop` ends. Then it interrupts each waiting request, ends each grant, and returns.
-    pub async fn serve(self, presenter: Arc<dyn Presenter>, clock: Arc<dyn Clock>, stop: impl Future) {
-        let desk = Arc::new(Desk::new(presenter, clock, self.writer, self.home.history(), self.sources));
+    ///
+    /// `sources` are the rule files, which limit grants.
+    pub async fn serve(
+        self,
+        sources: Sources,
+        presenter: Arc<dyn Presenter>,
+        clock: Arc<dyn Clock>,
+        stop: impl Future,
+    ) {
+        let desk = Arc::new(Desk::new(presenter, clock, self.home.history(), sources));
         let (hosts, mut arrivals) = Hosts::start(self.home, desk.clock.clone());
         let mut clients = JoinSet::new();
-        // Once more, now that the user can be told of what `bind` met.
-        let _ = desk.recorder.now(|store| store.end_orphans(Timestamp::MAX, Timestamp::now()).map(|()| true)).await;
+        end_orphans(&desk.recorder).await;
         let watcher = tokio::spawn({
             let desk = desk.clone();
             async move {
@@ -108,5 +106,13 @@ impl Server {
         let _ = watcher.await;
         desk.end_grants(End::AppStopped, |_| true).await;
         desk.recorder.settle().await;
+    }
+}
+
+/// Clears up after a killed app. If the history cannot be written, this one still serves, to work once it can be.
+async fn end_orphans(recorder: &Recorder) {
+    let started = Timestamp::now();
+    if recorder.now(move |store| store.end_orphans(Timestamp::MAX, started)).await.is_err() {
+        recorder.owe(move |store| store.end_orphans(started, started)).await;
     }
 }

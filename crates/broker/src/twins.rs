@@ -1,14 +1,19 @@
 //! The answers that a second hook shares, when an agent puts one call to Sayso twice.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sayso_model::Request;
 use sayso_protocol::Decision;
 use sayso_store::Call;
 use tokio::sync::SetOnce;
+use uuid::Uuid;
 
 use crate::clock::Moment;
-use crate::recent::is_same_call;
+use crate::sameness::Fingerprint;
+
+/// How many calls are remembered. The twin of an earlier one is turned away.
+const MOST_KNOWN: usize = 1000;
 
 /// A call's decision, once there is one.
 pub(crate) type Shared = Arc<SetOnce<Decision>>;
@@ -21,34 +26,39 @@ pub(crate) enum Part {
 }
 
 struct Known {
-    call: Arc<Call>,
+    id: Uuid,
+    call: Fingerprint,
     routes: Vec<String>,
     decision: Shared,
     forgotten: Moment,
 }
 
+/// Oldest first.
 #[derive(Default)]
-pub(crate) struct Twins(Vec<Known>);
+pub(crate) struct Twins(VecDeque<Known>);
 
 impl Twins {
     /// A twin has the first call's id, says the same, and comes by a route of its own. Anything else with that id
     /// is turned away by the history, so an answer cannot be fetched a second time.
-    pub(crate) fn arrive(&mut self, call: &Arc<Call>, route: Option<String>, now: Moment) -> Part {
-        self.0.retain(|known| !now.until(known.forgotten).is_zero());
+    pub(crate) fn arrive(&mut self, Call { id, request, .. }: &Call, route: Option<String>, now: Moment) -> Part {
         let decision = Shared::default();
-        match (route, self.0.iter_mut().find(|known| known.call.id == call.id)) {
-            (Some(route), None) => {
-                // Later than the hooks forget its id.
-                let forgotten = now.after(2 * Request::TWINS_WITHIN);
-                self.0.push(Known { call: call.clone(), routes: vec![route], decision: decision.clone(), forgotten });
-            }
-            (Some(route), Some(known))
-                if is_same_call(&known.call.request, &call.request) && !known.routes.contains(&route) =>
-            {
+        let Some(route) = route else { return Part::First(decision) };
+        self.0.retain(|known| !now.until(known.forgotten).is_zero());
+        let call = Fingerprint::of_call(request);
+        match self.0.iter_mut().find(|known| known.id == *id) {
+            Some(known) if known.call == call && !known.routes.contains(&route) => {
                 known.routes.push(route);
                 return Part::Twin(known.decision.clone());
             }
-            _ => {}
+            Some(_) => {}
+            None => {
+                if self.0.len() == MOST_KNOWN {
+                    self.0.pop_front();
+                }
+                // Later than the hooks forget its id.
+                let forgotten = now.after(2 * Request::TWINS_WITHIN);
+                self.0.push_back(Known { id: *id, call, routes: vec![route], decision: decision.clone(), forgotten });
+            }
         }
         Part::First(decision)
     }

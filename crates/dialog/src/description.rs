@@ -106,17 +106,17 @@ pub struct Pane {
 }
 
 impl Description {
-    /// Describes a question that is put at `now`.
+    /// Describes a question that is put at `now`, writing this machine's `home` as `~`.
     pub fn of(question: &Question, home: Option<&Path>, now: &ZonedDateTime) -> Self {
         match question {
             Question::Call(request, terms) => Self {
                 buttons: terms.as_ref().map_or(Buttons::Approve, |terms| Buttons::Offer(grant::offer(terms, home))),
-                ..Self::new(request, home)
+                ..Self::of_call(request, home)
             },
             Question::Retry(request) => Self {
                 banner: Some("You missed this call. Approve allows one retry within 15 minutes."),
                 heading: heading(request, "wanted"),
-                ..Self::new(request, home)
+                ..Self::of_call(request, home)
             },
             Question::Grant(all, source) => grant::proposal(all, *source, home, now),
             Question::Rule { request, text, file } => crate::rule::proposal(request, text, file, home),
@@ -125,8 +125,7 @@ impl Description {
         }
     }
 
-    /// Describes `request`, writing this machine's `home` as `~`.
-    pub fn new(request: &Request, home: Option<&Path>) -> Self {
+    fn of_call(request: &Request, home: Option<&Path>) -> Self {
         let mut excerpt = Excerpt { command: &request.command, shortened: request.held_actions().len() > MAX_SECTIONS };
         let alone = request.held_actions().len() == 1;
         let command_is_in_a_row = alone && Room::COMMAND.holds(&request.command);

@@ -9,7 +9,7 @@ use sayso_dialog::{Description, Notice};
 use sayso_model::{Action, Class, Request, visible};
 
 fn describe(request: &Request) -> Description {
-    Description::new(request, Some(Path::new("/home/dev")))
+    Description::of(&Question::Call(request.clone(), None), Some(Path::new("/home/dev")), &jiff::ZonedDateTime::now())
 }
 
 fn with_actions(command: &str, count: usize, change: impl Fn(usize, &mut Action)) -> Request {

@@ -45,6 +45,8 @@ pub enum Message {
     },
     /// Add to the history a host's call that no human has answered.
     Record(Box<Record>),
+    /// Take up the history that a hook has begun in the place of a damaged one, and tell the user.
+    HistoryReplaced,
     /// Listen for a host if it has a folder, and stop if it has none.
     Listen(Host),
     /// Say how the app is, for `sayso doctor`.

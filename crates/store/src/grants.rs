@@ -8,19 +8,19 @@ use rusqlite::{Connection, Row, params};
 use sayso_consent::{End, Grant, Holder, Terms};
 
 use crate::read::{count, parsed, time};
-use crate::write::clamp;
+use crate::write::{Survives, clamp};
 use crate::{Error, Store};
 
 impl Store {
-    /// Records a grant. It has reached the disk itself when this returns.
+    /// Records a grant, unless the history has it. It has reached the disk itself when this returns.
     pub fn grant(&mut self, grant: &Grant) -> Result<(), Error> {
         let holder = grant.terms.holder.as_ref();
         let scopes = grant.masked().terms.scopes;
-        self.write("FULL", |transaction| {
+        self.write(Survives::PowerCut, |transaction| {
             transaction.execute(
                 "INSERT INTO grants (uuid, time_ms, until_ms, source, agent, agent_name, session, host, uses, scopes,
                                      command)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (uuid) DO NOTHING",
                 params![
                     grant.id.to_string(),
                     grant.time.as_millisecond(),
@@ -40,25 +40,13 @@ impl Store {
         Ok(())
     }
 
-    /// Records that a grant ended at `time`, unless it had ended already.
+    /// Records that a grant ended at `time`, and the grant too if it is new. An earlier end stands.
     pub fn end_grant(&mut self, grant: &Grant, end: End, time: Timestamp) -> Result<(), Error> {
+        self.grant(grant)?;
         self.connection.execute(
             "UPDATE grants SET ending = ?2, ended_ms = min(?3, until_ms) WHERE uuid = ?1 AND ending IS NULL",
             params![grant.id.to_string(), end.to_string(), time.as_millisecond()],
         )?;
-        Ok(())
-    }
-
-    /// Ends each open grant that was made by `made_by`, when its app was found gone at `now`.
-    pub fn end_orphaned_grants(&mut self, made_by: Timestamp, now: Timestamp) -> Result<(), Error> {
-        let mut live = self.connection.prepare("SELECT 1 FROM grants WHERE ended_ms IS NULL AND time_ms <= ?1")?;
-        // An update waits for the write lock even if it changes nothing.
-        if live.exists([made_by.as_millisecond()])? {
-            self.connection.execute(
-                "UPDATE grants SET ending = ?1, ended_ms = min(?3, until_ms) WHERE ending IS NULL AND time_ms <= ?2",
-                params![End::AppStopped.to_string(), made_by.as_millisecond(), now.as_millisecond()],
-            )?;
-        }
         Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! [`Store`] writes, through a [`Writer`] where a record must not be lost, and [`History`] reads.
 
 mod changes;
+mod damaged;
 mod entries;
 mod export;
 mod filter;
@@ -12,6 +13,7 @@ mod history;
 mod index;
 mod missed;
 mod open;
+mod orphans;
 #[cfg_attr(unix, path = "os/unix.rs")]
 #[cfg_attr(windows, path = "os/windows.rs")]
 mod os;
@@ -32,6 +34,7 @@ use sayso_model::{Outcome, Request};
 use uuid::Uuid;
 
 pub use changes::{Changes, Cursor};
+pub use damaged::damaged_histories;
 pub use export::{Exporter, Format};
 pub use filter::Filter;
 pub use history::{Detail, History, Named, Page, Position, Row};
@@ -39,7 +42,7 @@ pub use missed::{Missed, Seen};
 pub use past_grants::{GrantPage, GrantRecord};
 pub use prune::Pruned;
 pub use summary::{Chart, Day, Menus, Tally};
-pub use writer::{Writer, damaged_histories};
+pub use writer::Writer;
 
 /// The history, open for writing.
 #[derive(Debug)]

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::write::Survives;
 use crate::{Error, History, Store};
 
 /// How many rows one transaction deletes.
@@ -65,7 +66,7 @@ impl Store {
         let delete = format!("DELETE FROM {table} WHERE id IN (SELECT id {old} LIMIT {BATCH})");
         let mut deleted = 0;
         loop {
-            match self.write("NORMAL", |transaction| transaction.prepare_cached(&delete)?.execute([limit]))? {
+            match self.write(Survives::Crash, |transaction| transaction.prepare_cached(&delete)?.execute([limit]))? {
                 0 => return Ok(deleted),
                 rows => deleted += rows,
             }

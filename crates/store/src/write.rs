@@ -1,16 +1,24 @@
 //! Adds calls and their outcomes.
 
-use jiff::Timestamp;
 use rusqlite::{Transaction, TransactionBehavior, params};
 use sayso_model::{Outcome, Request};
 
 use crate::{Call, Ending, Error, Store};
 
+/// What a change survives, by the name that SQLite's `synchronous` has for it.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+pub(crate) enum Survives {
+    #[strum(serialize = "NORMAL")]
+    Crash,
+    #[strum(serialize = "FULL")]
+    PowerCut,
+}
+
 impl Store {
     /// Records a call that has begun to wait. False if the history already has it.
     pub fn begin(&mut self, call: &Call) -> Result<bool, Error> {
         let Some(request) = self.to_store(call)? else { return Ok(false) };
-        self.write("NORMAL", |transaction| insert(transaction, call, request))
+        self.write(Survives::Crash, |transaction| insert(transaction, call, request))
     }
 
     /// Records how a call ended, and the call too if it is new. False if it had already ended.
@@ -19,7 +27,7 @@ impl Store {
     pub fn end(&mut self, call: &Call, ending: &Ending) -> Result<bool, Error> {
         let by_human = matches!(ending.outcome, Outcome::Approved | Outcome::Consented | Outcome::Denied);
         let request = self.to_store(call)?;
-        self.write(if by_human { "FULL" } else { "NORMAL" }, |transaction| {
+        self.write(if by_human { Survives::PowerCut } else { Survives::Crash }, |transaction| {
             request.map(|request| insert(transaction, call, request)).transpose()?;
             let changed = transaction.execute(
                 "UPDATE calls SET outcome = ?2, detail = ?3, waited_ms = ?4 WHERE uuid = ?1 AND outcome IS NULL",
@@ -48,23 +56,6 @@ impl Store {
         Ok(transaction.rollback()?)
     }
 
-    /// Ends the calls and the grants that had begun by `time`, and whose app was found gone at `now`.
-    pub fn end_orphans(&mut self, time: Timestamp, now: Timestamp) -> Result<(), Error> {
-        self.interrupt_waiting(time)?;
-        self.end_orphaned_grants(time, now)
-    }
-
-    /// Ends as `interrupted` each waiting call that arrived by `time`, when no app was there to answer it.
-    pub fn interrupt_waiting(&mut self, time: Timestamp) -> Result<(), Error> {
-        let values = params![Outcome::Interrupted.to_string(), time.as_millisecond()];
-        let mut waiting = self.connection.prepare("SELECT 1 FROM calls WHERE outcome IS NULL AND time_ms <= ?1")?;
-        // An update waits for the write lock even if it changes nothing.
-        if waiting.exists([time.as_millisecond()])? {
-            self.connection.execute("UPDATE calls SET outcome = ?1 WHERE outcome IS NULL AND time_ms <= ?2", values)?;
-        }
-        Ok(())
-    }
-
     /// What may be stored of a call, unless the history has it. All that is stored of a request passes through here,
     /// and before the write lock is taken, since masking a long command takes far longer than writing it.
     fn to_store(&self, call: &Call) -> rusqlite::Result<Option<Request>> {
@@ -74,10 +65,10 @@ impl Store {
 
     pub(crate) fn write<T>(
         &mut self,
-        sync: &str,
+        survives: Survives,
         change: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T, Error> {
-        self.connection.pragma_update(None, "synchronous", sync)?;
+        self.connection.pragma_update(None, "synchronous", <&str>::from(survives))?;
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let result = change(&transaction)?;
         transaction.commit()?;

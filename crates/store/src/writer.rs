@@ -1,17 +1,16 @@
 //! A connection for writing that outlasts the file: one that is moved, deleted or damaged gets a successor.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::PathBuf;
 
-use jiff::ZonedDateTime;
 use rusqlite::config::DbConfig;
+use sayso_consent::Grant;
 use uuid::Uuid;
 
 use crate::os::{self, FileId};
-use crate::{Error, Store};
+use crate::{Error, Store, damaged};
 
-/// Starts the name of each folder that holds a damaged history.
-const DAMAGED: &str = "damaged-";
+/// How many of the file's pages stay in memory. SQLite's own 2 MB would slowly fill with rows that are never read.
+const CACHED_PAGES: u32 = 64;
 
 /// Writes to whichever history is at its path.
 #[derive(Debug)]
@@ -19,12 +18,13 @@ pub struct Writer {
     path: PathBuf,
     store: Option<Store>,
     set_aside: Option<PathBuf>,
+    carried: Vec<Grant>,
 }
 
 impl Writer {
     /// Opens nothing yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, store: None, set_aside: None }
+        Self { path, store: None, set_aside: None, carried: Vec::new() }
     }
 
     /// Makes a change. If SQLite finds the file damaged, that is kept aside and the change goes into a new one.
@@ -41,7 +41,7 @@ impl Writer {
         if !is_damaged(&result) {
             return result;
         }
-        let Ok(folder) = set_aside(&self.path) else { return result };
+        let Ok(folder) = damaged::set_aside(&self.path) else { return result };
         self.set_aside = Some(folder);
         self.attempt(&change)
     }
@@ -52,48 +52,47 @@ impl Writer {
         let _ = self.store.as_ref().map(|store| store.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)"));
     }
 
-    /// Words for the user, once, after a damaged history was kept aside.
+    /// Adds a live grant to each history that succeeds this one.
+    pub fn carry(&mut self, grant: Grant) {
+        self.carried.push(grant);
+    }
+
+    /// Undoes [`Writer::carry`].
+    pub fn stop_carrying(&mut self, id: Uuid) {
+        self.carried.retain(|grant| grant.id != id);
+    }
+
+    /// Words for the user, once, after this writer has kept a damaged history aside.
     pub fn take_news(&mut self) -> Option<String> {
-        let folder = self.set_aside.take()?;
-        Some(format!("the history was damaged, so a new one has begun, and the old one is in `{}`", folder.display()))
+        self.set_aside.take().map(damaged::news_of)
+    }
+
+    /// The same for the app, of each history that any writer has kept aside.
+    pub fn take_untold(&self) -> impl Iterator<Item = String> {
+        damaged::take_untold(&self.path).map(damaged::news_of)
     }
 
     /// A failure closes the connection, which would stay read-only after the file has become writable.
     fn attempt<T>(&mut self, change: impl Fn(&mut Store) -> Result<T, Error>) -> Result<T, Error> {
-        let open = self.store.take().filter(|store| store.file == FileId::of(&self.path));
-        let mut store = open.map_or_else(|| Store::open(&self.path), Ok)?;
-        let result = change(&mut store).inspect_err(|error| {
+        let (mut store, ready) = match self.store.take().filter(|store| store.file == FileId::of(&self.path)) {
+            Some(store) => (store, Ok(())),
+            None => {
+                let mut store = Store::open(&self.path)?;
+                let ready = self.furnish(&mut store);
+                (store, ready)
+            }
+        };
+        let result = ready.and_then(|()| change(&mut store)).inspect_err(|error| {
             // Closing would copy the journal into the damaged file.
             let _ = store.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, error.is_corruption());
         })?;
         self.store = Some(store);
         Ok(result)
     }
-}
 
-/// The folders beside the history at `path` that each hold a damaged one, oldest first.
-pub fn damaged_histories(path: &Path) -> Vec<PathBuf> {
-    let beside = path.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
-    let mut found: Vec<PathBuf> =
-        beside.filter(|file| file.file_name().to_string_lossy().starts_with(DAMAGED)).map(|file| file.path()).collect();
-    found.sort();
-    found
-}
-
-/// Moves the history's files into a new folder beside them.
-fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let (time, unique) = (ZonedDateTime::now(), Uuid::new_v4().as_fields().0);
-    let folder = path.with_file_name(format!("{DAMAGED}{}-{unique:08x}", time.strftime("%F-%H%M")));
-    fs::create_dir(&folder)?;
-    // The database goes last: SQLite deletes a journal that it finds beside a new one.
-    let moved = ["-wal", "-shm", ""].into_iter().try_for_each(|suffix| {
-        let mut name = path.file_name().unwrap_or_default().to_owned();
-        name.push(suffix);
-        match fs::rename(path.with_file_name(&name), folder.join(&name)) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ => Ok(()),
-        }
-    });
-    // Windows moves no file that another program has open. Only an empty folder can be removed.
-    moved.inspect_err(|_| drop(fs::remove_dir(&folder))).map(|()| folder)
+    /// Readies a connection that has just been opened, perhaps to a new file.
+    fn furnish(&self, store: &mut Store) -> Result<(), Error> {
+        store.connection.pragma_update(None, "cache_size", CACHED_PAGES)?;
+        self.carried.iter().try_for_each(|grant| store.grant(grant))
+    }
 }

@@ -1,18 +1,19 @@
-//! Notifications on Linux, over D-Bus. One task talks to whichever daemon runs, and waits for one if none does.
+//! Notifications on Linux, over D-Bus, to whichever daemon runs.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
-use std::sync::LazyLock;
-use std::thread;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::SyncSender;
 use std::time::Instant;
 
-use gtk::gio::{BusType, DBusCallFlags, DBusProxy, DBusProxyFlags};
+use gtk::gio::{BusType, Cancellable, DBusCallFlags, DBusProxy, DBusProxyFlags};
 use gtk::glib::{self, Variant};
 use gtk::prelude::*;
-use notify_rust::{Hint, Notification};
+use notify_rust::{Hint, Notification, NotificationHandle};
 use sayso_dialog::Notice;
-use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
-use tokio::sync::oneshot;
 
+use crate::bus;
 use crate::dialog::{self, DESKTOP_ENTRY};
 
 const NAME: &str = "org.freedesktop.Notifications";
@@ -23,157 +24,101 @@ const ICON: &str = "dialog-question";
 const CRITICAL: u8 = 2;
 /// A frozen daemon would still show a notification that was given up on, and it could then never be withdrawn.
 const NO_TIMEOUT: i32 = i32::MAX;
-/// How many notices are kept for a daemon that has yet to start, and on the desktop.
-const BACKLOG: usize = 10;
+/// No notification has this id.
+const NO_ID: u32 = 0;
 
-static NEWS: LazyLock<UnboundedSender<News>> = LazyLock::new(|| {
-    let (sender, news) = mpsc::unbounded_channel();
-    // Without a session bus the task ends, and news goes nowhere.
-    glib::MainContext::default().spawn_from_within(move || serve(news));
-    sender
-});
+/// Unset without a session bus.
+static DAEMON: OnceLock<DBusProxy> = OnceLock::new();
+/// The id of the notification that announces the dialog.
+static ANNOUNCEMENT: AtomicU32 = AtomicU32::new(NO_ID);
 
-/// Posts plain notices, and keeps the latest: GNOME takes one away as soon as the connection that posted it closes.
-static PLAIN: LazyLock<UnboundedSender<(Notification, oneshot::Sender<()>)>> = LazyLock::new(|| {
-    let (sender, mut notices) = mpsc::unbounded_channel::<(Notification, oneshot::Sender<()>)>();
-    thread::spawn(move || {
-        let mut kept = VecDeque::new();
-        while let Some((notice, done)) = notices.blocking_recv() {
-            let Ok(posted) = notice.show() else { continue };
-            kept.push_front(posted);
-            kept.truncate(BACKLOG);
-            let _ = done.send(());
-        }
-    });
-    sender
-});
-
-enum News {
-    Post(Notice),
-    DialogClosed,
-    DaemonChanged,
-    Clicked(u32),
+thread_local! {
+    /// The latest plain notices. GNOME takes one away as soon as the connection that posted it closes.
+    static KEPT: RefCell<VecDeque<NotificationHandle>> = RefCell::default();
 }
 
-fn tell(news: News) {
-    let _ = NEWS.send(news);
+/// From now on a click on the dialog's notification raises it, and `changed` hears when a daemon starts or stops.
+pub fn connect(changed: SyncSender<()>) {
+    let flags = DBusProxyFlags::DO_NOT_LOAD_PROPERTIES | DBusProxyFlags::DO_NOT_AUTO_START_AT_CONSTRUCTION;
+    let Ok(daemon) = DBusProxy::for_bus_sync(BusType::Session, flags, None, NAME, PATH, NAME, Cancellable::NONE) else {
+        return;
+    };
+    daemon.connect_g_name_owner_notify(move |_| _ = changed.try_send(()));
+    daemon.connect_g_signal(|_, _, signal, arguments| {
+        if let ("ActionInvoked", Some((id, _))) = (signal, arguments.get::<(u32, String)>())
+            && id == ANNOUNCEMENT.load(Ordering::Relaxed)
+        {
+            dialog::raise();
+        }
+    });
+    DAEMON.get_or_init(|| daemon);
 }
 
 /// A notification on the desktop. Dropping it leaves it there.
-pub struct Posted;
+pub struct Posted {
+    /// The id means nothing to any other daemon.
+    daemon: Option<String>,
+    id: u32,
+}
 
 impl Posted {
+    /// It may block.
     pub fn new(notice: &Notice) -> Option<Self> {
-        NEWS.send(News::Post(notice.clone())).ok().map(|()| Self)
+        let (abilities,) = call("GetCapabilities", ().to_variant())?.get::<(Vec<String>,)>()?;
+        let can = |ability: &str| abilities.iter().any(|own| own == ability);
+        let body = if can("body-markup") { glib::markup_escape_text(&notice.body).into() } else { notice.body.clone() };
+        let id = match notice.dialog_deadline {
+            None => post_plain(&notice.title, &body),
+            Some(deadline) => {
+                let actions: &[&str] = if can("actions") { &["default", "Show the dialog"] } else { &[] };
+                announce(&notice.title, &body, actions, deadline)
+            }
+        }?;
+        Some(Self { daemon: bus::owner_of(NAME), id })
+    }
+
+    /// Whether it has gone with its daemon.
+    pub fn is_lost(&self) -> bool {
+        self.daemon != bus::owner_of(NAME)
     }
 
     /// Only the one that announces a dialog is ever withdrawn.
     pub fn withdraw(self) {
-        tell(News::DialogClosed);
+        ANNOUNCEMENT.store(NO_ID, Ordering::Relaxed);
+        if !self.is_lost() {
+            call("CloseNotification", (self.id,).to_variant());
+        }
     }
 }
 
-async fn serve(mut news: UnboundedReceiver<News>) -> Result<(), glib::Error> {
-    let flags = DBusProxyFlags::DO_NOT_LOAD_PROPERTIES | DBusProxyFlags::DO_NOT_AUTO_START_AT_CONSTRUCTION;
-    let daemon = DBusProxy::for_bus_future(BusType::Session, flags, None, NAME, PATH, NAME).await?;
-    daemon.connect_g_name_owner_notify(|_| tell(News::DaemonChanged));
-    daemon.connect_g_signal(|_, _, signal, arguments| {
-        if let ("ActionInvoked", Some((id, _))) = (signal, arguments.get::<(u32, String)>()) {
-            tell(News::Clicked(id));
-        }
+fn post_plain(title: &str, body: &str) -> Option<u32> {
+    let entry = Hint::DesktopEntry(DESKTOP_ENTRY.into());
+    let posted = Notification::new().appname(APP).icon(ICON).summary(title).body(body).hint(entry).show().ok()?;
+    let id = posted.id();
+    KEPT.with_borrow_mut(|kept| {
+        kept.push_front(posted);
+        kept.truncate(super::BACKLOG);
     });
-    let mut board = Board { daemon, backlog: VecDeque::new(), asking: None, shown: None };
-    while let Some(item) = news.recv().await {
-        board.hear(item).await;
-        if news.is_empty() {
-            board.catch_up().await;
-        }
-    }
-    Ok(())
+    Some(id)
 }
 
-/// What should be on the desktop, and what is.
-struct Board {
-    daemon: DBusProxy,
-    backlog: VecDeque<Notice>,
-    /// What announces the dialog that is on screen.
-    asking: Option<Notice>,
-    /// The daemon that shows `asking`, and its id there.
-    shown: Option<(Option<glib::GString>, u32)>,
+/// A daemon tells only the connection that posted of a click, and may let only that one withdraw. A handle of
+/// notify-rust's can do either, but not both.
+fn announce(title: &str, body: &str, actions: &[&str], deadline: Instant) -> Option<u32> {
+    let hints = HashMap::from([
+        ("desktop-entry", DESKTOP_ENTRY.to_variant()),
+        ("resident", true.to_variant()),
+        ("urgency", CRITICAL.to_variant()),
+    ]);
+    // It ends with the dialog even if the app is killed. Zero would mean never.
+    let left = deadline.saturating_duration_since(Instant::now()).as_millis();
+    let expiry = i32::try_from(left).unwrap_or(i32::MAX).max(1);
+    let arguments = (APP, NO_ID, ICON, title, body, actions, hints, expiry);
+    let (id,) = call("Notify", arguments.to_variant())?.get::<(u32,)>()?;
+    ANNOUNCEMENT.store(id, Ordering::Relaxed);
+    Some(id)
 }
 
-impl Board {
-    async fn hear(&mut self, news: News) {
-        // An id means nothing to the next daemon.
-        self.shown.take_if(|(owner, _)| *owner != self.daemon.name_owner());
-        match news {
-            News::Post(notice) if notice.dialog_deadline.is_some() => self.asking = Some(notice),
-            News::Post(notice) => {
-                if self.backlog.len() == BACKLOG {
-                    self.backlog.pop_front();
-                }
-                self.backlog.push_back(notice);
-            }
-            News::DialogClosed => {
-                self.asking = None;
-                if let Some((_, id)) = self.shown.take() {
-                    self.call("CloseNotification", (id,).to_variant()).await;
-                }
-            }
-            News::Clicked(id) if self.shown.as_ref().is_some_and(|(_, shown)| *shown == id) => dialog::raise(),
-            News::Clicked(_) | News::DaemonChanged => {}
-        }
-    }
-
-    async fn catch_up(&mut self) -> Option<()> {
-        while let Some(notice) = self.backlog.front() {
-            self.post(notice).await?;
-            self.backlog.pop_front();
-        }
-        if let (Some(notice), None) = (&self.asking, &self.shown) {
-            let id = self.announce(notice).await?;
-            self.shown = Some((self.daemon.name_owner(), id));
-        }
-        Some(())
-    }
-
-    async fn post(&self, notice: &Notice) -> Option<()> {
-        let mut plain = Notification::new();
-        plain.appname(APP).icon(ICON).summary(&notice.title).body(&self.body(notice).await?);
-        plain.hint(Hint::DesktopEntry(DESKTOP_ENTRY.into()));
-        let (done, is_posted) = oneshot::channel();
-        PLAIN.send((plain, done)).ok()?;
-        is_posted.await.ok()
-    }
-
-    /// A daemon tells only the connection that posted of a click, and may let only that one withdraw. A handle of
-    /// notify-rust's can do either, but not both.
-    async fn announce(&self, notice: &Notice) -> Option<u32> {
-        let body = self.body(notice).await?;
-        let hints = HashMap::from([
-            ("desktop-entry", DESKTOP_ENTRY.to_variant()),
-            ("resident", true.to_variant()),
-            ("urgency", CRITICAL.to_variant()),
-        ]);
-        let actions = if self.can("actions").await? { vec!["default", "Show the dialog"] } else { Vec::new() };
-        // It ends with the dialog even if the app is killed. Zero would mean never.
-        let left = notice.dialog_deadline?.saturating_duration_since(Instant::now()).as_millis();
-        let expiry = i32::try_from(left).unwrap_or(i32::MAX).max(1);
-        let arguments = (APP, 0_u32, ICON, &notice.title, body, actions, hints, expiry);
-        Some(self.call("Notify", arguments.to_variant()).await?.get::<(u32,)>()?.0)
-    }
-
-    async fn body(&self, notice: &Notice) -> Option<String> {
-        let takes_markup = self.can("body-markup").await?;
-        Some(if takes_markup { glib::markup_escape_text(&notice.body).into() } else { notice.body.clone() })
-    }
-
-    async fn can(&self, ability: &str) -> Option<bool> {
-        let (abilities,) = self.call("GetCapabilities", ().to_variant()).await?.get::<(Vec<String>,)>()?;
-        Some(abilities.iter().any(|own| own == ability))
-    }
-
-    async fn call(&self, method: &str, arguments: Variant) -> Option<Variant> {
-        self.daemon.call_future(method, Some(&arguments), DBusCallFlags::NONE, NO_TIMEOUT).await.ok()
-    }
+fn call(method: &str, arguments: Variant) -> Option<Variant> {
+    DAEMON.get()?.call_sync(method, Some(&arguments), DBusCallFlags::NONE, NO_TIMEOUT, Cancellable::NONE).ok()
 }

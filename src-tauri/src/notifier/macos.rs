@@ -64,6 +64,11 @@ impl Posted {
         })
     }
 
+    /// The system keeps it, whatever restarts.
+    pub fn is_lost(&self) -> bool {
+        false
+    }
+
     pub fn withdraw(self) {
         autoreleasepool(|_| {
             self.centre.removeDeliveredNotificationsWithIdentifiers(&NSArray::from_slice(&[&*self.id]));

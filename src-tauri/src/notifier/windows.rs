@@ -34,6 +34,11 @@ impl Posted {
         Ok(Self(notifier, toast))
     }
 
+    /// The system keeps it, whatever restarts.
+    pub fn is_lost(&self) -> bool {
+        false
+    }
+
     pub fn withdraw(self) {
         let _ = self.0.Hide(&self.1);
     }

@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use gtk::gdk;
-use gtk::gio::{self, BusType, Cancellable, DBusCallFlags};
 use gtk::prelude::*;
 use libloading::Library;
 use x11rb::protocol::xproto::ConnectionExt;
 
-const PATIENCE_MS: i32 = 1000;
+use crate::bus;
+
+const STATUS_NOTIFIER: &str = "org.kde.StatusNotifierWatcher";
 const LIBRARIES: [&str; 2] = ["libayatana-appindicator3.so.1", "libappindicator3.so.1"];
 
 /// Set once there can be an icon.
@@ -35,26 +36,8 @@ pub fn load() -> Result<()> {
 /// It blocks. The icon goes to a status notifier, or failing that to an X11 tray.
 pub fn has_host() -> bool {
     INDICATOR.get().is_some_and(|indicator| {
-        has_status_notifier().unwrap_or(false) || indicator.is_on_x11 && has_x11_tray().unwrap_or(false)
+        bus::owner_of(STATUS_NOTIFIER).is_some() || indicator.is_on_x11 && has_x11_tray().unwrap_or(false)
     })
-}
-
-fn has_status_notifier() -> Option<bool> {
-    let (bus, name) = (gio::bus_get_sync(BusType::Session, Cancellable::NONE).ok()?, "org.freedesktop.DBus");
-    let watcher = ("org.kde.StatusNotifierWatcher",).to_variant();
-    let flags = DBusCallFlags::NONE;
-    let owned = bus.call_sync(
-        Some(name),
-        "/",
-        name,
-        "NameHasOwner",
-        Some(&watcher),
-        None,
-        flags,
-        PATIENCE_MS,
-        Cancellable::NONE,
-    );
-    Some(owned.ok()?.get::<(bool,)>()?.0)
 }
 
 fn has_x11_tray() -> Option<bool> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use sayso_broker::{Answer, Clock, Dialog, Presenter, Prompt, Server, Standing};
+use sayso_config::Sources;
 use sayso_model::{Outcome, Request};
 use sayso_protocol::{Ask, Client, Decision, Home};
 use sayso_store::{Entry, Filter, History};
@@ -110,13 +111,14 @@ pub fn ask(command: &str, wait_s: u32) -> Ask {
 impl App {
     pub fn start(folder: impl AsRef<std::path::Path>) -> Self {
         let (home, runtime) = (Home::at(folder.as_ref()), runtime());
-        let mut server = runtime.block_on(Server::bind(&home)).unwrap();
-        server.sources.organisation = home.path().join("organisation.toml");
+        let server = runtime.block_on(Server::bind(&home)).unwrap();
+        let organisation = home.path().join("organisation.toml");
+        let sources = Sources { organisation, ..Sources::new(home.path(), &std::env::home_dir().unwrap()) };
         let (events, counts, (stop, stopped)) = (mpsc::channel(), mpsc::channel(), oneshot::channel());
         let clock = Arc::new(HandClock(watch::Sender::new(Instant::now()), Mutex::default()));
         let standing = Arc::<Mutex<Standing>>::default();
         let screen = Screen { events: events.0, counts: counts.0, standing: standing.clone() };
-        let serving = server.serve(Arc::new(screen), clock.clone(), stopped);
+        let serving = server.serve(sources, Arc::new(screen), clock.clone(), stopped);
         let running = Mutex::new(Some((stop, thread::spawn(move || runtime.block_on(serving)))));
         Self { home, clock, events: events.1, counts: counts.1, standing, running }
     }

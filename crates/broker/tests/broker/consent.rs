@@ -291,6 +291,25 @@ fn a_grant_or_a_use_that_cannot_be_recorded_is_not_given() {
     assert!(matches!(app.client().ask(inside()).unwrap(), Decision::Unavailable(_)));
 }
 
+// Windows lets nobody delete a history that is open.
+#[cfg(unix)]
+#[test]
+fn a_new_history_gets_the_grants_that_are_live() {
+    let (app, folder) = start();
+    let delete =
+        || ["", "-wal", "-shm"].map(|end| std::fs::remove_file(folder.path().join(format!("history.db{end}"))));
+    let ended = app.grant(exports());
+    app.client().grants(&Message::Revoke(Chosen::Id(ended.to_string()))).unwrap();
+    let live = app.grant(exports());
+    assert!(delete().iter().all(Result::is_ok));
+    app.assert_covers(inside());
+    assert_eq!(app.history(), ["granted", &format!("consented {live}")]);
+
+    assert!(delete().iter().all(Result::is_ok));
+    app.stop();
+    assert_eq!(app.history(), ["granted", "app-stopped"]);
+}
+
 #[test]
 fn the_middle_button_approves_its_call_and_releases_those_that_queue_behind_it() {
     let (app, _folder) = start();

@@ -22,12 +22,12 @@ fn three_requests_are_shown_in_turn_and_each_gets_its_own_answer() {
     let app = App::start(&folder);
     let hooks = ["rm a", "rm b", "rm c"].map(|command| app.hook(ask(command, 60)));
 
-    let turns = [("rm a", 1, 1, Choice::Deny), ("rm b", 2, 3, Choice::Approve), ("rm c", 3, 3, Choice::Dismiss)];
+    let turns = [("rm a", 1, Choice::Deny), ("rm b", 2, Choice::Approve), ("rm c", 3, Choice::Dismiss)];
     let decisions = [Decision::Denied, Decision::Approved, Decision::Dismissed];
-    for (((command, position, total, choice), hook), decision) in turns.into_iter().zip(hooks).zip(decisions) {
+    for (((command, position, choice), hook), decision) in turns.into_iter().zip(hooks).zip(decisions) {
         let (prompt, answer) = app.shown();
         let Question::Call(request, _) = &prompt.question else { panic!("no call was shown") };
-        assert_eq!((request.command.as_str(), prompt.position, prompt.total), (command, position, total));
+        assert_eq!((request.command.as_str(), prompt.position), (command, position));
         app.advance(2);
         answer.give(choice);
         assert!(matches!(app.event(), Event::Closed));
@@ -44,12 +44,12 @@ fn three_requests_are_shown_in_turn_and_each_gets_its_own_answer() {
 fn a_request_times_out_in_the_queue_and_on_screen() {
     let folder = tempdir().unwrap();
     let app = App::start(&folder);
-    let (first, queued) = (app.hook(ask("rm a", 60)), app.hook(ask("TOKEN=hunter2 rm b", 10)));
+    let (first, queued) = (app.hook(ask("rm a", 60)), app.hook(ask("rm b", 10)));
     let (_, answer) = app.shown();
 
     app.advance(10);
     assert_eq!(queued.join().unwrap(), Decision::TimedOut);
-    assert!(matches!(app.event(), Event::Missed(command) if command == "TOKEN=[masked] rm b"));
+    assert!(matches!(app.event(), Event::Missed(command) if command == "rm b"));
 
     app.advance(50);
     answer.give(Choice::Approve);

@@ -55,3 +55,14 @@ fn an_approval_is_not_shared_with_the_same_route_another_command_a_late_twin_or_
     app.advance(601);
     assert!(is_turned_away(by("c", &first)));
 }
+
+#[test]
+fn only_the_last_thousand_calls_are_remembered() {
+    let folder = tempdir().unwrap();
+    let app = App::start(&folder);
+    let calls: Vec<Ask> = (0..=1000).map(|_| ask("rm a", 0)).collect();
+    let decide = |route, call| app.client().ask(by(route, call)).unwrap();
+    assert!(calls.iter().all(|call| decide("a", call) == Decision::TimedOut));
+    assert_eq!(decide("b", &calls[1]), Decision::TimedOut);
+    assert!(matches!(decide("b", &calls[0]), Decision::Unavailable(_)));
+}

@@ -6,6 +6,7 @@ use rusqlite::{Connection, params};
 
 use super::build::build;
 use super::{BLOCK, Segment, first_id};
+use crate::write::Survives;
 use crate::{Error, Store};
 
 /// How many calls at the history's end are cheaper to index for each query than to store.
@@ -21,7 +22,7 @@ impl Store {
             let snapshot = self.connection.transaction()?;
             let (built_from, fields) = (count(&snapshot, &ids)?, build(&snapshot, &ids)?);
             drop(snapshot);
-            self.write("NORMAL", |transaction| {
+            self.write(Survives::Crash, |transaction| {
                 // Ids are never used again, so an equal count means that nothing was pruned meanwhile.
                 if built_from == 0 || count(transaction, &ids)? != built_from {
                     return Ok(());

@@ -56,7 +56,7 @@ fn pruned_text_leaves_a_history_that_is_too_large_to_rewrite() {
             fixture.store.end(&call, &Ending { detail, ..ending(Outcome::TimedOut) }).unwrap();
         }
     }
-    fixture.store.interrupt_waiting(Timestamp::MAX).unwrap();
+    fixture.store.end_orphans(Timestamp::MAX, Timestamp::MAX).unwrap();
     fixture.sql().execute_batch("CREATE TABLE ballast AS SELECT zeroblob(9000000)").unwrap();
     let window = fixture.history();
     let recent = || Vec::from_iter(window.entries(&search("recent")).map(Result::unwrap));

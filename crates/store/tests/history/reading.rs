@@ -117,10 +117,10 @@ fn a_follower_sees_each_entry_once_when_it_has_ended() {
     fixture.store.end(&waiting, &ending(Outcome::Approved)).unwrap();
     fixture.store.begin(&call(4, "rm b")).unwrap();
     assert_eq!(news(), ("approved granted".into(), true));
-    fixture.store.interrupt_waiting(at(4)).unwrap();
-    assert_eq!(news(), ("interrupted".into(), false));
     fixture.store.end_grant(&grant, End::Expired, at(5)).unwrap();
     assert_eq!(news(), ("expired".into(), true));
+    fixture.store.end_orphans(at(4), at(6)).unwrap();
+    assert_eq!(news(), ("interrupted".into(), false));
     assert_eq!(news(), (String::new(), false));
 }
 

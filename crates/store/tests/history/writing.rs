@@ -40,7 +40,7 @@ fn a_call_has_one_row_and_its_first_outcome_stands() {
     assert!(hook.end(&call, &ending(Outcome::TimedOut)).unwrap());
     assert!(!app.end(&call, &ending(Outcome::Approved)).unwrap());
     assert!(!app.begin(&call).unwrap());
-    app.interrupt_waiting(Timestamp::MAX).unwrap();
+    app.end_orphans(Timestamp::MAX, Timestamp::MAX).unwrap();
     assert_eq!(ended(&folder), [(call, ending(Outcome::TimedOut))]);
 }
 
@@ -50,7 +50,7 @@ fn a_call_left_waiting_is_interrupted_but_a_later_one_is_not() {
     let (mut store, left) = (open(&folder).unwrap(), call(1, "rm a"));
     store.begin(&left).unwrap();
     store.begin(&call(2, "rm b")).unwrap();
-    store.interrupt_waiting(left.time).unwrap();
+    store.end_orphans(left.time, left.time).unwrap();
     assert_eq!(
         ended(&folder),
         [(left, Ending { outcome: Outcome::Interrupted, detail: None, waited: None, grants: Vec::new() })]
@@ -116,6 +116,5 @@ fn ending_orphans_needs_no_write_lock_when_there_are_none() {
     let mut store = Store::open(&path).unwrap();
     let writer = rusqlite::Connection::open(&path).unwrap();
     writer.execute_batch("BEGIN IMMEDIATE").unwrap();
-    store.interrupt_waiting(Timestamp::MAX).unwrap();
-    store.end_orphaned_grants(Timestamp::MAX, Timestamp::MAX).unwrap();
+    store.end_orphans(Timestamp::MAX, Timestamp::MAX).unwrap();
 }

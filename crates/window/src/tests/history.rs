@@ -76,7 +76,7 @@ fn a_call_that_was_missed_after_the_page_was_drawn_is_still_news_whenever_it_arr
     user.call("seen", shown["seen"].clone());
     user.call("welcomed", Value::Null);
     user.record(1, Outcome::TimedOut, Request::sample("rm recorded late"));
-    store.interrupt_waiting(Timestamp::MAX).unwrap();
+    store.end_orphans(Timestamp::MAX, Timestamp::MAX).unwrap();
 
     let missed = user.call("missed", Value::Null);
     let commands = Vec::from_iter(missed["rows"].as_array().unwrap().iter().map(|row| &row["command"]));
