@@ -2,8 +2,12 @@
 
 import { cpus, loadavg } from "node:os";
 
-export function printHeader(title: string): void {
+export function printTitle(title: string): void {
   console.log(`\n${title}: ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}\n`);
+}
+
+export function printHeader(title: string): void {
+  printTitle(title);
   console.log("| Measure | Runs | Median | 90th percentile | Worst | Target |\n|---|---|---|---|---|---|");
 }
 

@@ -1,7 +1,7 @@
 /** How the app starts, idles and stops. */
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -9,18 +9,14 @@ import { answer, dialogGone, dialogId, findAwakeDialog } from "../support/dialog
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { type Process, until } from "../support/process.ts";
 import { iconShows, startTray } from "../support/tray.ts";
+import { anonymousMiB, children, switches } from "../support/usage.ts";
 import { assertApproved, assertRefused, REASON, SAYSO, SAYSO_APP } from "../support/user.ts";
 import { windowId } from "../support/window.ts";
 
-/** Reads a file of each of the app's threads. */
-function ofEachThread(app: Process, file: string): string[] {
-  const threads = `/proc/${app.pid}/task`;
-  return readdirSync(threads).map((thread) => readFileSync(join(threads, thread, file), "utf8"));
-}
-
 function hasWebview(app: Process): boolean {
-  const children = ofEachThread(app, "children").join(" ").match(/\d+/g) ?? [];
-  return children.some((child) => /WebKitWebProcess|bwrap/.test(readFileSync(`/proc/${child}/cmdline`, "utf8")));
+  return children(app.pid).some((child) =>
+    /WebKitWebProcess|bwrap/.test(readFileSync(`/proc/${child}/cmdline`, "utf8")),
+  );
 }
 
 async function drawnWindow(): Promise<string> {
@@ -132,16 +128,25 @@ withApp("once a request is answered and the window is closed, the app sleeps wit
   await desktop.xdotool("windowactivate", "--sync", await drawnWindow(), "key", "ctrl+w");
   await until("the webview to end", () => !hasWebview(app));
   await iconShows(desktop, "idle");
-  const switches = (): string =>
-    ofEachThread(app, "status")
-      .join()
-      .match(/voluntary_ctxt_switches:.*/g)!
-      .join();
   await until("six seconds in which no thread runs", async () => {
-    const before = switches();
+    const before = switches(app.pid);
     await sleep(6000);
-    return switches() === before;
+    return switches(app.pid) === before;
   });
+});
+
+withoutApp("until its window is opened, the app holds at most 25 MiB, also after long requests", async (user) => {
+  // GTK leaves a note there that spares the next program from loading the graphics driver.
+  await desktop.run("xprop", "-root", "-remove", "GDK_VISUALS");
+  const app = await user.startApp();
+  for (const letter of "abc") {
+    user.write("notes.txt");
+    const hook = user.hook(`rm notes.txt # ${letter.repeat(1e6)}`);
+    await desktop.run("wmctrl", "-ic", await dialogId(desktop));
+    await assertRefused(hook, REASON.dismissed);
+    await dialogGone(desktop);
+  }
+  await until("the memory to be given back", () => anonymousMiB(app.pid) <= 25);
 });
 
 withoutApp("the hook is linked statically, at a fixed address", async () => {

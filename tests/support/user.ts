@@ -119,9 +119,10 @@ export class User {
   }
 
   /** Sends a ready-made request straight to the app, whatever the rules would make of it. Destroy to withdraw. */
-  async ask(request: Request, waitMs = 60_000): Promise<Socket> {
+  async ask(request: Request, waitMs = 60_000, route?: string): Promise<Socket> {
     const socket = await this.connect();
-    socket.write(`${JSON.stringify({ version: 1, body: { ask: { id: randomUUID(), request, wait_ms: waitMs } } })}\n`);
+    const ask = { id: randomUUID(), request, wait_ms: waitMs, route };
+    socket.write(`${JSON.stringify({ version: 1, body: { ask } })}\n`);
     return socket;
   }
 
