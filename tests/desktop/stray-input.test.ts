@@ -61,6 +61,10 @@ async function release(): Promise<void> {
   await desktop.xdotool("mouseup", 1);
 }
 
+async function activate(id: string): Promise<void> {
+  await desktop.xdotool("windowactivate", "--sync", id);
+}
+
 /** A click gives the dialog the focus, which shows that it did not miss. */
 async function clickLanded(): Promise<void> {
   const id = await dialogId(desktop);
@@ -71,7 +75,7 @@ for (const size of ["large", "full-screen"]) {
   withApp(`the dialog stays over a ${size} window, and typing goes on there`, async (user) => {
     const other = user.launch("xev", ["-name", "editor", "-geometry", "1200x700", "-event", "keyboard"]);
     const id = await desktop.xdotool("search", "--sync", "--onlyvisible", "--name", "^editor$");
-    await desktop.xdotool("windowactivate", "--sync", id);
+    await activate(id);
     if (size === "full-screen") {
       await desktop.run("wmctrl", "-ir", id, "-b", "add,fullscreen");
       await until("the editor to fill the screen", async () =>
@@ -154,7 +158,6 @@ withApp("there is no default button for Enter or Space to press", async (user) =
 withApp("a dialog that was handed the keyboard ignores keys, also after a shortcut of the desktop's", async (user) => {
   user.launch("xev", ["-name", "editor", "-geometry", "100x100+0+0"]);
   const editor = await desktop.xdotool("search", "--sync", "--onlyvisible", "--name", "^editor$");
-  const activate = (id: string) => desktop.xdotool("windowactivate", "--sync", id);
   const hook = await beforeWaking(user, async () => activate(await dialogId(desktop)));
   await findAwakeDialog(desktop);
   // The window manager grabs the keyboard for the first, which goes to the workspace that is in sight already.
