@@ -46,16 +46,13 @@ fn marked(case: &str, open: char, close: char) -> impl Iterator<Item = &str> {
 
 /// The record of a call. One that would pass is recorded too, as a user's own rule could have it.
 fn record(project: &Project, call: &str) -> Request {
-    let judge = |call: &str, project: &Project| match call.strip_prefix("mcp> ") {
-        Some(call) => project.judge_example(&format!("tool> {call}")),
-        None => project.judge(call),
+    let tool = call.strip_prefix("mcp> ").map(|call| format!("tool> {call}"));
+    let judgement = tool.as_ref().map_or_else(|| project.judge(call), |tool| project.judge_example(tool));
+    let judgement = match &tool {
+        _ if !judgement.actions.is_empty() => judgement,
+        Some(tool) => Project::without_git().with_rules(RECORD_TOOLS).judge_example(tool),
+        None => project.judge(&format!("{call}\nrm .env")),
     };
-    let mut judgement = judge(call, project);
-    if judgement.actions.is_empty() && call.starts_with("mcp> ") {
-        judgement = judge(call, &Project::without_git().with_rules(RECORD_TOOLS));
-    } else if judgement.actions.is_empty() {
-        judgement = judge(&format!("{call}\nrm .env"), project);
-    }
     let command = if judgement.actions.is_empty() { call.to_owned() } else { judgement.command };
     Request { command, actions: judgement.actions, private_texts: judgement.private_texts, ..Request::sample("") }
         .redacted()

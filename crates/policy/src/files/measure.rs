@@ -91,9 +91,9 @@ impl<'f> Survey<'f, '_> {
     fn start(&mut self, stake: &'f Stake) {
         let (files, path) = (self.files, &stake.real);
         let is_folder = match fs::symlink_metadata(path) {
-            Ok(metadata) => metadata.is_dir(),
             Err(error) if files.means_absent(&error) => return,
-            Err(_) => return self.give_up(stake),
+            Ok(metadata) if Instant::now() < files.deadline => metadata.is_dir(),
+            _ => return self.give_up(stake),
         };
         let item = Item { path: path.clone(), is_folder, stake, repository: None, parked: true };
         let parked = &files.journal().parked;
@@ -265,12 +265,11 @@ impl<'f> Survey<'f, '_> {
             for item in group {
                 let is_committed = index.as_ref().and_then(|index| index.is_committed(&item.path));
                 let is_tracked = is_committed.is_some();
-                if is_committed == Some(true) {
-                    continue;
-                } else if !self.files.overlay.git.keeps(&item.path, is_tracked) {
-                    self.count(item, is_tracked);
-                } else if !is_tracked {
-                    added.push(item);
+                match is_committed {
+                    Some(true) => {}
+                    _ if !self.files.overlay.git.keeps(&item.path, is_tracked) => self.count(item, is_tracked),
+                    Some(false) => {}
+                    None => added.push(item),
                 }
             }
             if let Some(repository) = repository.filter(|_| !added.is_empty()) {

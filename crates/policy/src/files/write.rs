@@ -1,6 +1,6 @@
 //! Creating files, and replacing what they hold.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::changes::{self, Change, How};
 use super::overlay::{Entry, Written};
@@ -147,7 +147,7 @@ pub(super) fn writable(
     how: How,
     guards: impl Fn(&Path) -> bool,
     finding: &Finding,
-) -> Option<std::path::PathBuf> {
+) -> Option<PathBuf> {
     let plain = shell.plain(path);
     if kinds::is_disk(&plain) {
         let summary = "write over a disk".to_owned();

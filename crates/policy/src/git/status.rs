@@ -11,6 +11,7 @@ use super::Repository;
 
 /// A loop asks about one path after another. After this many, the whole index is read once instead.
 const MAX_SCOPED_INDEXES: usize = 3;
+/// How many paths git is given at once.
 const MAX_SCOPES: usize = 64;
 
 /// A tracked file that differs from the last commit.
@@ -165,20 +166,9 @@ impl Repository {
             return None;
         }
         let pathspecs: Vec<String> = paths.iter().take(MAX_SCOPES).map(|path| self.literal(path)).collect();
-        let diff = [
-            "-c",
-            "core.quotePath=false",
-            "diff-index",
-            "--stat=72,48,12",
-            "--no-ext-diff",
-            "--no-textconv",
-            "HEAD",
-            "--",
-        ];
-        let stat = self.ask_about_files(
-            &self.root,
-            &diff.into_iter().chain(pathspecs.iter().map(String::as_str)).collect::<Vec<_>>(),
-        )?;
+        let diff = "-c core.quotePath=false diff-index --stat=72,48,12 --no-ext-diff --no-textconv HEAD --".split(' ');
+        let arguments: Vec<&str> = diff.chain(pathspecs.iter().map(String::as_str)).collect();
+        let stat = self.ask_about_files(&self.root, &arguments)?;
         Some(stat.lines().map(str::trim_start).collect::<Vec<_>>().join("\n")).filter(|stat| !stat.is_empty())
     }
 

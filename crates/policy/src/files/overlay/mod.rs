@@ -205,12 +205,14 @@ impl Overlay {
 
     /// What one of its maps has below `from`, each with its path below `to`.
     fn carry<T: Clone>(&mut self, from: &Path, to: &Path, map: fn(&Self) -> &PathMap<T>) -> Vec<(PathBuf, T)> {
-        if self.is_overloaded() {
-            return Vec::new();
-        }
+        let mut bytes = self.carried_bytes;
         let inside = map(self).below(from).map(|(path, value)| (rebased(path, from, to), value.clone()));
-        let carried: Vec<(PathBuf, T)> = inside.collect();
-        self.carried_bytes += carried.iter().map(|(path, _)| path.as_os_str().len()).sum::<usize>();
+        let fits = |(path, _): &(PathBuf, T)| {
+            bytes += path.as_os_str().len();
+            bytes <= MAX_CARRIED_BYTES
+        };
+        let carried = inside.take_while(fits).collect();
+        self.carried_bytes = bytes;
         carried
     }
 
