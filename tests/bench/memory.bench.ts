@@ -14,13 +14,13 @@ import { answer, dialogGone, dialogId } from "../support/dialog.ts";
 import { until } from "../support/process.ts";
 import { action, request } from "../support/requests.ts";
 import { startTray } from "../support/tray.ts";
-import { anonymousMiB, openFiles, switches, threads } from "../support/usage.ts";
+import { anonymousMiB, openFiles, threads, wakeUps } from "../support/usage.ts";
 import { assertApproved, SAYSO, User } from "../support/user.ts";
 import { printTitle } from "./report.ts";
 
 const TARGET_MIB = 25;
 /** Longer than the app follows up a record, and than its spare threads wait for work. */
-const SETTLING_MS = 15_000;
+const SETTLING_MS = 20_000;
 const WATCHED_MS = 30_000;
 /** Each round is one dialog, and these calls while it is open. */
 const BEHIND_DIALOG = { consented: 16, cancelled: 10, "timed-out": 11, recorded: 2 };
@@ -36,9 +36,9 @@ user.write(join(user.home, ".sayso/config.toml"), `[[rule]]\nid = "noted"\nrun =
 user.write("exports/0.csv");
 const app = await user.startApp();
 
-function printRow(state: string, wakeUps = ""): void {
+function printRow(state: string, wakings = ""): void {
   const memory = anonymousMiB(app.pid);
-  const figures = [`${memory.toFixed(1)} MiB`, openFiles(app.pid), threads(app.pid), wakeUps];
+  const figures = [`${memory.toFixed(1)} MiB`, openFiles(app.pid), threads(app.pid), wakings];
   console.log(
     `| ${[state, ...figures, `${TARGET_MIB} MiB, ${memory <= TARGET_MIB ? "met" : "missed"}`].join(" | ")} |`,
   );
@@ -46,9 +46,7 @@ function printRow(state: string, wakeUps = ""): void {
 
 async function printIdleRow(state: string): Promise<void> {
   await sleep(SETTLING_MS);
-  const before = switches(app.pid);
-  await sleep(WATCHED_MS);
-  printRow(state, `${switches(app.pid) - before} in ${WATCHED_MS / 1000} s`);
+  printRow(state, `${await wakeUps(app.pid, WATCHED_MS)} in ${WATCHED_MS / 1000} s`);
 }
 
 /** Sends the deletion of a file as a hook would, from a session of its own. It is much quicker than starting one. */

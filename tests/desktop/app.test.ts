@@ -3,13 +3,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
 import { answer, dialogGone, dialogId, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { type Process, until } from "../support/process.ts";
 import { iconShows, startTray } from "../support/tray.ts";
-import { anonymousMiB, children, switches } from "../support/usage.ts";
+import { anonymousMiB, children, wakeUps } from "../support/usage.ts";
 import { assertApproved, assertRefused, REASON, SAYSO, SAYSO_APP } from "../support/user.ts";
 import { windowId } from "../support/window.ts";
 
@@ -128,11 +127,7 @@ withApp("once a request is answered and the window is closed, the app sleeps wit
   await desktop.xdotool("windowactivate", "--sync", await drawnWindow(), "key", "ctrl+w");
   await until("the webview to end", () => !hasWebview(app));
   await iconShows(desktop, "idle");
-  await until("six seconds in which no thread runs", async () => {
-    const before = switches(app.pid);
-    await sleep(6000);
-    return switches(app.pid) === before;
-  });
+  await until("six seconds in which no thread runs", async () => (await wakeUps(app.pid, 6000)) === 0);
 });
 
 withoutApp("until its window is opened, the app holds at most 25 MiB, also after long requests", async (user) => {

@@ -1,6 +1,7 @@
 /** What a running program takes of the machine, as Linux counts it. */
 
 import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** Reads a file of each of a process's threads. One that has just ended is left out. */
 function ofEachThread(pid: number, file: string): string[] {
@@ -35,8 +36,21 @@ export function threads(pid: number): number {
   return readdirSync(`/proc/${pid}/task`).length;
 }
 
-/** How often its threads have left the processor. It stands still while they all sleep. */
-export function switches(pid: number): number {
-  const statuses = ofEachThread(pid, "status").join();
-  return sum([...statuses.matchAll(/voluntary_ctxt_switches:\s*(\d+)/g)].map(([, count]) => Number(count)));
+/** For each thread, how often it has left the processor. */
+function switches(pid: number): Map<string, number> {
+  return new Map(
+    ofEachThread(pid, "status").map((status) => {
+      const counts = [...status.matchAll(/voluntary_ctxt_switches:\s*(\d+)/g)].map(([, count]) => Number(count));
+      return [status.match(/^Pid:.*/m)![0], sum(counts)];
+    }),
+  );
+}
+
+/** How often its threads wake in the next `ms`. One that ends has woken to do so. */
+export async function wakeUps(pid: number, ms: number): Promise<number> {
+  const before = switches(pid);
+  await sleep(ms);
+  const after = switches(pid);
+  const ended = [...before.keys()].filter((thread) => !after.has(thread));
+  return ended.length + sum([...after].map(([thread, count]) => count - (before.get(thread) ?? 0)));
 }
