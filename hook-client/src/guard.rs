@@ -10,6 +10,7 @@ use sayso_agents::{AGENTS, Agent};
 use crate::hook::REFUSED;
 pub use crate::os::faults::move_deadline;
 use crate::os::faults::{self, Unbuffered};
+use crate::record;
 
 /// The causes for [`fail`] that the back ends give.
 pub const OUT_OF_TIME: &str = "the hook ran out of time";
@@ -36,7 +37,8 @@ pub fn arm(agent: &'static Agent, deadline: Instant) {
     answer_to(agent);
     // A panic's message may quote the call, secrets and all.
     panic::set_hook(Box::new(|panic| {
-        fail(&panic.location().map_or_else(|| "of a bug in it".into(), |place| format!("of a bug at {place}")));
+        let place = panic.location().map_or_else(|| "in it".into(), |place| format!("at {place}"));
+        fail_on_record(&format!("of a bug {place}"));
     }));
     faults::catch();
     move_deadline(deadline);
@@ -54,19 +56,31 @@ pub fn on_fault(ending: OnFault) {
 
 /// Ends the hook at once. `cause` follows the word "because". Safe in a signal handler.
 pub fn fail(cause: &str) -> ! {
-    let ending = ON_FAULT.load(Ordering::SeqCst);
-    if ending == OnFault::Refuse as u8 {
-        let reason = format_args!(
-            "Sayso refused this call: it could not be checked, because {cause}. None of it ran.\n\
-             If the call is very large or intricate, split it into simpler ones, which Sayso will check. \
-             Otherwise tell the user. Do not reach the same end another way."
-        );
-        let _ = writeln!(Unbuffered::stderr(), "{reason}");
-        if let Some(agent) = AGENTS.get(AGENT.load(Ordering::SeqCst)) {
-            let _ = agent.write_refusal(&mut Unbuffered::stdout(), &reason);
-        }
+    refuse(cause);
+    faults::exit_at_once(if ON_FAULT.load(Ordering::SeqCst) == OnFault::Pass as u8 { 0 } else { REFUSED })
+}
+
+/// The same where the process is sound enough to record the refusal. The deadline still holds.
+pub fn fail_on_record(cause: &str) -> ! {
+    if let Some(Err(why)) = refuse(cause).map(|agent| record::unchecked(agent, cause)) {
+        let _ = writeln!(Unbuffered::stderr(), "Tell the user too that Sayso could not record this: {why}");
     }
-    faults::exit_at_once(if ending == OnFault::Pass as u8 { 0 } else { REFUSED })
+    fail(cause)
+}
+
+/// Tells the agent that its call is refused, if that is still to be done, and then returns the agent.
+fn refuse(cause: &str) -> Option<&'static Agent> {
+    let (from, to) = (OnFault::Refuse as u8, OnFault::RefuseSilently as u8);
+    ON_FAULT.compare_exchange(from, to, Ordering::SeqCst, Ordering::SeqCst).ok()?;
+    let reason = format_args!(
+        "Sayso refused this call: it could not be checked, because {cause}. None of it ran.\n\
+         If the call is very large or intricate, split it into simpler ones, which Sayso will check. \
+         Otherwise tell the user. Do not reach the same end another way."
+    );
+    let _ = writeln!(Unbuffered::stderr(), "{reason}");
+    let agent = AGENTS.get(AGENT.load(Ordering::SeqCst))?;
+    let _ = agent.write_refusal(&mut Unbuffered::stdout(), &reason);
+    Some(agent)
 }
 
 #[cfg(test)]
@@ -76,6 +90,8 @@ mod tests {
     use std::time::Duration;
     use std::{env, thread};
 
+    use sayso_protocol::Home;
+
     use super::*;
 
     fn overflow(depth: u64) -> u64 {
@@ -83,14 +99,17 @@ mod tests {
     }
 
     /// Runs the calling test again in a process of its own, where it arms the guard and meets the fault.
-    fn assert_ends(wait_ms: u64, fault: fn(), code: i32, said: &str) {
+    /// Returns whether that left a history.
+    fn assert_ends(wait_ms: u64, fault: fn(), code: i32, said: &str) -> bool {
         if env::var_os("IN_GUARD_TEST").is_some() {
             arm(Agent::named("copilot").unwrap(), Instant::now() + Duration::from_millis(wait_ms));
-            return fault();
+            fault();
+            return false;
         }
         let mut test = Command::new(env::current_exe().unwrap());
-        let output =
-            test.args(["--exact", thread::current().name().unwrap()]).env("IN_GUARD_TEST", "1").output().unwrap();
+        let home = tempfile::tempdir().unwrap();
+        test.args(["--exact", thread::current().name().unwrap()]).env("IN_GUARD_TEST", "1");
+        let output = test.env(Home::VARIABLE, home.path()).output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(code), "{stderr}");
         assert!(stderr.contains(said) && !stderr.contains("hunter2"), "{stderr}");
@@ -99,11 +118,12 @@ mod tests {
         let reason = stderr.split_at(stderr.find("Sayso").unwrap_or(0)).1.trim();
         let refusal = serde_json::json!({"permissionDecision": "deny", "permissionDecisionReason": reason});
         assert_eq!(json, (code == 2).then_some(refusal));
+        Home::at(home.path().to_owned()).history().exists()
     }
 
     #[test]
-    fn a_panic_refuses_without_quoting_the_call() {
-        assert_ends(60_000, || panic!("hunter2"), 2, "of a bug at");
+    fn a_panic_refuses_without_quoting_the_call_and_is_recorded() {
+        assert!(assert_ends(60_000, || panic!("hunter2"), 2, "of a bug at"));
     }
 
     #[cfg(unix)]

@@ -1,17 +1,40 @@
 //! Records the calls whose end the app does not see.
 
+use std::env;
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use jiff::Timestamp;
-use sayso_model::{Outcome, Request, visible};
+use sayso_agents::Agent;
+use sayso_model::{Action, Class, Effect, Extent, Outcome, Request, THIS_COMPUTER, clip, visible};
 use sayso_protocol::{Client, Home, Message, Record};
 use sayso_store::{Call, Ending, Writer};
 use uuid::Uuid;
 
 /// How long a desktop has to take a record.
 const REPORTING: Duration = Duration::from_millis(1500);
+/// How much is kept of why a call could not be checked.
+const CAUSE_CHARS: usize = 300;
+
+/// Who asks, and where. The caller adds what about.
+pub fn request_from(agent: &Agent, session: &str, cwd: &Path) -> Request {
+    Request {
+        agent: agent.id.into(),
+        agent_name: agent.name.into(),
+        session: session.into(),
+        host: None,
+        tool: String::new(),
+        cwd: cwd.display().to_string(),
+        project: None,
+        branch: None,
+        command: String::new(),
+        actions: Vec::new(),
+        private_texts: Vec::new(),
+        demo: false,
+    }
+}
 
 /// Names and dates a request.
 pub fn new_call(request: Request) -> Call {
@@ -41,6 +64,27 @@ pub fn end_here(call: &Call, outcome: Outcome, detail: Option<&str>) -> Result<(
     }
     ended?;
     Ok(())
+}
+
+/// Records that a call was refused unchecked. None of its text is kept, as what is private in it is not known.
+pub fn unchecked(agent: &Agent, cause: &str) -> Result<()> {
+    let action = Action {
+        class: Class::Unseen,
+        effect: Effect::Deny,
+        rule: "unchecked".into(),
+        summary: "make a call that Sayso could not check".into(),
+        target: THIS_COMPUTER.into(),
+        object: "the whole call".into(),
+        loss: None,
+        steps: Vec::new(),
+        preview: None,
+        reason: format!("It could not be checked, because {}.", clip(cause, CAUSE_CHARS)),
+        safer: "If the call is very large or intricate, split it into simpler ones.".into(),
+        extent: Extent::Unknown,
+    };
+    let request = request_from(agent, "", &env::current_dir().unwrap_or_default());
+    let request = Request { command: "(a call that could not be checked)".into(), actions: vec![action], ..request };
+    end(&new_call(request), Outcome::Unavailable, Some("the call could not be checked"))
 }
 
 /// `None` unless a desktop has taken the call.

@@ -5,11 +5,13 @@
 
 #[path = "../../crates/policy/tests/common/mod.rs"]
 mod common;
+mod shapes;
 
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use common::Project;
 use serde_json::json;
@@ -25,25 +27,63 @@ impl Bench {
         self.time_in(&self.project.surroundings.home.join(".sayso"), program, input)
     }
 
-    fn time_in(&self, sayso_home: &Path, program: &[&str], input: &str) -> (f64, bool) {
+    fn command_for(&self, sayso_home: &Path, program: &[&str]) -> Command {
         let mut command = Command::new(program[0]);
+        command.args(&program[1..]).current_dir(&self.project.root).env_clear();
+        command.envs(&self.project.surroundings.variables);
+        command.env("HOME", &self.project.surroundings.home).env("SAYSO_HOME", sayso_home);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         command
-            .args(&program[1..])
-            .current_dir(&self.project.root)
-            .env_clear()
-            .envs(&self.project.surroundings.variables);
-        command
-            .env("HOME", &self.project.surroundings.home)
-            .env("SAYSO_HOME", sayso_home)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
+    }
+
+    fn time_in(&self, sayso_home: &Path, program: &[&str], input: &str) -> (f64, bool) {
+        let mut command = self.command_for(sayso_home, program);
         let start = Instant::now();
         let mut child = command.spawn().unwrap();
         // `/bin/true` does not read it.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let passed = child.wait().unwrap().success();
         (start.elapsed().as_secs_f64() * 1e3, passed)
+    }
+
+    /// The hook's peak memory in MiB, as last seen while it ran.
+    fn peak_memory(&self, payload: &str) -> usize {
+        let home = &self.project.surroundings.home;
+        fs::write(home.join("payload.json"), payload).unwrap();
+        let mut hook = self.command_for(&home.join(".sayso"), &[&self.sayso, "hook", "claude"]);
+        let mut hook = hook.stdin(File::open(home.join("payload.json")).unwrap()).spawn().unwrap();
+        let mut peak = 0;
+        while hook.try_wait().unwrap().is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", hook.id())).unwrap_or_default();
+            let kib = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+            peak = kib.unwrap_or(peak);
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        peak >> 10
+    }
+
+    /// One row of growth: the best of three times, and the peak memory, for each payload.
+    fn print_growth(&self, name: &str, payloads: [String; 3]) {
+        let cells = payloads.map(|payload| {
+            let runs = [(); 3].map(|()| self.time(&[&self.sayso, "hook", "claude"], &payload));
+            let best = runs.iter().map(|(time, _)| *time).fold(f64::MAX, f64::min);
+            format!("{best:.0} ms, {} MiB{}", self.peak_memory(&payload), if runs[0].1 { "" } else { ", refused" })
+        });
+        println!("| {name} | {} |", cells.join(" | "));
+    }
+
+    /// Each size is four times the one before, and so should be its time and memory at most.
+    fn growth(&self) {
+        println!("\n| A command of | 64 KiB | 256 KiB | 1 MiB |\n|---|---|---|---|");
+        for (name, shape) in shapes::COMMANDS.iter().chain(shapes::BOMBS) {
+            let payload = |kib: usize| self.payload("Bash", json!({"command": shapes::grown(shape, kib << 10)}));
+            self.print_growth(name, [64, 256, 1024].map(payload));
+        }
+        println!("\n| A call with | 2 MiB | 8 MiB | 32 MiB |\n|---|---|---|---|");
+        let [small, medium, large] = [2, 8, 32].map(|mib| shapes::other_tools(mib << 20));
+        for ((small, medium), large) in small.into_iter().zip(medium).zip(large) {
+            self.print_growth(small.0, [small, medium, large].map(|(_, tool, input)| self.payload(tool, input)));
+        }
     }
 
     fn payload(&self, tool: &str, input: serde_json::Value) -> String {
@@ -55,7 +95,7 @@ impl Bench {
     fn race(&mut self, shell: &str) {
         self.project.surroundings.variables.insert("SHELL".into(), shell.into());
         // As after an install, so that each call is marked for the doctor.
-        std::fs::create_dir_all(self.project.surroundings.home.join(".sayso/calls")).unwrap();
+        fs::create_dir_all(self.project.surroundings.home.join(".sayso/calls")).unwrap();
         let path = std::env::split_paths(&self.project.surroundings.variables["PATH"]);
         let peer = path.map(|folder| folder.join("rippy")).find(|program| program.exists());
         let mut programs = vec![vec!["/bin/true"], vec![self.sayso.as_str(), "hook", "claude"]];
@@ -76,11 +116,11 @@ impl Bench {
     /// Takes turns between a user with no rule file and one with the examples' rules, repeated to make 50.
     fn with_rules(&self) {
         let mut files: Vec<_> =
-            std::fs::read_dir(common::rules::examples()).unwrap().map(|file| file.unwrap().path()).collect();
+            fs::read_dir(common::rules::examples()).unwrap().map(|file| file.unwrap().path()).collect();
         files.retain(|file| file.extension().unwrap() == "toml");
         files.sort();
         let rule = |(number, file)| {
-            let text = std::fs::read_to_string(file).unwrap();
+            let text = fs::read_to_string(file).unwrap();
             text.get(text.find("[[rule]]").unwrap()..).unwrap().replace("id = \"", &format!("id = \"r{number}-")) + "\n"
         };
         self.project.write(
@@ -150,7 +190,7 @@ fn main() {
     bench.project.git(&["add", "packages"]);
     bench.project.git(&["-c", "gc.auto=0", "-c", "maintenance.auto=false", "commit", "-qm", "Grow"]);
     // Git reads again every file that is as new as its index.
-    std::thread::sleep(std::time::Duration::from_secs(2));
+    std::thread::sleep(Duration::from_secs(2));
     bench.project.git(&["status"]);
     let cases = [
         ("rm -rf node_modules", "20 ms"),
@@ -162,4 +202,6 @@ fn main() {
     for (command, target) in cases {
         bench.command("among 100,000 files", command, target);
     }
+    bench.project = Project::in_use();
+    bench.growth();
 }

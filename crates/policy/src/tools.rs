@@ -1,5 +1,7 @@
 //! Each kind of tool call, handed to the reader that it needs.
 
+use std::path::Path;
+
 use sayso_model::{Dialect, Operation, ToolCall};
 
 use crate::code::{self, Source};
@@ -7,17 +9,15 @@ use crate::files::changes::{self, How};
 use crate::files::{self, Content, edits};
 use crate::rules::Language;
 use crate::shell::Shell;
-use crate::walk::Walk;
-use crate::{bash, findings, mcp, unhooked, word};
-
-/// The longest command line that is read.
-pub const MAX_COMMAND_BYTES: usize = 1 << 20;
+use crate::walk::{Limit, MAX_COMMAND_BYTES, Walk};
+use crate::{bash, mcp, patch, unhooked, word};
 
 pub fn walk(walk: &mut Walk, call: &ToolCall) {
     let shell = Shell::new(walk.surroundings, &call.cwd);
+    let named = |path: &Path| tool_path(&path.to_string_lossy(), &shell);
     match &call.operation {
         Operation::Shell { command, .. } | Operation::Terminal { command, .. } if command.len() > MAX_COMMAND_BYTES => {
-            walk.unseen(&findings::TOO_COMPLEX, &shell, "a command of more than 1 MiB");
+            walk.reach(Limit::Size, &shell);
         }
         Operation::Shell { dialect, command } | Operation::Terminal { dialect, command } => {
             walk.has_keyboard = matches!(call.operation, Operation::Terminal { .. });
@@ -29,15 +29,11 @@ pub fn walk(walk: &mut Walk, call: &ToolCall) {
             };
             code::judge(walk, &Source::new(language, command, &shell));
         }
-        Operation::Write { path, content } => {
-            files::write(walk, &shell, &tool_path(&path.to_string_lossy(), &shell), Content::Text(content));
-        }
-        Operation::Edit { path, old, new } => edit(walk, &shell, &tool_path(&path.to_string_lossy(), &shell), old, new),
-        Operation::Delete { path } => {
-            files::delete(walk, &shell, &[tool_path(&path.to_string_lossy(), &shell)], files::Reach::Folders);
-        }
+        Operation::Write { path, content } => files::write(walk, &shell, &named(path), Content::Text(content)),
+        Operation::Edit { path, old, new } => edit(walk, &shell, &named(path), old, new),
+        Operation::Delete { path } => files::delete(walk, &shell, &[named(path)], files::Reach::Folders),
         Operation::Unhooked { what, text } => unhooked::tool(walk, &shell, what, text),
-        Operation::Patch { text } => patch(walk, &shell, text),
+        Operation::Patch { text } => patch::judge(walk, &shell, text),
         Operation::Mcp { server, tool, arguments } => mcp::judge(walk, &shell, server, tool, arguments),
         Operation::Inert => {}
     }
@@ -57,11 +53,7 @@ pub fn describe(call: &ToolCall) -> String {
         Operation::Write { path, .. } | Operation::Edit { path, .. } | Operation::Delete { path } => {
             format!("{} {}", call.tool, path.display())
         }
-        Operation::Patch { text } => {
-            let headers = text.lines().filter(|line| line.contains(" File: ") || line.contains(" Move to: "));
-            let headers: Vec<&str> = headers.filter_map(|line| line.strip_prefix("*** ")).collect();
-            format!("{} ({})", call.tool, word::listed(&headers))
-        }
+        Operation::Patch { text } => format!("{} ({})", call.tool, word::listed(&patch::headers(text))),
         Operation::Mcp { arguments, .. } => format!("{} {arguments}", call.tool),
         Operation::Unhooked { text, .. } => format!("{} {text}", call.tool),
         Operation::Inert => call.tool.clone(),
@@ -84,32 +76,5 @@ fn edit(walk: &mut Walk, shell: &Shell, path: &str, old: &str, new: &str) {
         files::write(walk, shell, path, Content::Text(new));
     } else {
         changes::touch(walk, shell, path, How::Edit(&|text| edits::replaced(text, old, new)));
-    }
-}
-
-/// Reads a `*** Begin Patch` patch. Content lines start with `+`, `-` or a space, so none is a header.
-pub fn patch(walk: &mut Walk, shell: &Shell, text: &str) {
-    let lines: Vec<&str> = text.lines().collect();
-    let is_header = |line: &str| line.trim_start().starts_with("*** ") && line.contains(": ");
-    let mut updated = "";
-    for (at, line) in lines.iter().enumerate() {
-        let Some((header, path)) = line.trim().strip_prefix("*** ").and_then(|line| line.split_once(": ")) else {
-            continue;
-        };
-        let after = lines.iter().skip(at + 1).skip_while(|line| line.contains("*** Move to: "));
-        let body = || after.clone().take_while(|line| !is_header(line)).copied().collect::<Vec<_>>().join("\n");
-        match header {
-            "Add File" => {
-                let text = edits::patched("", &body()).filter(|text| !text.trim().is_empty());
-                files::write(walk, shell, path, text.as_deref().map_or(Content::Unknown, Content::Text));
-            }
-            "Delete File" => files::delete(walk, shell, &[path], files::Reach::Files),
-            "Update File" => {
-                updated = path;
-                changes::touch(walk, shell, path, How::Edit(&|text| edits::patched(text, &body())));
-            }
-            "Move to" => files::transfer(walk, shell, updated, path, files::Transfer::MOVE),
-            _ => {}
-        }
     }
 }

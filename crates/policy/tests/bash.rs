@@ -190,6 +190,27 @@ fn check_limits() {
 }
 
 #[test]
+fn appends_and_branches_keep_track_of_variables() {
+    let project = Project::in_use();
+    project.assert_passes(&[
+        "d=di; d+=st; rm -rf $d",
+        "d=dist; d+=(node_modules); d[1]=dist; rm -rf ${d[@]}",
+        "d=dist; case $UNKNOWN in a) a=1;; b) d=notes; d=dist;; c) c=1;; esac; rm -rf $d",
+        "d=dist; (d+=/../notes); rm -rf $d",
+        "export d=dist; d+=/; sh -c 'rm -rf $d'",
+    ]);
+    project.assert_asks(&[
+        "d=(no dist); d+=tes; rm -rf ${d[0]}",
+        "d=dist; case $UNKNOWN in a) a=1;; b) b=1;; c) d=notes;; e) e=1;; esac; rm -rf $d",
+        "d=(dist); some-tool || d+=(notes); rm -rf ${d[@]}",
+        "d=dist; sh -c 'rm -rf $d'",
+        "d[1]=notes; rm -rf ${d[1]}",
+        "d[7]=notes; rm -rf ${d[7]}",
+        "export -p > .env",
+    ]);
+}
+
+#[test]
 fn keys_and_unset_variables_hide_no_path() {
     let project = Project::in_use();
     project.assert_passes(&[

@@ -68,10 +68,7 @@ fn read_command() -> Result<String> {
     ensure!(!io::stdin().is_terminal(), USAGE);
     let mut bytes = Vec::new();
     io::stdin().take(MAX_COMMAND_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() <= MAX_COMMAND_BYTES,
-        "the command is longer than 1 MiB, so the hook would ask without reading it"
-    );
+    ensure!(bytes.len() <= MAX_COMMAND_BYTES, "the command is longer than 1 MiB, so the hook would refuse it unread");
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     Ok(sayso_policy::as_typed(&text.context("standard input is not UTF-8 text; save the file as UTF-8")?))
 }

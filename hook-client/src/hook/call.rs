@@ -19,24 +19,18 @@ use crate::asking::{self, Deadline};
 use crate::guard::{self, OnFault};
 use crate::{ExitCode, granting, record, setting};
 
-/// The longest that recording a refusal may take.
+/// The time for recording a call that has no wait, or whose wait is over.
 const RECORDING: Duration = Duration::from_secs(3);
+/// The longest that judging may take. A judgement keeps to a shorter budget, but cannot interrupt a parser or a disk.
+const JUDGING: Duration = sayso_policy::TIME_BUDGET.saturating_mul(3);
 
 /// Answers a tool call, by the deadline that goes with the user's `wait`.
 pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -> Deadline) -> Result<ExitCode> {
-    let (agent, session) = (caller.agent, caller.session.as_str());
     // The process is about to end, and freeing many rules takes time.
     let surroundings = ManuallyDrop::new(surroundings(caller, &call.cwd)?);
-    let call = agent.with_its_shell(call, |name| std::env::var(name).ok());
+    let call = caller.agent.with_its_shell(call, |name| std::env::var(name).ok());
     let deadline = deadline(surroundings.config.wait);
-    if surroundings.config.wait != asking::LONGEST_WAIT {
-        guard::move_deadline(deadline.end());
-    }
-    let mut judgement = sayso_policy::judge(&call, &surroundings);
-    if may_be_covered(&judgement, agent, session, deadline) {
-        judgement = sayso_policy::judge_to_the_end(&call, &surroundings);
-    }
-    judgement.run_checks(deadline.start + deadline.wait * 3 / 4);
+    let judgement = judge(caller, &call, &surroundings, deadline);
     let verdict = Verdict::of(&judgement.actions);
     if verdict == Verdict::Pass {
         return Ok(let_through(caller, &judgement, Leave::Unasked));
@@ -44,43 +38,64 @@ pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -
 
     caller.note_arrival(&call);
     let held = caller.new_call(Request {
-        agent: agent.id.into(),
-        agent_name: agent.name.into(),
-        session: session.into(),
         tool: call.tool,
-        cwd: call.cwd.display().to_string(),
         project: surroundings.project.as_ref().map(|project| project.display().to_string()),
         branch: judgement.branch.clone(),
         command: judgement.command.clone(),
         actions: judgement.actions.clone(),
         private_texts: judgement.private_texts.clone(),
-        host: None,
-        demo: false,
+        ..record::request_from(caller.agent, &caller.session, &call.cwd)
     });
-    if verdict == Verdict::Record {
-        return Ok(record_only(caller, &judgement, &held, deadline));
+    Ok(match verdict {
+        Verdict::Record => record_only(caller, &judgement, &held, deadline),
+        Verdict::Deny => {
+            refuse(caller, &held, deadline, refusal::forbidden, |call| record::end(call, Outcome::Forbidden, None))
+        }
+        _ => ask(caller, &judgement, &held, &surroundings, deadline),
+    })
+}
+
+/// Judges a call, and runs the scripts that rules require of it.
+fn judge(caller: &Caller, call: &ToolCall, surroundings: &Surroundings, deadline: Deadline) -> Judgement {
+    guard::move_deadline(deadline.end().min(Instant::now() + JUDGING));
+    let mut judgement = sayso_policy::judge(call, surroundings);
+    if judgement.actions.is_empty() && judgement.conditional.is_empty() {
+        return judgement;
     }
-    if verdict == Verdict::Deny {
-        let text = || refusal::forbidden(&held.request);
-        return Ok(refuse(caller, text, deadline, || record::end(&held, Outcome::Forbidden, None)));
+    guard::move_deadline(deadline.end());
+    if may_be_covered(&judgement, caller.agent, &caller.session, deadline) {
+        judgement = sayso_policy::judge_to_the_end(call, surroundings);
     }
+    judgement.run_checks(deadline.start + deadline.wait * 3 / 4);
+    judgement
+}
+
+/// Puts a call to the human, and passes their answer on.
+fn ask(
+    caller: &Caller,
+    judgement: &Judgement,
+    held: &Call,
+    surroundings: &Surroundings,
+    deadline: Deadline,
+) -> ExitCode {
+    let (agent, session) = (caller.agent, caller.session.as_str());
     caller.stop_when_abandoned();
-    let asked = asking::ask(&held, sessions::has_denial(agent, session), caller.route(), deadline);
+    let asked = asking::ask(held, sessions::has_denial(agent, session), caller.route(), deadline);
     if matches!(asked.decision, Decision::Denied | Decision::Dismissed) {
         sessions::mark_denial(agent, session);
     }
-    if let Some(opening) = refusal::Opening::of(&asked.decision) {
-        let text = || {
-            let [project, home] = [surroundings.project.as_ref().unwrap_or(&call.cwd), &surroundings.home]
-                .map(|path| directive::real(path));
-            let advice =
-                (asked.decision == Decision::TimedOut).then(|| refusal::how_to_allow(&held.request, &project, &home));
-            opening.text(&held.request) + &advice.unwrap_or_default()
-        };
-        return Ok(refuse(caller, text, deadline, || asked.record(&held)));
-    }
-    let leave = if asked.decision == Decision::Approved { Leave::Approved } else { Leave::Unasked };
-    Ok(let_through(caller, &judgement, leave))
+    let Some(opening) = refusal::Opening::of(&asked.decision) else {
+        let leave = if asked.decision == Decision::Approved { Leave::Approved } else { Leave::Unasked };
+        return let_through(caller, judgement, leave);
+    };
+    let how_to_allow = || {
+        let project = surroundings.project.as_deref().unwrap_or(Path::new(&held.request.cwd));
+        refusal::how_to_allow(&held.request, &directive::real(project), &directive::real(&surroundings.home))
+    };
+    let text = |redacted: &Request| {
+        opening.text(redacted) + &(asked.decision == Decision::TimedOut).then(how_to_allow).unwrap_or_default()
+    };
+    refuse(caller, held, deadline, text, |call| asked.record(call))
 }
 
 /// Whether all that keeps a call from being covered is that its folders were not searched to their end. That search
@@ -115,17 +130,19 @@ fn record_only(caller: &Caller, judgement: &Judgement, call: &Call, deadline: De
     code
 }
 
-/// Tells the agent why, then records the call. The wait is over, so this gets a short deadline of its own, which
-/// still falls well before the agent's.
+/// Tells the agent why, then records the call. Both are given it redacted, which for a large call takes a while. If
+/// the wait is over, this gets a little more time, which still ends well before the agent's.
 fn refuse(
     caller: &Caller,
-    text: impl FnOnce() -> String,
+    held: &Call,
     deadline: Deadline,
-    record: impl FnOnce() -> Result<()>,
+    text: impl FnOnce(&Request) -> String,
+    record: impl FnOnce(&Call) -> Result<()>,
 ) -> ExitCode {
-    guard::move_deadline(Instant::now() + RECORDING.min(deadline.wait / 2));
-    let code = caller.refuse(&(text() + &refusal::how_to_disconnect().unwrap_or_default()));
-    if let Err(why) = record() {
+    guard::move_deadline(deadline.end().max(Instant::now() + RECORDING.min(deadline.wait / 2)));
+    let redacted = Call { request: held.request.redacted(), ..*held };
+    let code = caller.refuse(&(text(&redacted.request) + &refusal::how_to_disconnect().unwrap_or_default()));
+    if let Err(why) = record(&redacted) {
         let _ = writeln!(io::stderr(), "Tell the user too that Sayso could not record this: {why}");
     }
     code

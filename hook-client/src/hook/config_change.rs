@@ -31,18 +31,11 @@ pub fn answer(caller: &Caller, cwd: Option<PathBuf>, source: &str, file: Option<
         return Ok(SUCCESS);
     }
     let vetoed = caller.new_call(Request {
-        agent: caller.agent.id.into(),
-        agent_name: caller.agent.name.into(),
-        session: caller.session.clone(),
         tool: "settings".into(),
-        cwd: cwd.display().to_string(),
         project: surroundings.project.map(|project| project.display().to_string()),
-        branch: None,
         command: format!("reload {}", file.map_or_else(|| source.to_owned(), |file| file.display().to_string())),
         actions,
-        private_texts: Vec::new(),
-        host: None,
-        demo: false,
+        ..record::request_from(caller.agent, &caller.session, &cwd)
     });
     let code = caller.refuse(&refusal::vetoed(&vetoed.request));
     record::end(&vetoed, Outcome::Forbidden, None).map(|()| code)

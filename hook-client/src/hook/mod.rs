@@ -45,7 +45,7 @@ pub fn run(options: Options) -> ExitCode {
         // The copy that works stays, and `sayso doctor` says that it is behind.
         let _ = Home::locate().map(|home| Kept::within(&home).refresh());
     }
-    answer.unwrap_or_else(|fault| guard::fail(&sayso_model::visible(&fault.to_string())))
+    answer.unwrap_or_else(|fault| guard::fail_on_record(&sayso_model::visible(&fault.to_string())))
 }
 
 fn answer(event: Event, delivery: Delivery, mut options: Options, start: Instant) -> Result<ExitCode> {

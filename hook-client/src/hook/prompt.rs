@@ -15,6 +15,8 @@ use super::sessions;
 use crate::asking::{self, Deadline};
 use crate::{ExitCode, granting};
 
+/// How much of each piece of news the agent is told.
+const NEWS_CHARS: usize = 4000;
 const STILL_ASKS: &str = "That needs no further click. Anything else that is irreversible still asks.";
 
 /// Answers a prompt. Whatever happens, the prompt goes on to the agent.
@@ -43,7 +45,7 @@ pub fn answer(caller: &Caller, text: &str, cwd: Option<PathBuf>, deadline: Deadl
         Ok(all) => news.push(propose(all, &holder, deadline)),
         Err(misread) => news.push(correct(agent, misread, deadline)),
     }
-    let news: Vec<String> = news.iter().map(|line| visible(&mask_secrets(&clip(line, 4000)))).collect();
+    let news: Vec<String> = news.iter().map(|line| visible(&mask_secrets(&clip(line, NEWS_CHARS)))).collect();
     Ok(caller.tell(&news.join("\n")))
 }
 

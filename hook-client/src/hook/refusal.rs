@@ -56,9 +56,8 @@ impl Opening {
     }
 
     /// The whole refusal.
-    pub fn text(&self, request: &Request) -> String {
-        let request = request.redacted();
-        let actions = request.held_actions();
+    pub fn text(&self, redacted: &Request) -> String {
+        let actions = redacted.held_actions();
         let mut lines = vec![format!("Sayso refused this call: {}. None of it ran.", self.happened)];
         lines.extend(actions.iter().take(ACTIONS_LISTED).map(describe));
         if actions.len() > ACTIONS_LISTED {
@@ -70,8 +69,8 @@ impl Opening {
 }
 
 /// The refusal of a call that no human may approve.
-pub fn forbidden(request: &Request) -> String {
-    let mut request = request.clone();
+pub fn forbidden(redacted: &Request) -> String {
+    let mut request = redacted.clone();
     request.actions.retain(|action| action.effect == Effect::Deny);
     let next = if request.actions.iter().any(|action| !action.safer.is_empty()) {
         "It cannot be approved, so do not retry it as it is. Take the advice above, and only that, or leave it to the user."
@@ -139,7 +138,7 @@ mod tests {
         let mut request = Request::sample("rm a");
         request.actions[0].object = format!("postgres://app:hunter2@db/\x1b{}", "x".repeat(100_000));
         request.actions = vec![request.actions[0].clone(); 5];
-        let text = Opening::of(&Decision::Denied).unwrap().text(&request);
+        let text = Opening::of(&Decision::Denied).unwrap().text(&request.redacted());
         assert!(text.contains(r"postgres://app:[masked]@db/\u{1b}x") && text.contains("And 2 more"), "{text}");
         assert!(text.contains("Safer: Commit them first.") && text.len() < 2000, "{text}");
     }

@@ -83,15 +83,14 @@ fn a_damaged_history_is_kept_aside_and_the_refusal_goes_into_a_new_one() {
 }
 
 #[test]
-fn input_that_cannot_be_read_is_refused() {
+fn input_that_cannot_be_read_is_refused_and_recorded() {
     let user = User::new();
     let disguised = json!({"hook_event_name": "UserPromptSubmit", "deep": "DEEP"});
     let deep = user.call("mcp__db__drop", disguised).replace("\"DEEP\"", &"[".repeat(100_000));
     for input in [b"".as_slice(), b"rubbish", b"[]", b"{}", b"\xff\xfe", deep.as_bytes()] {
         run(&mut user.sayso("hook claude"), input).assert_refused("could not be checked");
     }
-    let huge = user.call("Read", json!({})) + &" ".repeat(64 << 20);
-    run(&mut user.sayso("hook claude"), huge).assert_refused("larger than 64 MiB");
+    assert_eq!(user.outcomes(), ["unavailable"; 6]);
 }
 
 #[test]
@@ -118,6 +117,7 @@ fn a_fault_never_blocks_a_prompt() {
     let mut hook = start(&mut user.sayso("hook claude --limit 2"), PROMPT_START);
     let _open = hook.stdin.take();
     finish(hook).assert_passed();
+    assert!(!user.home().history().exists());
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod consent;
 mod doctor;
 mod explain;
 mod install;
+#[cfg(target_os = "linux")]
+mod limits;
 mod log;
 mod reloading;
 #[cfg(unix)]

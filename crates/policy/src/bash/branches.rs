@@ -7,18 +7,18 @@ use crate::shell::Shell;
 use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
-impl<'s> Bash<'_, '_, 's> {
+impl Bash<'_, '_, '_> {
     /// Walks ways of which exactly one runs.
     fn one_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
         let start = self.shell.clone();
-        let (mut all, mut joined) = (Ran::status(Status::Left), None::<Shell<'s>>);
+        let (mut all, mut ends) = (Ran::status(Status::Left), Vec::new());
         for way in ways {
             self.shell = start.clone();
             let files = self.walk.files.snapshot();
             let ran = way.map_or_else(Ran::default, |node| self.node(node, stdin));
             self.walk.files.doubt_since(&files);
             if ran.status != Status::Left {
-                joined.get_or_insert_with(|| self.shell.clone()).merge(&self.shell);
+                ends.push(self.shell.clone());
                 all.status = Status::Unknown;
             }
             if ran.output != Stream::Nothing && ran.output != all.output {
@@ -26,7 +26,7 @@ impl<'s> Bash<'_, '_, 's> {
                 all.output = if is_first { ran.output } else { Stream::Text(word::output_of(["if"])) };
             }
         }
-        self.shell = joined.unwrap_or(start);
+        self.shell = Shell::joined(&ends).unwrap_or(start);
         all
     }
 
@@ -110,7 +110,7 @@ impl<'s> Bash<'_, '_, 's> {
     /// changed is unknown.
     pub(super) fn repeat(&mut self, condition: &Node, body: &Node, stdin: &Stream) -> Ran {
         if let Some(separator) = reads_records(condition) {
-            let text = self.walk.glance_at(stdin.clone(), &self.shell);
+            let text = self.glance_at(stdin.clone());
             let records = text.split_terminator(separator).map(str::to_owned);
             return self.each(records, body, &Stream::Nothing, |bash, record| {
                 bash.node(condition, &Stream::Text(record));

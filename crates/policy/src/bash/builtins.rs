@@ -1,13 +1,15 @@
 //! The commands that change the shell itself.
 
-use rable::Node;
+use std::rc::Rc;
 
-use super::{Bash, conditions, parts};
+use super::{Bash, conditions};
 use crate::args::Args;
 use crate::files::Kind;
-use crate::shell::is_name;
 use crate::walk::{Ran, Status, Stream};
 use crate::{code, custom, findings, word};
+
+/// The longest working directory that is followed. Linux takes no longer path.
+const MAX_DIRECTORY_BYTES: usize = 4096;
 
 impl Bash<'_, '_, '_> {
     /// Walks a builtin, or returns `None` if the words are not one.
@@ -24,11 +26,12 @@ impl Bash<'_, '_, '_> {
             }
             "cd" | "chdir" => self.change_directory(args("").operand(0)),
             "pushd" => {
-                self.directories.push(self.shell.cwd.clone());
+                self.directories.push_mut(self.shell.cwd.clone());
                 self.change_directory(args("").operand(0))
             }
             "popd" => {
-                self.shell.cwd = self.directories.pop()?;
+                self.shell.cwd = self.directories.peek()?.clone();
+                self.directories.pop_mut();
                 Status::Success
             }
             "command" if args("").has("-v -V") => {
@@ -50,14 +53,15 @@ impl Bash<'_, '_, '_> {
             }
             "read" => self.read(&args("-p -d -n -N -t -u -a"), stdin),
             "mapfile" | "readarray" => {
-                let text = self.walk.glance_at(stdin.clone(), &self.shell);
-                let lines = text.split_terminator(['\n', '\0']).map(str::to_owned).collect();
+                let lines: Vec<_> =
+                    self.glance_at(stdin.clone()).split_terminator(['\n', '\0']).map(str::to_owned).collect();
+                self.walk.spend_on_words(&self.shell, &lines);
                 self.shell.set_array(args("-d -n -O -s -u").operand(0).unwrap_or("MAPFILE"), lines);
                 Status::Success
             }
             "printf" if rest.first().is_some_and(|flag| flag == "-v") => self.forget(rest.get(1..2)?),
             "getopts" => {
-                self.shell.set("OPTARG", word::hole("OPTARG"));
+                self.shell.forget("OPTARG");
                 self.forget(rest.get(1..2)?)
             }
             "let" => {
@@ -70,13 +74,10 @@ impl Bash<'_, '_, '_> {
             }
             "shift" => {
                 let count = rest.first().map_or(Some(1), |count| count.parse::<usize>().ok())?;
-                let mut kept = self.shell.arguments.iter().enumerate();
-                self.shell.arguments = kept
-                    .by_ref()
-                    .filter(|(at, _)| *at == 0 || *at > count)
-                    .map(|(_, word)| word.clone())
-                    .collect::<Vec<_>>()
-                    .into();
+                let before = Rc::clone(&self.shell.arguments);
+                let kept = before.get(count.saturating_add(1)..).unwrap_or_default();
+                self.walk.spend_on_words(&self.shell, kept);
+                self.shell.set_operands(kept);
                 Status::Success
             }
             "alias" => {
@@ -92,7 +93,7 @@ impl Bash<'_, '_, '_> {
     }
 
     pub(super) fn forget(&mut self, names: &[String]) -> Status {
-        names.iter().for_each(|name| self.shell.set(name, word::hole(name)));
+        names.iter().for_each(|name| self.shell.forget(name));
         Status::Unknown
     }
 
@@ -102,6 +103,7 @@ impl Bash<'_, '_, '_> {
             Some("-") => self.shell.value("OLDPWD"),
             Some(path) => crate::files::tidy(&self.shell.absolute(path)),
         };
+        let directory = if directory.len() > MAX_DIRECTORY_BYTES { word::hole("PWD") } else { directory };
         if matches!(self.walk.files.kind_of(&directory, &self.shell), Some(Kind::Absent | Kind::File)) {
             self.missed_directory = Some(directory);
             return Status::Failure;
@@ -109,38 +111,6 @@ impl Bash<'_, '_, '_> {
         let previous = std::mem::replace(&mut self.shell.cwd, directory);
         self.shell.set("OLDPWD", previous);
         if word::is_known(&self.shell.cwd) { Status::Success } else { Status::Probably }
-    }
-
-    /// `export`, `local` and their kind, whose assignments are not split.
-    pub(super) fn declare(&mut self, builtin: &str, words: &[Node]) -> Ran {
-        let exports = builtin == "export" || words.iter().any(|word| parts::source(word) == "-x");
-        let makes_array = words.iter().map(parts::source).any(|flag| flag.starts_with('-') && flag.contains('a'));
-        for node in words.iter().skip(1).filter(|word| !parts::source(word).starts_with('-')) {
-            let typed_name = parts::source(node).split(['=', '+', '[']).next().filter(|name| is_name(name));
-            let names = match typed_name {
-                Some(_) if parts::source(node).contains('=') => vec![self.assign(node)],
-                Some(name) => {
-                    if self.is_zsh && makes_array && !self.shell.is_array(name) && name != "path" {
-                        self.shell.set_array(name, Vec::new());
-                    }
-                    vec![name.to_owned()]
-                }
-                None => {
-                    let assignments = self.expand_words(std::slice::from_ref(node));
-                    assignments.iter().for_each(|assignment| _ = self.shell.export_assignment(assignment));
-                    Vec::new()
-                }
-            };
-            for name in names {
-                if exports {
-                    self.shell.export(&name);
-                    crate::tamper::exported(self.walk, &self.shell, &name);
-                } else if let Some((_, locals)) = self.frames.last_mut().filter(|_| builtin != "readonly") {
-                    locals.push(name);
-                }
-            }
-        }
-        Ran::status(Status::Success)
     }
 
     pub(super) fn evaluate(&mut self, text: &str, stdin: &Stream) -> Ran {
@@ -178,7 +148,7 @@ impl Bash<'_, '_, '_> {
 
     pub(super) fn read(&mut self, args: &Args, stdin: &Stream) -> Status {
         let names = if args.operands.is_empty() { vec![args.value("-a").unwrap_or("REPLY")] } else { args.texts() };
-        let text = self.walk.glance_at(stdin.clone(), &self.shell);
+        let text = self.glance_at(stdin.clone());
         let separators = self.shell.get("IFS").unwrap_or_else(|| " \t".to_owned());
         let line = if args.has("-d") { text.as_str() } else { text.lines().next().unwrap_or_default() };
         let is_separator = |c: char| separators.contains(c);
@@ -202,9 +172,7 @@ impl Bash<'_, '_, '_> {
                     self.set_zsh_option(name, flag.is_some_and(|flag| flag.starts_with('-')))
                 }
                 "--" => {
-                    let script = self.shell.arguments.first().cloned().unwrap_or_default();
-                    self.shell.arguments =
-                        [script].into_iter().chain(words.iter().skip(position + 1).cloned()).collect::<Vec<_>>().into();
+                    self.shell.set_operands(words.get(position + 1..).unwrap_or_default());
                     break;
                 }
                 "errexit" => self.options.exit_on_error = words.first().is_some_and(|flag| !flag.starts_with('+')),

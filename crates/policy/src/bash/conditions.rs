@@ -3,7 +3,6 @@
 use rable::{Node, NodeKind};
 
 use super::Bash;
-use super::flow::negated;
 use crate::files::Kind;
 use crate::shell::Shell;
 use crate::walk::{Status, Walk};
@@ -15,7 +14,7 @@ pub fn test(walk: &Walk, shell: &Shell, words: &[&str]) -> Status {
         [] => Status::Failure,
         [text] => unary(walk, shell, "-n", text),
         [left, operator @ ("=" | "==" | "!="), right] => compare(left, operator, right, || Some(left == right)),
-        ["!", rest @ ..] => negated(test(walk, shell, rest)),
+        ["!", rest @ ..] => test(walk, shell, rest).negated(),
         [operator, operand] => unary(walk, shell, operator, operand),
         [left, operator, right] => compare(left, operator, right, || Some(left == right)),
         _ => Status::Unknown,
@@ -73,9 +72,9 @@ impl Bash<'_, '_, '_> {
             }
             NodeKind::CondAnd { left, right } => both(self.condition(left), self.condition(right)),
             NodeKind::CondOr { left, right } => {
-                negated(both(negated(self.condition(left)), negated(self.condition(right))))
+                both(self.condition(left).negated(), self.condition(right).negated()).negated()
             }
-            NodeKind::CondNot { operand } => negated(self.condition(operand)),
+            NodeKind::CondNot { operand } => self.condition(operand).negated(),
             NodeKind::CondParen { inner } => self.condition(inner),
             _ => {
                 let text = self.expand_to_text(node);

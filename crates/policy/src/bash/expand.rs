@@ -3,13 +3,15 @@
 use rable::{Node, NodeKind};
 
 use super::fields::{Field, Fields, Quote};
-use super::{Bash, parts, zsh};
+use super::{Bash, TREE_FACTOR, parts, zsh};
 use crate::files::glob;
-use crate::walk::{Ran, Stream};
+use crate::walk::{Ran, Stream, WORD_BYTES};
 use crate::word;
 
 /// How many words one pair of braces, or several in one word, may yield before the word counts as unknown.
 const MAX_BRACE_WORDS: usize = 4096;
+/// A longer word counts as several of those, as it is parsed again for each alternative.
+const BRACE_WORD_BYTES: usize = 64;
 
 impl Bash<'_, '_, '_> {
     /// Expands a command's words: braces, tildes, variables, substitutions, splitting and globs.
@@ -18,7 +20,9 @@ impl Bash<'_, '_, '_> {
         for node in words {
             let source = parts::source(node);
             let is_plain = |b: u8| b.is_ascii_alphanumeric() || b"-_./=:,@+%".contains(&b);
+            self.spend(source.len() + WORD_BYTES);
             match &node.kind {
+                _ if self.walk.is_exhausted() => expanded.push(word::hole("TOO_MANY")),
                 _ if source.bytes().all(is_plain) => expanded.push(source.to_owned()),
                 NodeKind::Word { parts, .. } => self.expand_braces(source, parts, &mut expanded, &mut 0),
                 _ => {}
@@ -49,8 +53,9 @@ impl Bash<'_, '_, '_> {
         };
         let Some((before, alternatives, after)) = spellings else { return self.expand_fields(parts, expanded) };
         for alternative in alternatives {
-            *count += source.len().div_ceil(64);
-            if *count > MAX_BRACE_WORDS {
+            *count += source.len().div_ceil(BRACE_WORD_BYTES);
+            self.spend((source.len() + WORD_BYTES) * TREE_FACTOR);
+            if *count > MAX_BRACE_WORDS || self.walk.is_exhausted() {
                 return expanded.push(word::hole("TOO_MANY"));
             }
             let source = format!("{before}{alternative}{after}");
@@ -68,17 +73,25 @@ impl Bash<'_, '_, '_> {
         self.push_parts(&mut fields, parts);
         fields.end_field();
         for field in fields.done {
-            if self.is_zsh && !field.wildcards.is_empty() {
-                expanded.extend(self.glob_as_zsh(&field.letters()));
-                continue;
-            }
-            let pattern = if field.wildcards.is_empty() { String::new() } else { field.pattern() };
-            if glob::has_wildcard(&pattern) {
-                expanded.extend(glob::expand(self.walk, &self.shell, &pattern, &field.text, self.options.glob_hidden));
-            } else {
+            if field.wildcards.is_empty() || self.walk.is_exhausted() {
                 expanded.push(field.text);
+            } else {
+                let paths = self.paths_matching(field);
+                self.walk.spend_on_words(&self.shell, &paths);
+                expanded.extend(paths);
             }
         }
+    }
+
+    fn paths_matching(&mut self, field: Field) -> Vec<String> {
+        if self.is_zsh {
+            return self.glob_as_zsh(&field.letters());
+        }
+        let pattern = field.pattern();
+        if !glob::has_wildcard(&pattern) {
+            return vec![field.text];
+        }
+        glob::expand(self.walk, &self.shell, &pattern, &field.text, self.options.glob_hidden)
     }
 
     fn expand_unsplit(&mut self, parts: &[Node], quote: Quote) -> Field {
@@ -134,6 +147,10 @@ impl Bash<'_, '_, '_> {
 
     fn push_parts(&mut self, fields: &mut Fields, parts: &[Node]) {
         for (position, part) in parts.iter().enumerate() {
+            if self.walk.is_exhausted() {
+                return fields.push_value(&word::hole("TOO_LONG"));
+            }
+            let words_before = fields.done.len();
             match &part.kind {
                 NodeKind::WordLiteral { value } => {
                     self.push_literal(fields, value, position == 0, parts.len() == position + 1)
@@ -168,6 +185,7 @@ impl Bash<'_, '_, '_> {
                 NodeKind::ArithmeticExpansion { .. } => fields.push_value(&word::hole("n")),
                 _ => {}
             }
+            self.spend(parts::source(part).len() + (fields.done.len() - words_before) * WORD_BYTES);
         }
     }
 
@@ -211,12 +229,12 @@ impl Bash<'_, '_, '_> {
     }
 
     fn push_output(&mut self, fields: &mut Fields, ran: Ran) {
-        fields.push_value(self.walk.glance_at(ran.output, &self.shell).trim_end_matches('\n'));
+        fields.push_value(self.glance_at(ran.output).trim_end_matches('\n'));
     }
 
     /// A process substitution is the name of a pipe that holds the command's output.
     pub(super) fn push_pipe(&mut self, fields: &mut Fields, ran: Ran) {
-        let text = self.walk.glance_at(ran.output, &self.shell);
+        let text = self.glance_at(ran.output);
         fields.current.text.push_str(&self.walk.files.make_pipe(text));
     }
 }

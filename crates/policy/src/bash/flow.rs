@@ -1,93 +1,28 @@
-//! Statements, lists and pipes. What may or may not run is walked, and then doubted.
+//! Walks each kind of node in the tree.
 
 use std::rc::Rc;
 
-use rable::{ListItem, ListOperator, Node, NodeKind};
+use rable::{Node, NodeKind};
 
-use super::{Bash, as_process, parts, zsh};
-use crate::files::Overlay;
-use crate::shell::Shell;
+use super::{Bash, TREE_FACTOR, as_process, parts, zsh};
+use crate::shell::is_name;
 use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
-/// A command in a list, and the operator after it.
-struct Item<'n> {
-    command: &'n Node,
-    operator: Option<ListOperator>,
-}
-
-/// The parser nests a list one level deeper for each command in it.
-fn flatten(items: &[ListItem]) -> Vec<Item<'_>> {
-    let mut pending: Vec<Item> =
-        items.iter().map(|item| Item { command: &item.command, operator: item.operator }).collect();
-    let mut flat = Vec::new();
-    while let Some(outer) = pending.pop() {
-        match &outer.command.kind {
-            NodeKind::List { items } => pending.extend(items.iter().enumerate().map(|(position, item)| {
-                let inherited = outer.operator.filter(|_| position + 1 == items.len());
-                Item { command: &item.command, operator: item.operator.or(inherited) }
-            })),
-            _ => flat.push(outer),
-        }
-    }
-    flat.reverse();
-    flat
-}
-
-/// The point at which a chain of `&&` may have stopped.
-struct Detour<'s> {
-    shell: Shell<'s>,
-    files: Overlay,
-    /// The status of the command there.
-    odds: Status,
-}
-
-impl<'s> Bash<'_, '_, 's> {
-    pub(super) fn sequence(&mut self, nodes: &[Node], stdin: &Stream) -> Ran {
-        let mut all = Ran::status(Status::Success);
-        for node in nodes {
-            let ran = self.node(node, stdin);
-            self.append(&mut all, ran);
-            if !self.ends_statement(all.status) {
-                break;
-            }
-        }
-        all
-    }
-
-    pub(super) fn append(&self, all: &mut Ran, next: Ran) {
-        all.output = self.walk.concatenate(std::mem::take(&mut all.output), next.output, &self.shell);
-        all.status = next.status;
-    }
-
-    /// Closes one statement, and says whether the next one runs.
-    fn ends_statement(&mut self, status: Status) -> bool {
-        if self.options.exit_on_error {
-            self.assume_directory();
-        }
-        self.missed_directory = None;
-        status != Status::Left && !self.walk.is_exhausted()
-    }
-
-    /// What follows runs only if the last `cd` worked, so some earlier program must have made the folder.
-    fn assume_directory(&mut self) {
-        if let Some(directory) = self.missed_directory.take() {
-            self.shell.cwd = directory;
-        }
-    }
-
+impl Bash<'_, '_, '_> {
     pub(super) fn node(&mut self, node: &Node, stdin: &Stream) -> Ran {
         self.nested(|bash| match &node.kind {
             NodeKind::Command { assignments, words, redirects } => bash.command(assignments, words, redirects, stdin),
             NodeKind::Pipeline { commands, .. } => bash.pipeline(commands, stdin),
             NodeKind::List { items } => bash.list(items, stdin),
             NodeKind::Function { name, body } => {
-                Rc::make_mut(&mut bash.functions).insert(name.clone(), Rc::new((**body).clone()));
+                bash.spend(node.span.end.saturating_sub(node.span.start) * TREE_FACTOR);
+                bash.functions.insert_mut(name.clone(), Rc::new((**body).clone()));
                 Ran::status(Status::Success)
             }
             NodeKind::Negation { pipeline } => {
                 let ran = bash.node(pipeline, stdin);
-                Ran { status: negated(ran.status), ..ran }
+                Ran { status: ran.status.negated(), ..ran }
             }
             NodeKind::Time { pipeline, .. } => bash.node(pipeline, stdin),
             NodeKind::Coproc { command, .. } => bash.subshell(|bash| bash.node(command, &Stream::Nothing)),
@@ -154,145 +89,27 @@ impl<'s> Bash<'_, '_, 's> {
     pub(super) fn arithmetic(&mut self, text: &str) {
         self.expand_here_document(text);
         if text.contains('=') || text.contains("++") || text.contains("--") {
-            for name in
-                text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| crate::shell::is_name(name))
-            {
-                self.shell.set(name, word::hole(name));
+            for name in text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| is_name(name)) {
+                self.shell.forget(name);
             }
         }
     }
 
     fn pipeline(&mut self, commands: &[Node], stdin: &Stream) -> Ran {
-        let start = Ran { output: stdin.clone(), ..Ran::default() };
-        commands.iter().enumerate().fold(start, |before, (position, command)| {
+        let mut before: Option<Ran> = None;
+        for (position, command) in commands.iter().enumerate() {
+            let input = before.as_ref().map_or(stdin, |before| &before.output);
             let is_last = position + 1 == commands.len();
-            if is_last && self.is_zsh {
-                return as_process(self.node(command, &before.output));
-            }
-            self.subshell(|bash| {
-                bash.in_pipe |= !is_last;
-                bash.feeds_pipe = !is_last && bash.is_zsh;
-                bash.node(command, &before.output)
-            })
-        })
-    }
-
-    fn list(&mut self, items: &[ListItem], stdin: &Stream) -> Ran {
-        let (items, mut all) = (flatten(items), Ran::status(Status::Success));
-        let joins = |item: &Item| matches!(item.operator, Some(ListOperator::And | ListOperator::Or));
-        for (position, chain) in items.split_inclusive(|item| !joins(item)).enumerate() {
-            // The last statement is closed by the caller, which may be an `if` that tests its `cd`.
-            if position > 0 && !self.ends_statement(all.status) {
-                break;
-            }
-            let ran = match chain.last().and_then(|item| item.operator) {
-                Some(ListOperator::Background) => {
-                    self.unattended(|bash| bash.subshell(|bash| bash.chain(chain, stdin)))
-                }
-                _ => self.chain(chain, stdin),
-            };
-            self.append(&mut all, ran);
+            before = Some(if is_last && self.is_zsh {
+                as_process(self.node(command, input))
+            } else {
+                self.subshell(|bash| {
+                    bash.in_pipe |= !is_last;
+                    bash.feeds_pipe = !is_last && bash.is_zsh;
+                    bash.node(command, input)
+                })
+            });
         }
-        all
-    }
-
-    /// Walks something that may still be running after the call: in the background, or in a loop with no set end.
-    pub(super) fn unattended(&mut self, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
-        let outer = std::mem::replace(&mut self.walk.watch.context.is_unattended, true);
-        let ran = inner(self);
-        self.walk.watch.context.is_unattended = outer;
-        ran
-    }
-
-    /// Commands joined by `&&` and `||`.
-    fn chain(&mut self, chain: &[Item], stdin: &Stream) -> Ran {
-        let mut all = Ran::status(Status::Success);
-        let mut detour: Option<Detour<'s>> = None;
-        let mut operator = None;
-        for item in chain {
-            match (std::mem::replace(&mut operator, item.operator), all.status) {
-                (Some(ListOperator::Or), Status::Success | Status::Left) if detour.is_none() => {}
-                (Some(ListOperator::Or), _) => self.or_else(&mut all, detour.take(), item.command, stdin),
-                (_, Status::Left) => {}
-                (_, Status::Failure) if self.missed_directory.is_none() => {}
-                (_, status) => {
-                    if status != Status::Success && detour.as_ref().is_none_or(|detour| detour.odds == Status::Probably)
-                    {
-                        // If no program can have made the folder, the `cd` surely fails.
-                        let odds = if status == Status::Failure && self.walk.ran_opaque_program {
-                            Status::Probably
-                        } else {
-                            status
-                        };
-                        detour = Some(Detour { shell: self.shell.clone(), files: self.walk.files.snapshot(), odds });
-                    }
-                    self.assume_directory();
-                    let ran = self.node(item.command, stdin);
-                    self.append(&mut all, ran);
-                }
-            }
-        }
-        if let Some(Detour { shell, files, odds }) = detour {
-            match (odds, all.status) {
-                (Status::Probably, Status::Success | Status::Probably) => {
-                    return Ran { status: Status::Probably, ..all };
-                }
-                (Status::Probably, Status::Unknown | Status::Failure) => return all,
-                (Status::Failure, _) => self.shell = shell,
-                (_, status) => self.rejoin(shell, status),
-            }
-            self.walk.files.doubt_since(&files);
-            all.status = Status::Unknown;
-        }
-        all
-    }
-
-    fn or_else(&mut self, all: &mut Ran, detour: Option<Detour<'s>>, node: &Node, stdin: &Stream) {
-        let missed = self.missed_directory.take();
-        if all.status == Status::Failure && detour.is_none() {
-            let ran = self.node(node, stdin);
-            let leaves_for = missed.filter(|_| ran.status == Status::Left);
-            self.append(all, ran);
-            // After `cd folder || exit`, the rest runs only in that folder.
-            if let Some(directory) = leaves_for {
-                (self.shell.cwd, all.status) = (directory, Status::Probably);
-            }
-            return;
-        }
-        let ran = self.otherwise(detour.as_ref().map(|detour| detour.shell.clone()), |bash| bash.node(node, stdin));
-        if let Some(detour) = detour.filter(|detour| detour.odds != Status::Probably && ran.status != Status::Left) {
-            self.walk.files.doubt_since(&detour.files);
-        }
-        // What the usual case prints is what counts: `$(git rev-parse --show-toplevel || pwd)`.
-        let output = if all.output == Stream::Nothing { ran.output } else { Stream::Nothing };
-        self.append(all, Ran { status: Status::Probably, output });
-    }
-
-    /// Walks the right side of `||`, from the state in which the left side failed.
-    fn otherwise(&mut self, failed: Option<Shell<'s>>, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
-        let (succeeded, files) = (self.shell.clone(), self.walk.files.snapshot());
-        self.shell = failed.unwrap_or_else(|| succeeded.clone());
-        let ran = inner(self);
-        self.walk.files.doubt_since(&files);
-        self.rejoin(succeeded, ran.status);
-        ran
-    }
-
-    /// Joins the way just walked, which ended with `status`, to another way.
-    fn rejoin(&mut self, other: Shell<'s>, status: Status) {
-        if status == Status::Left { self.shell = other } else { self.shell.merge(&other) }
-    }
-
-    /// Walks something that may not run.
-    pub(super) fn perhaps(&mut self, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
-        Ran { status: Status::Unknown, ..self.otherwise(None, inner) }
-    }
-}
-
-pub(super) fn negated(status: Status) -> Status {
-    match status {
-        Status::Success => Status::Failure,
-        Status::Failure => Status::Success,
-        _ => Status::Unknown,
+        before.unwrap_or_default()
     }
 }

@@ -1,5 +1,6 @@
 //! Reads Bash and zsh the way they would run it, as far as that can be known without running anything.
 
+mod assignment;
 mod branches;
 mod builtins;
 mod command;
@@ -10,21 +11,28 @@ mod differential;
 mod expand;
 mod fields;
 mod flow;
+mod lists;
 mod parameter;
 mod parts;
+mod redirect;
+mod syntax;
 mod zsh;
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use rable::Node;
+use rable::{Node, RableError};
+use rpds::{RedBlackTreeMap, Stack};
 
+pub use self::syntax::parses;
+use self::syntax::{nests_too_deep, parse, with_room_for};
 use crate::shell::Shell;
-use crate::walk::{MAX_NESTING, Ran, Status, Stream, Walk, with_room_for};
+use crate::walk::{Limit, Ran, Status, Stream, Walk};
 use crate::{findings, word};
 
 /// The longest text that an expansion or a pipe is followed for.
 const MAX_TEXT_BYTES: usize = 4 << 20;
+/// About how much larger a tree is than its text, beside its words.
+const TREE_FACTOR: usize = 8;
 /// How far before a syntax error the end of the last whole command is looked for.
 const MAX_LINES_BACK: usize = 16;
 
@@ -32,13 +40,13 @@ const MAX_LINES_BACK: usize = 16;
 struct Bash<'w, 'a, 's> {
     walk: &'w mut Walk<'a>,
     shell: Shell<'s>,
-    functions: Rc<HashMap<String, Rc<Node>>>,
-    /// Functions that are being walked, each with the variables that it has made local.
-    frames: Vec<(String, Vec<String>)>,
+    functions: RedBlackTreeMap<String, Rc<Node>>,
+    /// The functions that are being walked, the innermost last.
+    frames: Vec<Frame>,
     /// `trap` commands, which run when the shell ends.
     traps: Vec<String>,
     /// `pushd`'s stack.
-    directories: Vec<String>,
+    directories: Stack<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
     /// Whether what is printed goes to another command or a file.
@@ -47,6 +55,19 @@ struct Bash<'w, 'a, 's> {
     feeds_pipe: bool,
     is_zsh: bool,
     options: Options,
+}
+
+/// One call of a function.
+struct Frame {
+    function: String,
+    /// The variables that it has made local.
+    locals: Vec<String>,
+}
+
+impl Frame {
+    fn of(function: &str) -> Self {
+        Self { function: function.to_owned(), locals: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -62,18 +83,21 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
     let mut bash = Bash {
         walk,
         shell: shell.clone(),
-        functions: Rc::default(),
+        functions: RedBlackTreeMap::new(),
         frames: Vec::new(),
         traps: Vec::new(),
-        directories: Vec::new(),
+        directories: Stack::new(),
         missed_directory: None,
         in_pipe: false,
         feeds_pipe: false,
         is_zsh,
         options: Options::default(),
     };
-    let ran = bash.script(text, stdin);
-    bash.finish(ran)
+    // The trees of its functions outlive the script, and take as much stack to free as to read.
+    with_room_for(text, || {
+        let ran = bash.script(text, stdin);
+        bash.finish(ran)
+    })
 }
 
 /// `text`, or a hole if it has grown past what is worth following.
@@ -84,29 +108,53 @@ pub fn bounded(text: String) -> String {
 impl<'a, 's> Bash<'_, 'a, 's> {
     /// Walks text in this shell, as `eval` and `source` do.
     fn script(&mut self, text: &str, stdin: &Stream) -> Ran {
+        self.spend(text.len() * TREE_FACTOR);
         if nests_too_deep(text) {
-            self.walk.unseen(&findings::TOO_COMPLEX, &self.shell, "a command nested more than 64 deep");
+            self.walk.reach(Limit::Nesting, &self.shell);
             return Ran::default();
         }
-        let is_zsh = self.is_zsh;
-        let parse = |text: &str| {
-            let respelled = is_zsh.then(|| zsh::respell(text)).flatten().and_then(|text| parse(&text).ok());
-            respelled.map_or_else(|| parse(text), Ok)
-        };
-        with_room_for(text, || match parse(text) {
+        if self.walk.is_exhausted() {
+            return Ran::default();
+        }
+        let ran = with_room_for(text, || match self.parse(text) {
             Ok(nodes) => self.sequence(&nodes, stdin),
-            Err(error) => {
-                let object = format!("shell that does not parse (line {})", error.line());
-                self.walk.unseen(&findings::UNPARSED_SHELL, &self.shell, &object);
-                // Bash runs each line before it reads the next, so what stands before the error may be forbidden.
-                let ends = text.match_indices('\n').take(error.line().saturating_sub(1)).collect::<Vec<_>>();
-                let mut starts = ends.iter().rev().take(MAX_LINES_BACK).filter_map(|(end, _)| text.get(..*end));
-                if let Some(nodes) = starts.find_map(|start| parse(start).ok()) {
-                    self.sequence(&nodes, stdin);
-                }
-                Ran::default()
-            }
-        })
+            Err(error) => self.unparsed(text, &error, stdin),
+        });
+        if self.walk.is_exhausted() {
+            self.hide_unread_documents(text);
+        }
+        ran
+    }
+
+    fn parse(&self, text: &str) -> rable::Result<Vec<Node>> {
+        let respelled = self.is_zsh.then(|| zsh::respell(text)).flatten().and_then(|text| parse(&text).ok());
+        respelled.map_or_else(|| parse(text), Ok)
+    }
+
+    fn unparsed(&mut self, text: &str, error: &RableError, stdin: &Stream) -> Ran {
+        if syntax::is_about_depth(error) {
+            self.walk.reach(Limit::Nesting, &self.shell);
+        } else {
+            let object = format!("shell that does not parse (line {})", error.line());
+            self.walk.unseen(&findings::UNPARSED_SHELL, &self.shell, &object);
+        }
+        self.hide_unread_documents(text);
+        // Bash runs each line before it reads the next, so what stands before the error may be forbidden.
+        let ends = text.match_indices('\n').take(error.line().saturating_sub(1)).collect::<Vec<_>>();
+        let mut starts = ends.iter().rev().take(MAX_LINES_BACK).filter_map(|(end, _)| text.get(..*end));
+        if let Some(nodes) = starts.find_map(|start| self.parse(start).ok()) {
+            self.sequence(&nodes, stdin);
+        }
+        Ran::default()
+    }
+
+    /// Keeps the here-documents of a command that was not read to its end out of the record, along with all that
+    /// follows the first one: where they end is not known.
+    fn hide_unread_documents(&mut self, text: &str) {
+        let documents = text.split_once("<<").and_then(|(_, rest)| rest.split_once('\n'));
+        if let Some((_, documents)) = documents.filter(|_| self.walk.open_scripts.is_empty()) {
+            self.walk.private_texts.push(documents.trim().to_owned());
+        }
     }
 
     /// Walks `inner` in a subshell, whose directory and variables end with it.
@@ -114,8 +162,8 @@ impl<'a, 's> Bash<'_, 'a, 's> {
         let mut bash = Bash {
             walk: self.walk,
             shell: self.shell.clone(),
-            functions: Rc::clone(&self.functions),
-            frames: self.frames.clone(),
+            functions: self.functions.clone(),
+            frames: self.frames.iter().map(|frame| Frame::of(&frame.function)).collect(),
             traps: Vec::new(),
             directories: self.directories.clone(),
             missed_directory: None,
@@ -133,6 +181,17 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             self.script(&trap, &Stream::Nothing);
         }
         as_process(ran)
+    }
+
+    fn spend(&mut self, bytes: usize) {
+        self.walk.spend(&self.shell, bytes);
+    }
+
+    /// A stream's text, which counts as expanded.
+    fn glance_at(&mut self, stream: Stream) -> String {
+        let text = self.walk.glance_at(stream, &self.shell);
+        self.spend(text.len());
+        text
     }
 
     /// Runs `inner` one level deeper, within the walk's limits.
@@ -159,34 +218,11 @@ pub fn may_differ_in_bash(text: &str) -> bool {
 
 /// A pattern with its first `{a,b}` expanded, for tools that do that themselves.
 pub fn alternatives_in(pattern: &str) -> Vec<String> {
+    const MOST: usize = 64;
     let expand = || {
         let (before, rest) = pattern.split_at_checked(pattern.find('{')?)?;
         let (braces, after) = rest.split_at_checked(rest.find('}')? + 1)?;
-        Some(parts::alternatives(braces, 64)?.iter().map(|choice| format!("{before}{choice}{after}")).collect())
+        Some(parts::alternatives(braces, MOST)?.iter().map(|choice| format!("{before}{choice}{after}")).collect())
     };
     expand().unwrap_or_else(|| vec![pattern.to_owned()])
-}
-
-pub fn parses(text: &str) -> bool {
-    !nests_too_deep(text) && with_room_for(text, || parse(text).is_ok())
-}
-
-/// Extended globs change how `!(` is read, so they are tried only when plain Bash fails.
-fn parse(text: &str) -> rable::Result<Vec<Node>> {
-    rable::parse(text, false).or_else(|_| rable::parse(text, true))
-}
-
-/// The parser reads nested substitutions and runs of `(` again at each level, so they are bounded first. Quotes are
-/// ignored: prose closes its substitutions too.
-fn nests_too_deep(text: &str) -> bool {
-    let (mut substitutions, mut run, mut previous) = (0_usize, 0_usize, 0);
-    text.bytes().filter(|byte| *byte != b' ').any(|byte| {
-        match byte {
-            b'(' | b'{' => substitutions += usize::from(matches!(previous, b'$' | b'=')),
-            b')' | b'}' => substitutions = substitutions.saturating_sub(1),
-            _ => {}
-        }
-        (run, previous) = (if byte == b'(' { run + 1 } else { 0 }, byte);
-        substitutions.max(run) > MAX_NESTING
-    })
 }

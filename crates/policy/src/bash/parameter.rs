@@ -25,7 +25,7 @@ impl Bash<'_, '_, '_> {
     ) -> Vec<String> {
         let unknown = || vec![word::hole(param.split('[').next().unwrap_or_default())];
         let Some(operator) = operator else {
-            return values.or_else(|| self.unset_value(param)).unwrap_or_else(unknown);
+            return values.or_else(|| unset_value(param)).unwrap_or_else(unknown);
         };
         let is_set =
             values.as_ref().is_some_and(|values| !operator.starts_with(':') || values.iter().any(|v| !v.is_empty()));
@@ -59,15 +59,22 @@ impl Bash<'_, '_, '_> {
                     false => (argument, ""),
                 };
                 let (pattern, replacement) = (self.expand_argument(pattern).1, self.expand_argument(replacement).0);
-                let changed = values.and_then(|values| {
-                    values.iter().map(|value| transform(value, operator, &pattern, &replacement)).collect()
-                });
-                changed.unwrap_or_else(unknown)
+                let mut change = |value: &String| {
+                    // Every character may be replaced.
+                    self.spend(value.len().min(MAX_PATTERN_SUBJECT) * replacement.len());
+                    (!self.walk.is_exhausted()).then(|| transform(value, operator, &pattern, &replacement))?
+                };
+                values.and_then(|values| values.iter().map(&mut change).collect()).unwrap_or_else(unknown)
             }
         }
     }
 
+    /// A parameter's values, or `None` if the hook cannot see it.
     pub(super) fn look_up(&mut self, param: &str) -> Option<Vec<String>> {
+        self.values_of(param).inspect(|values| _ = self.walk.spend_on_words(&self.shell, values))
+    }
+
+    fn values_of(&mut self, param: &str) -> Option<Vec<String>> {
         let arguments = &self.shell.arguments;
         let (name, index) = param.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((param, "0"));
         let one = |value: String| Some(vec![value]);
@@ -86,19 +93,23 @@ impl Bash<'_, '_, '_> {
             (_, "0") => one(self.shell.get(name)?),
             _ => {
                 let index = self.expand_argument(index).0.parse::<usize>().ok()?;
-                let values = self.shell.values(name)?;
+                if let Some(element) = self.shell.element(name, index) {
+                    return one(element.clone());
+                }
+                // An unknown value may be any number of them.
+                let values = self.look_up(&format!("{name}[@]"))?;
                 let unknown = values.iter().find(|value| !word::is_known(value));
                 one(values.get(index).or(unknown).cloned().unwrap_or_default())
             }
         }
     }
+}
 
-    /// What an unset parameter is known to be.
-    fn unset_value(&self, param: &str) -> Option<Vec<String>> {
-        match param {
-            "TMPDIR" => Some(vec!["/tmp".to_owned()]),
-            _ => (param != "0" && param.parse::<usize>().is_ok()).then(|| vec![String::new()]),
-        }
+/// What an unset parameter is known to be.
+fn unset_value(param: &str) -> Option<Vec<String>> {
+    match param {
+        "TMPDIR" => Some(vec!["/tmp".to_owned()]),
+        _ => (param != "0" && param.parse::<usize>().is_ok()).then(|| vec![String::new()]),
     }
 }
 

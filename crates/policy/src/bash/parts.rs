@@ -99,7 +99,12 @@ pub fn alternatives(braces: &str, most: usize) -> Option<Vec<String>> {
     if list.len() > 1 {
         return Some(list.into_iter().map(str::to_owned).collect());
     }
-    let mut ends = inner.split("..");
+    range(inner, most)
+}
+
+/// The numbers or letters of `1..9`, `a..z` or `0..100..10`.
+fn range(source: &str, most: usize) -> Option<Vec<String>> {
+    let mut ends = source.split("..");
     let (first, last) = (ends.next()?, ends.next()?);
     let step = ends.next().map_or(Some(1), |step| step.trim_start_matches('-').parse::<usize>().ok())?.max(1);
     let letter = |end: &str| end.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| i64::from(c as u8));

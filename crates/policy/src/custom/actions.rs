@@ -1,16 +1,16 @@
 //! What the rules make of a Tier-0 action.
 
 use sayso_config::{Config, Origin, Rule};
-use sayso_model::{Action, Class, Effect, Extent};
+use sayso_model::{Action, Class, Effect, Extent, Verdict};
 
 use super::calls::{self, Closeness};
 use super::covered::Covered;
 use super::{Certainty, Numbered, keep, mention, paths, reason, whole};
 use crate::walk::Walk;
-use crate::word;
+use crate::{findings, word};
 
 /// Adds a built-in rule's action to the walk, as the rules have it.
-pub fn review(walk: &mut Walk, action: Action) {
+pub fn review(walk: &mut Walk, mut action: Action) {
     if walk.has_no_own_rules() {
         return walk.add(action);
     }
@@ -20,6 +20,15 @@ pub fn review(walk: &mut Walk, action: Action) {
     let passing =
         walk.own_rules().filter(|(number, rule)| can_pass && rule.loosens() && fits(walk, (*number, rule), &action));
     let passing: Vec<usize> = passing.map(|(number, _)| number).collect();
+    // What was left unread may be what a rule denies, and padding must not make a question of that.
+    let denies = |rule: &Rule| {
+        rule.effect == Some(Verdict::Deny) && (passing.is_empty() || rule.file.origin == Origin::Organisation)
+    };
+    if action.rule == findings::TOO_COMPLEX.id && walk.own_rules().any(|(_, rule)| denies(rule)) {
+        action.effect = Effect::Deny;
+        action.reason += " That part may do what a rule file forbids.";
+        return walk.add(action);
+    }
     walk.progress.matched.extend(&passing);
     tighten(walk, action, passing.is_empty(), |_| true);
 }

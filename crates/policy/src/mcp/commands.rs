@@ -8,9 +8,9 @@ use crate::code::{self, Source};
 use crate::programs::{self, http};
 use crate::rules::Language;
 use crate::shell::{Host, Shell};
-use crate::tools::{MAX_COMMAND_BYTES, tool_path};
-use crate::walk::{Stream, Walk};
-use crate::{findings, word};
+use crate::tools::tool_path;
+use crate::walk::{Limit, MAX_COMMAND_BYTES, Stream, Walk};
+use crate::word;
 
 const RUNNING: &str = "run exec execute shell bash powershell terminal process command cmd cli call eval ssh";
 /// Programs whose own servers take a command line without the program's name.
@@ -22,7 +22,7 @@ pub(super) fn judge(walk: &mut Walk, shell: &Shell, tool: &Tool) -> bool {
     if let Some((language, text)) = code_in(tool) {
         let source = Source { target: tool.operation.target, ..Source::new(language, &text, &shell) };
         if text.len() > MAX_COMMAND_BYTES {
-            walk.unseen(&findings::TOO_COMPLEX, &shell, "a command of more than 1 MiB");
+            walk.reach(Limit::Size, &shell);
         } else {
             code::judge(walk, &source);
         }

@@ -23,7 +23,7 @@ use std::borrow::Cow;
 pub use printing::{temporary_folder, unescape, which};
 
 use crate::shell::Shell;
-use crate::walk::{Ran, Stream, Walk};
+use crate::walk::{Ran, Stream, Walk, size_of_words};
 use crate::{code, custom, findings, rules, tamper, word};
 
 /// One call of a program. Its words may have holes.
@@ -145,11 +145,6 @@ pub fn run(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> 
     walk.nested(shell, |walk| {
         custom::program(walk, &call, |walk| tamper::program(walk, &call, |walk| run_call(walk, &call)))
     })
-}
-
-/// The memory that words take.
-fn size_of_words(words: &[String]) -> usize {
-    size_of_val(words) + words.iter().map(String::len).sum::<usize>()
 }
 
 fn run_call(walk: &mut Walk, call: &Call) -> Ran {

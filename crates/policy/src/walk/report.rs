@@ -111,9 +111,11 @@ impl Walk<'_> {
 
     /// Keeps a message's text out of the record, and returns its first lines for the dialog.
     pub fn message(&mut self, text: &str) -> Option<String> {
+        const LINES: usize = 6;
+        const LINE_CHARS: usize = 300;
         let text = text.trim();
         self.private_texts.push(text.to_owned());
-        let lines: Vec<String> = text.lines().take(6).map(|line| line.chars().take(300).collect()).collect();
+        let lines: Vec<String> = text.lines().take(LINES).map(|line| line.chars().take(LINE_CHARS).collect()).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
@@ -139,9 +141,13 @@ impl Walk<'_> {
     }
 }
 
-/// A long step is cut to its first word. Cut anywhere else, a private text in it would no longer be recognised.
 fn abridged(step: &str) -> String {
     const MAX_STEP_BYTES: usize = 4096;
-    let first_word = || step.chars().take_while(|c| !c.is_whitespace()).take(80).collect::<String>();
-    if step.len() > MAX_STEP_BYTES { format!("{} …", first_word()) } else { step.to_owned() }
+    if step.len() > MAX_STEP_BYTES { first_word(step) } else { step.to_owned() }
+}
+
+/// A command cut to its first word. Cut anywhere else, a private text in it would no longer be recognised.
+pub fn first_word(command: &str) -> String {
+    const MAX_CHARS: usize = 80;
+    command.trim_start().chars().take_while(|c| !c.is_whitespace()).take(MAX_CHARS).chain(" …".chars()).collect()
 }

@@ -93,7 +93,8 @@ impl Bench {
     }
 
     fn in_walk(&self, program: &str, script: &str) -> Vec<Vec<String>> {
-        let mut walk = Walk::new(&self.surroundings, &self.root, Depth::Thorough);
+        let mut walk =
+            Walk::new(&self.surroundings, &self.root, Depth::Thorough, std::time::Instant::now() + crate::TIME_BUDGET);
         super::run(&mut walk, script, program == "zsh", &Shell::new(&self.surroundings, &self.root), &Stream::Nothing);
         walk.calls.into_iter().filter(|call| call[1] == "probe").collect()
     }

@@ -8,7 +8,7 @@ use crate::args::Args;
 use crate::files::changes::{self, How, Rewrite};
 use crate::files::{self, Content, Reach, edits};
 use crate::walk::{Ran, Stream, Walk};
-use crate::{findings, tamper, tools, word};
+use crate::{findings, patch, tamper, word};
 
 /// Editing in place keeps the rest of a file, unless the script deletes every line.
 pub fn sed(walk: &mut Walk, call: &Call) -> Option<Ran> {
@@ -187,7 +187,7 @@ pub fn apply_patch(walk: &mut Walk, call: &Call) -> Option<Ran> {
     if let Some(line) = text.lines().find(|line| !line.is_empty() && word::known_prefix(line).is_empty()) {
         walk.unseen(&findings::UNSEEN_CODE, call.shell, line);
     }
-    tools::patch(walk, call.shell, &text);
+    patch::judge(walk, call.shell, &text);
     walk.private_texts.push(text);
     Some(Ran::default())
 }

@@ -141,7 +141,7 @@ impl Bash<'_, '_, '_> {
             "path" if self.shell.get(name).is_none() => {
                 Value::list(self.shell.get("PATH")?.split(':').map(str::to_owned).collect())
             }
-            _ if self.shell.is_array(name) => Value::list(self.shell.values(name)?),
+            _ if self.shell.is_array(name) => Value::list(self.look_up(&format!("{name}[@]"))?),
             _ => Value::text(self.look_up(name)?.concat()),
         };
         self.walk.flow.note_values(&value.words);

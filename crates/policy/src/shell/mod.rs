@@ -1,13 +1,16 @@
 //! Where a command runs: machine, directory and variables.
 
+mod variables;
+
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
+use rpds::Vector;
 use sayso_model::THIS_COMPUTER;
 use sayso_paths::text::has_drive;
 
+use self::variables::{Scope, Variable, Variables};
 use crate::{Surroundings, windows, word};
 
 /// A machine or container whose files Sayso cannot see.
@@ -20,14 +23,6 @@ pub struct Host {
     pub throwaway: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-struct Variable {
-    /// One value, or an array's.
-    values: Vec<String>,
-    is_array: bool,
-    exported: bool,
-}
-
 /// The state of one shell. Cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Shell<'a> {
@@ -38,13 +33,13 @@ pub struct Shell<'a> {
     pub host: Option<Rc<Host>>,
     /// `$0`, `$1` and so on.
     pub arguments: Rc<Vec<String>>,
-    variables: Rc<BTreeMap<String, Variable>>,
+    variables: Variables,
 }
 
 impl<'a> Shell<'a> {
     pub fn new(surroundings: &'a Surroundings, cwd: &Path) -> Self {
         let cwd = windows::text(surroundings, cwd);
-        Self { surroundings, cwd, host: None, arguments: Rc::default(), variables: Rc::default() }
+        Self { surroundings, cwd, host: None, arguments: Rc::default(), variables: Variables::default() }
     }
 
     /// A fresh shell on another machine.
@@ -69,11 +64,13 @@ impl<'a> Shell<'a> {
 
     /// The shell of a new process, which sees only exported variables.
     pub fn child(&self, arguments: Vec<String>) -> Self {
-        let mut child = Self { arguments: Rc::new(arguments), ..self.clone() };
-        if child.variables.values().any(|variable| !variable.exported) {
-            Rc::make_mut(&mut child.variables).retain(|_, variable| variable.exported);
-        }
-        child
+        Self { arguments: Rc::new(arguments), variables: self.variables.only_exported(), ..self.clone() }
+    }
+
+    /// Replaces `$1` and those after it.
+    pub fn set_operands(&mut self, operands: &[String]) {
+        let script = self.arguments.first().cloned().unwrap_or_default();
+        self.arguments = Rc::new([&[script], operands].concat());
     }
 
     /// Whether its paths are those of this computer, and that runs Windows.
@@ -98,21 +95,34 @@ impl<'a> Shell<'a> {
 
     /// A variable's values, or `None` if the hook cannot see it: the agent's shell may still have it.
     pub fn values(&self, name: &str) -> Option<Vec<String>> {
-        if let Some(variable) = self.variables.get(name) {
-            return Some(variable.values.clone());
+        match self.variables.get(name) {
+            Some((variable, _)) => Some(variable.values.iter().cloned().collect()),
+            None => Some(vec![self.inherited(name)?]),
         }
-        let value = match name {
-            "PWD" => self.cwd.clone(),
-            _ if self.host.is_some() => return None,
-            "HOME" => windows::text(self.surroundings, self.surroundings.shell_home()),
-            "OLDPWD" | "_" => return None,
-            _ => conceal(name, self.surroundings.variable(name)?.to_owned()),
-        };
-        Some(vec![value])
     }
 
+    /// The same for its first value alone.
     pub fn get(&self, name: &str) -> Option<String> {
-        self.values(name).map(|values| values.into_iter().next().unwrap_or_default())
+        match self.variables.get(name) {
+            Some((variable, _)) => Some(variable.values.first().cloned().unwrap_or_default()),
+            None => self.inherited(name),
+        }
+    }
+
+    /// The value at an index, counted from 0, of a variable that the call has set.
+    pub fn element(&self, name: &str, index: usize) -> Option<&String> {
+        self.variables.get(name)?.0.values.get(index)
+    }
+
+    /// The value that a variable has before the call sets it.
+    fn inherited(&self, name: &str) -> Option<String> {
+        match name {
+            "PWD" => Some(self.cwd.clone()),
+            _ if self.host.is_some() => None,
+            "HOME" => Some(windows::text(self.surroundings, self.surroundings.shell_home())),
+            "OLDPWD" | "_" => None,
+            _ => Some(conceal(name, self.surroundings.variable(name)?.to_owned())),
+        }
     }
 
     /// A variable's value, or a hole.
@@ -124,30 +134,57 @@ impl<'a> Shell<'a> {
     pub fn assigned(&self) -> impl Iterator<Item = (&str, String)> {
         self.variables
             .iter()
-            .flat_map(|(name, variable)| variable.values.iter().map(|value| (name.as_str(), value.clone())))
+            .flat_map(|(name, variable)| variable.values.iter().map(move |value| (name, value.clone())))
     }
 
     pub fn set(&mut self, name: &str, value: String) {
-        self.put(name, vec![conceal(name, value)], false);
+        self.put(name, Variable { values: Vector::from_iter([conceal(name, value)]), is_array: false });
+    }
+
+    /// Makes a variable's value unknown.
+    pub fn forget(&mut self, name: &str) {
+        self.set(name, word::hole(name));
+    }
+
+    /// Adds text to the end of a variable's first value.
+    pub fn append(&mut self, name: &str, text: &str) {
+        let joined = |start: String| crate::bash::bounded(start + text);
+        match self.variables.get_mut(name).and_then(|variable| variable.values.get_mut(0)) {
+            Some(value) => *value = conceal(name, joined(std::mem::take(value))),
+            None => self.set(name, joined(self.get(name).unwrap_or_default())),
+        }
     }
 
     pub fn set_array(&mut self, name: &str, values: Vec<String>) {
-        self.put(name, values, true);
+        self.put(name, Variable { values: Vector::from_iter(values), is_array: true });
+    }
+
+    /// Changes a variable's values, which makes it an array.
+    pub fn change_array(&mut self, name: &str, change: impl FnOnce(&mut Vector<String>)) {
+        if !self.is_array(name) {
+            self.set_array(name, self.values(name).unwrap_or_default());
+        }
+        if let Some(variable) = self.variables.get_mut(name) {
+            change(&mut variable.values);
+        }
     }
 
     pub fn is_array(&self, name: &str) -> bool {
-        self.variables.get(name).is_some_and(|variable| variable.is_array)
+        self.variables.get(name).is_some_and(|(variable, _)| variable.is_array)
     }
 
-    fn put(&mut self, name: &str, values: Vec<String>, is_array: bool) {
-        let inherited = name == "HOME" || self.surroundings.variable(name).is_some();
-        let exported = self.variables.get(name).map_or(inherited, |old| old.exported);
-        Rc::make_mut(&mut self.variables).insert(name.to_owned(), Variable { values, is_array, exported });
+    fn put(&mut self, name: &str, variable: Variable) {
+        let scope = match self.variables.get(name) {
+            Some((_, scope)) => scope,
+            None if name == "HOME" || self.surroundings.variable(name).is_some() => Scope::Exported,
+            None => Scope::Shell,
+        };
+        self.variables.insert(name, variable, scope);
     }
 
     pub fn export(&mut self, name: &str) {
-        if let Some(variable) = Rc::make_mut(&mut self.variables).get_mut(name) {
-            variable.exported = true;
+        if let Some((variable, Scope::Shell)) = self.variables.get(name) {
+            self.variables.insert(name, variable.clone(), Scope::Exported);
         }
     }
 
@@ -161,11 +198,10 @@ impl<'a> Shell<'a> {
 
     /// Gives a variable the state that it has in `earlier`.
     pub fn restore(&mut self, name: &str, earlier: &Self) {
-        let variables = Rc::make_mut(&mut self.variables);
         match earlier.variables.get(name) {
-            Some(variable) => variables.insert(name.to_owned(), variable.clone()),
-            None => variables.remove(name),
-        };
+            Some((variable, scope)) => self.variables.insert(name, variable.clone(), scope),
+            None => self.variables.remove(name),
+        }
     }
 
     /// Joins two ways that the script may have gone: what they disagree on becomes unknown.
@@ -179,14 +215,28 @@ impl<'a> Shell<'a> {
             let merged = (0..count).map(|at| agreed(at).cloned().unwrap_or_else(|| word::hole(&at.to_string())));
             self.arguments = Rc::new(merged.collect());
         }
-        if Rc::ptr_eq(&self.variables, &other.variables) {
-            return;
+        for name in self.variables.changed_apart(&other.variables) {
+            if self.values(&name) != other.values(&name) {
+                self.forget(&name);
+            }
         }
-        let names = self.variables.keys().chain(other.variables.keys());
-        let disputed: Vec<String> = names.filter(|name| self.values(name) != other.values(name)).cloned().collect();
-        for name in disputed {
-            self.set(&name, word::hole(&name));
+    }
+
+    /// Joins any number of ways, half by half: one by one, each would be compared with all that the others changed.
+    pub fn joined(ways: &[Self]) -> Option<Self> {
+        if ways.len() < 2 {
+            return ways.first().cloned();
         }
+        let (first, second) = ways.split_at(ways.len() / 2);
+        let mut joined = Self::joined(first)?;
+        joined.merge(&Self::joined(second)?);
+        Some(joined)
+    }
+}
+
+impl PartialEq for Shell<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cwd == other.cwd && self.arguments == other.arguments && self.variables == other.variables
     }
 }
 
@@ -200,10 +250,4 @@ pub fn is_name(text: &str) -> bool {
 pub fn conceal(name: &str, value: String) -> String {
     let is_secret = !name.contains(char::is_lowercase) && sayso_model::holds_secret(name, &value);
     if is_secret { word::hole(name) } else { value }
-}
-
-impl PartialEq for Shell<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cwd == other.cwd && self.arguments == other.arguments && self.variables == other.variables
-    }
 }
