@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use sayso_consent::directive::{self, Directives, Misread, Place};
 use sayso_consent::{On, Terms};
 use sayso_model::Class;
@@ -197,31 +197,43 @@ fn pieces() -> impl Strategy<Value = Vec<String>> {
     prop::collection::vec(prop_oneof![9 => known, 1 => ".{0,4}"], 0..8)
 }
 
-/// Each case makes its own folders, which takes Windows far longer.
-const CASES: u32 = if cfg!(windows) { 200 } else { 3000 };
+/// Looking at files takes Windows far longer.
+fn runner() -> TestRunner {
+    let rng_seed = RngSeed::Fixed(1);
+    TestRunner::new(ProptestConfig {
+        cases: if cfg!(windows) { 200 } else { 3000 },
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    })
+}
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: CASES, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_directive_is_fit_to_grant_or_has_a_correction_that_is(pieces in pieces(), start in "(delete |delete in |)") {
-        let shop = Shop::new();
+#[test]
+fn any_directive_is_fit_to_grant_or_has_a_correction_that_is() {
+    let shop = Shop::new();
+    let check = |(start, pieces): (String, Vec<String>)| {
         match shop.read(&format!("sayso allow {start}{}", pieces.join(" "))).allow {
             Ok(all) => prop_assert!(!all.is_empty() && all.iter().all(|terms| terms.check().is_ok())),
             Err(Misread { corrected, .. }) => {
                 prop_assert!(corrected.contains('<') || shop.read(&corrected).allow.is_ok(), "{corrected}");
             }
         }
-    }
+        Ok(())
+    };
+    runner().run(&("(delete |delete in |)", pieces()), check).unwrap();
+}
 
-    #[test]
-    fn letter_case_and_width_never_change_the_words(changes in prop::collection::vec(0..3_u8, 64)) {
-        let (shop, plain) = (Shop::new(), "sayso allow delete, overwrite for 1.5 hours");
-        let wide = |c: char| if c == ' ' { '\u{3000}' } else { char::from_u32(u32::from(c) + 0xfee0).unwrap() };
-        let change = |(c, how): (char, u8)| [c, c.to_ascii_uppercase(), wide(c)][usize::from(how)];
-        let typed: String = plain.chars().zip(changes).map(change).collect();
-        prop_assert_eq!(shop.terms(&typed), shop.terms(plain));
-    }
+#[test]
+fn letter_case_and_width_never_change_the_words() {
+    let (shop, plain) = (Shop::new(), "sayso allow delete, overwrite for 1.5 hours");
+    let expected = shop.terms(plain);
+    let wide = |c: char| if c == ' ' { '\u{3000}' } else { char::from_u32(u32::from(c) + 0xfee0).unwrap() };
+    let change = |(c, how): (char, usize)| [c, c.to_ascii_uppercase(), wide(c)][how];
+    let check = |changes: Vec<usize>| {
+        prop_assert_eq!(&shop.terms(&plain.chars().zip(changes).map(change).collect::<String>()), &expected);
+        Ok(())
+    };
+    runner().run(&prop::collection::vec(0..3_usize, plain.len()), check).unwrap();
 }
 
 #[test]
