@@ -85,10 +85,21 @@ fn deep_or_growing_input_asks() {
         "x='${(e)x}'; rm -r ${(e)x}".to_owned(),
         format!("a=(notes); {} rm -r $a", "a=($a $a);".repeat(40)),
         format!("a=(1 2 3 4 5 6 7 8); rm -r {}", "${^a}".repeat(12)),
+        format!("a=\"'\"; rm -r ${{a{}}}", ":q".repeat(60)),
         format!("setopt extendedglob; rm -r {}x", "^(*".repeat(60) + &")".repeat(60)),
     ];
     for command in deep.iter().map(|opening| format!("{opening} rm -r notes; )")).chain(growing) {
         assert!(!project.judge(&format!("zsh> {command}")).actions.is_empty(), "{command:.40}");
+    }
+}
+
+#[test]
+fn nesting_is_followed_to_its_limit_and_refused_far_past_it() {
+    let project = Project::in_use();
+    for (opening, closing) in [("{ ", " }"), ("repeat 1 ", ""), ("for a (1) ", "")] {
+        let rule =
+            |depth| project.action(&format!("zsh> {}rm .env{}", opening.repeat(depth), closing.repeat(depth))).rule;
+        assert_eq!([rule(64), rule(200)], ["delete-files", "too-large"], "{opening}");
     }
 }
 

@@ -38,8 +38,13 @@ impl Bash<'_, '_, '_> {
                 let earlier = if is_plain { None } else { self.shell.values(name) };
                 self.tie_path(&[&earlier.unwrap_or_default(), elements.as_slice()].concat(), !is_plain);
             }
-            if is_plain {
+            if self.is_zsh && left == "argv" {
+                self.shell.set_operands(&elements);
+            } else if is_plain {
                 self.shell.set_array(name, elements);
+            } else if left.contains('[') {
+                // In zsh they take the place of some elements, which moves the others.
+                self.shell.change_array(name, |values| values.extend(elements.into_iter().chain([word::hole(name)])));
             } else {
                 self.shell.change_array(name, |values| values.extend(elements));
             }

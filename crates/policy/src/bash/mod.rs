@@ -26,8 +26,8 @@ use rpds::{RedBlackTreeMap, Stack};
 pub use self::syntax::parses;
 use self::syntax::{nests_too_deep, parse, with_room_for};
 use crate::shell::Shell;
-use crate::walk::{Limit, Ran, Status, Stream, Walk};
-use crate::{findings, word};
+use crate::walk::{Limit, Ran, Status, Stream, Unreadable, Walk};
+use crate::word;
 
 /// The longest text that an expansion or a pipe is followed for.
 const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -96,6 +96,9 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
     // The trees of its functions outlive the script, and take as much stack to free as to read.
     with_room_for(text, || {
         let ran = bash.script(text, stdin);
+        if is_zsh {
+            bash.call_hooks();
+        }
         bash.finish(ran)
     })
 }
@@ -126,18 +129,18 @@ impl<'a, 's> Bash<'_, 'a, 's> {
         ran
     }
 
-    fn parse(&self, text: &str) -> rable::Result<Vec<Node>> {
-        let respelled = self.is_zsh.then(|| zsh::respell(text)).flatten().and_then(|text| parse(&text).ok());
-        respelled.map_or_else(|| parse(text), Ok)
+    fn parse(&mut self, text: &str) -> rable::Result<Vec<Node>> {
+        match self.is_zsh.then(|| zsh::respell(text)) {
+            Some(Ok(respelled)) => return parse(&respelled).or_else(|_| parse(text)),
+            Some(Err(Unreadable::TooDeep)) => self.walk.reach(Limit::Nesting, &self.shell),
+            Some(Err(Unreadable::Syntax)) | None => {}
+        }
+        parse(text)
     }
 
     fn unparsed(&mut self, text: &str, error: &RableError, stdin: &Stream) -> Ran {
-        if syntax::is_about_depth(error) {
-            self.walk.reach(Limit::Nesting, &self.shell);
-        } else {
-            let object = format!("shell that does not parse (line {})", error.line());
-            self.walk.unseen(&findings::UNPARSED_SHELL, &self.shell, &object);
-        }
+        let fault = if syntax::is_about_depth(error) { Unreadable::TooDeep } else { Unreadable::Syntax };
+        fault.report(self.walk, &self.shell, "shell", error.line());
         self.hide_unread_documents(text);
         // Bash runs each line before it reads the next, so what stands before the error may be forbidden.
         let ends = text.match_indices('\n').take(error.line().saturating_sub(1)).collect::<Vec<_>>();

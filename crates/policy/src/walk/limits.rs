@@ -32,6 +32,24 @@ pub enum Limit {
     Work,
 }
 
+/// Why a parser has given up.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unreadable {
+    Syntax,
+    TooDeep,
+}
+
+impl Unreadable {
+    pub fn report(self, walk: &mut Walk, shell: &Shell, language: &str, line: usize) {
+        match self {
+            Self::Syntax => {
+                walk.unseen(&findings::UNPARSED_SHELL, shell, &format!("{language} that does not parse (line {line})"));
+            }
+            Self::TooDeep => walk.reach(Limit::Nesting, shell),
+        }
+    }
+}
+
 /// What a walk has used up.
 #[derive(Debug, Default)]
 pub struct Spent {

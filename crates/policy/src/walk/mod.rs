@@ -11,7 +11,7 @@ use std::time::Instant;
 use sayso_model::Action;
 
 use self::limits::Spent;
-pub use self::limits::{Limit, MAX_COMMAND_BYTES, MAX_NESTING, TIME_BUDGET, WORD_BYTES, size_of_words};
+pub use self::limits::{Limit, MAX_COMMAND_BYTES, MAX_NESTING, TIME_BUDGET, Unreadable, WORD_BYTES, size_of_words};
 pub use self::report::{Details, first_word};
 pub use self::stream::{Ran, Status, Stream};
 use crate::files::Files;

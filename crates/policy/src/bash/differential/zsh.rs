@@ -44,7 +44,7 @@ const STATEMENTS: &[&str] = &[
     "[[ $P == *.(gz|xz) && ( -n $A || -n $E ) ]] && probe §", "[[ n7 == n<1-5> ]] || probe §", "echo k l | read u v; probe $u $v", "print -l k 'l m' | while read -r v; do A=$v; done",
     "echo k l | read -A R; probe $R[2]", "echo 'k\\nl' | xargs -n1 probe", "print -rN -- k 'l m' | xargs -0 probe", "echo k >/dev/null | xargs probe", "noglob probe * a?", "nocorrect probe §",
     "probe § >! /dev/null", "probe § &>| /dev/null", "probe § 2>&1 >>! /dev/null", "xargs probe < =(print k l)", "xargs probe <a.txt <b.txt", "<a.txt | xargs probe", "L+=v; L[1]=u; probe $L",
-    "R=(§); probe $#R $R[1]", "R=(\n a # first\n *.txt(N)\n); probe $R", "typeset -a R; R+=a; R+=b; probe $R", "set -A R k l; probe $R[2]", "setopt shwordsplit; probe $B", "setopt null_glob; probe *.none §",
+    "R=(§); probe $#R $R[1]", "R=(\n a # first\n *.txt(N)\n); probe $R", "typeset -a R; R+=a; R+=b; probe $R", "set -A R k l; probe $R[2]", "function g h { probe $1 }; g §; h §", "shift 2 L; probe $L", "probe ${A::=k}", "argv=(k l); probe $2", "setopt shwordsplit; probe $B", "setopt null_glob; probe *.none §",
     "setopt GLOB_DOTS; probe *", "set -o extendedglob; probe ^a*", "g() { emulate -L sh; probe $B ${L[1]} }; g; probe $B", "zsh -fc 'probe $1:t *(/)' name §", "zsh -o extendedglob -c 'probe ^a*'",
     "xargs probe <<END\n$L[1] ${P:t} $(echo e)\nEND", "for v (a b) xargs probe $v <<-'END'\n\t$L\n\tEND", "eval 'probe $L[1]'", "autoload -U zargs; zargs -n1 -- *.txt -- probe", "path+=(/none); probe $path[-1]",
     "autoload zmv; zmv -p probe '(*).txt' '$1.md'", "autoload zmv; noglob zmv -W -p probe sub/**/*.txt sub/**/*.md", ": a*.txt(e:'probe $REPLY':)", "cd sub/deep; cd sub/deep sub; probe",

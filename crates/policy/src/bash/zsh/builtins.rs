@@ -27,6 +27,7 @@ impl Bash<'_, '_, '_> {
                 let directory = self.shell.cwd.replacen(args("").operand(0)?, args("").operand(1)?, 1);
                 return self.builtin(&[name.clone(), directory], stdin);
             }
+            "shift" if rest.last().is_some_and(|name| self.shell.is_array(name)) => self.shift_array(rest)?,
             "read" => return Some(Ran::status(self.zsh_read(rest, stdin))),
             "print" if args("-u -f -C -v").has("-v") => _ = self.forget(&[args("-u -f -C -v").value("-v")?.to_owned()]),
             "zparseopts" | "vared" | "zstat" | "strftime" => {
@@ -54,6 +55,27 @@ impl Bash<'_, '_, '_> {
         self.shell.set("PATH", [earlier.as_slice(), folders].concat().join(":"));
     }
 
+    /// Walks the functions that zsh calls of its own accord, as a `trap` is walked: when the shell ends.
+    pub(in crate::bash) fn call_hooks(&mut self) {
+        let is_hook = |name: &&String| name.starts_with("TRAP") || word::among("zshexit chpwd", name);
+        for name in self.functions.clone().keys().filter(is_hook) {
+            self.execute(std::slice::from_ref(name), &Stream::Nothing);
+        }
+    }
+
+    /// `shift [count] array`
+    fn shift_array(&mut self, words: &[String]) -> Option<()> {
+        let (name, count) = words.split_last()?;
+        let elements = self.look_up(&format!("{name}[@]"))?;
+        // An unknown element may be any number of them.
+        let count = count.first().map_or(Some(1), |count| count.parse().ok());
+        match count.filter(|_| elements.iter().all(|element| word::is_known(element))) {
+            Some(count) => self.shell.set_array(name, elements.get(count..)?.to_vec()),
+            None => self.shell.forget(name),
+        }
+        Some(())
+    }
+
     fn run_as(&mut self, start: &[&str], rest: &[String], stdin: &Stream) -> Ran {
         let words: Vec<String> = start.iter().map(|word| (*word).to_owned()).chain(rest.iter().cloned()).collect();
         programs::run(self.walk, &words, stdin, &self.shell)
@@ -71,14 +93,14 @@ impl Bash<'_, '_, '_> {
 
     /// The first name may carry a prompt, `-A` fills an array, and `-q` and `-k` read the keyboard.
     fn zsh_read(&mut self, words: &[String], stdin: &Stream) -> Status {
-        let name_of =
-            |word: &String| word.split('?').next().map(str::to_owned).filter(|name| name.parse::<f64>().is_err());
-        let words: Vec<String> =
-            words.iter().filter_map(|word| if word.is_empty() { Some(String::new()) } else { name_of(word) }).collect();
+        let is_count = |word: &&String| word.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        let without_prompt = |word: &String| word.split('?').next().unwrap_or_default().to_owned();
+        let words: Vec<String> = words.iter().filter(|word| !is_count(word)).map(without_prompt).collect();
         let args = Args::leading(&words, "-d");
         if args.has("-A") {
             let text = self.walk.glance_at(stdin.clone(), &self.shell);
-            let line = text.lines().next().map_or_else(|| word::hole("reply"), str::to_owned);
+            let line = if args.has("-d") { Some(text.as_str()) } else { text.lines().next() };
+            let line = line.filter(|_| *stdin != Stream::Nothing).map_or_else(|| word::hole("reply"), str::to_owned);
             self.shell.set_array(args.operand(0).unwrap_or("reply"), self.split(&line).words);
             return Status::Unknown;
         }

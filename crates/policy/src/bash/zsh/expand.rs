@@ -16,6 +16,7 @@ impl Bash<'_, '_, '_> {
             source = after;
             match piece.as_bytes() {
                 _ if fields.quote == Quote::Single => fields.push_literal(&piece),
+                // An element that `distribute` has put there.
                 [b'\'', ..] => fields.current.text.extend(piece.get(1..)),
                 [b'='] => {
                     let name = std::mem::take(&mut source);
@@ -77,7 +78,9 @@ impl Bash<'_, '_, '_> {
                     veil::put_on(&format!("'{element}"), &mut word);
                     word + after
                 };
-                return Some(self.expansion(&piece, false).words.iter().map(spell).collect());
+                let elements = self.expansion(&piece, false).words;
+                let fits = self.walk.spend(&self.shell, elements.len().saturating_mul(source.len()));
+                return fits.then(|| elements.iter().map(spell).collect());
             }
             rest = after;
         }

@@ -28,6 +28,9 @@ impl Bash<'_, '_, '_> {
             return vec![text_of(whole)];
         }
         let qualifiers = qualifiers.map(|text| Qualifiers::new(&text)).unwrap_or_default();
+        if self.options.zsh.widens_globs {
+            return vec![word::hole("glob")];
+        }
         let hidden_too = self.options.glob_hidden || qualifiers.hidden_too;
         let found = self.matching_paths(letters, &plain, is_extended, hidden_too);
         let found = self.qualify(found, &qualifiers);

@@ -4,6 +4,7 @@ use super::reader::Reader;
 use super::words::arithmetic_length;
 use super::{pattern, veil};
 use crate::shell::is_name;
+use crate::walk::Unreadable;
 use crate::word::among;
 
 /// `{ a } always { b }` becomes a `case` of this word, with one clause for each block.
@@ -18,11 +19,14 @@ const REDIRECTIONS: &[(&str, &str)] = &[
     ("&>>|", "&>>"), ("&>>!", "&>>"), ("&>>", "&>>"), ("&>|", "&>"), ("&>!", "&>"), ("&>", "&>"),
 ];
 
-/// A zsh script for the Bash parser, or `None` if it is not zsh.
-pub fn respell(text: &str) -> Option<String> {
+/// A zsh script for the Bash parser.
+pub fn respell(text: &str) -> Result<String, Unreadable> {
     let mut reader = Reader::new(text);
-    reader.list()?;
-    reader.rest.is_empty().then_some(reader.out)
+    match reader.list() {
+        Some(()) if reader.rest.is_empty() => Ok(reader.out),
+        _ if reader.is_too_deep() => Err(Unreadable::TooDeep),
+        _ => Err(Unreadable::Syntax),
+    }
 }
 
 impl Reader<'_> {
@@ -279,9 +283,17 @@ impl Reader<'_> {
         if self.rest.starts_with('{') || self.swap("()", "") {
             return self.anonymous_function();
         }
-        self.word()?;
+        let mut name = self.as_typed(Self::word)?;
         self.blanks();
+        // Of several names for one body, each calls the next.
+        while self.is_at_word() && !self.rest.starts_with(['{', '(']) {
+            let next = self.as_typed(Self::word)?;
+            self.write(&format!("{name}() {{ {next} \"$@\"; }}; "));
+            name = next;
+            self.blanks();
+        }
         self.swap("()", "");
+        self.write(name);
         self.write("()");
         self.function_body()
     }

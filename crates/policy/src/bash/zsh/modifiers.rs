@@ -30,13 +30,13 @@ pub fn starts(text: &str) -> bool {
 /// The length of the modifiers that `text` starts with, outside braces.
 pub fn bare_length(text: &str) -> usize {
     const LONGEST: usize = 256;
-    let word =
-        text.get(..text.bytes().take(LONGEST).take_while(|b| b.is_ascii() && !b" \t\n\"'`$;&()<>".contains(b)).count());
-    let mut rest = word.unwrap_or_default();
+    let is_plain = |byte: &u8| byte.is_ascii() && !b" \t\n\"'`$;&()<>".contains(byte);
+    let word = text.get(..text.bytes().take(LONGEST).take_while(is_plain).count()).unwrap_or_default();
+    let mut rest = word;
     while let Some((_, after)) = first(rest) {
         rest = after;
     }
-    word.unwrap_or_default().len() - rest.len()
+    word.len() - rest.len()
 }
 
 impl Bash<'_, '_, '_> {
@@ -45,6 +45,9 @@ impl Bash<'_, '_, '_> {
             let changed = first(modifiers).and_then(|(modifier, rest)| Some((self.modify(&value, &modifier)?, rest)));
             let Some(changed) = changed else { return word::hole("modified") };
             (value, modifiers) = changed;
+            if !self.walk.spend(&self.shell, value.len()) {
+                break;
+            }
         }
         value
     }

@@ -9,6 +9,10 @@ pub struct Options {
     pub extended_glob: bool,
     pub null_glob: bool,
     pub no_glob: bool,
+    /// Whether globs match more, in a way that is not followed.
+    pub widens_globs: bool,
+    /// Whether every array is spread over its word, as `${^a}` is. That is not followed.
+    pub distributes: bool,
     /// `None` if the call has not said.
     pub splits_values: Option<bool>,
     pub globs_values: bool,
@@ -31,6 +35,9 @@ impl Bash<'_, '_, '_> {
             "extendedglob" => options.zsh.extended_glob = is_on,
             "nullglob" | "cshnullglob" => options.zsh.null_glob = is_on,
             "glob" => options.zsh.no_glob = !is_on,
+            "caseglob" => options.zsh.widens_globs |= !is_on,
+            "globstarshort" => options.zsh.widens_globs |= is_on,
+            "rcexpandparam" => options.zsh.distributes = is_on,
             "shwordsplit" => options.zsh.splits_values = Some(is_on),
             "globsubst" => options.zsh.globs_values = is_on,
             "ksharrays" => options.zsh.ksh_arrays = is_on,
@@ -47,14 +54,10 @@ impl Bash<'_, '_, '_> {
             let mut words = line.split([' ', '\t', ';']);
             words.any(|word| among("setopt -o", word)) && words.any(|word| word == "shwordsplit")
         };
-        // A script reads only the first.
-        let mut files =
-            [".zshenv", ".zprofile", ".zshrc"].into_iter().take(if self.walk.open_scripts.is_empty() { 3 } else { 1 });
+        let files = if self.walk.open_scripts.is_empty() { ".zshenv .zprofile .zshrc" } else { ".zshenv" };
         let read = |name: &str| self.walk.files.read(&format!("{folder}/{name}"), &self.shell);
-        self.options
-            .zsh
-            .splits_values
-            .unwrap_or_else(|| files.any(|name| read(name).is_some_and(|text| text.lines().any(sets_it))))
+        let is_in_profile = || files.split(' ').filter_map(read).any(|text| text.lines().any(sets_it));
+        self.options.zsh.splits_values.unwrap_or_else(is_in_profile)
     }
 
     pub(super) fn emulate(&mut self, shell: &str, is_local: bool) {

@@ -16,18 +16,26 @@ enum Test {
     Link,
     /// A folder with something in it.
     Full,
-    /// How the age, in units of so many seconds, compares with a number.
-    Age(u64, Ordering, u64),
-    /// The same for the size, in units of so many bytes.
-    Size(u64, Ordering, u64),
+    Age(Comparison),
+    Size(Comparison),
     Code(String),
     Other,
+}
+
+/// As in `h+12`: more than twelve hours.
+struct Comparison {
+    /// In seconds or bytes.
+    unit: u64,
+    order: Ordering,
+    count: u64,
 }
 
 #[derive(Default)]
 pub struct Qualifiers {
     pub hidden_too: bool,
     pub may_be_empty: bool,
+    /// Whether code in them puts other words in the place of a file.
+    renames: bool,
     follows_links: bool,
     /// Lists of which one must hold. Each test stands with whether it must pass.
     choices: Vec<Vec<(Test, bool)>>,
@@ -54,7 +62,8 @@ pub fn split(letters: &[Letter], is_extended: bool) -> (&[Letter], Option<String
 
 impl Qualifiers {
     pub fn new(text: &str) -> Self {
-        let mut qualifiers = Self { choices: vec![Vec::new()], ..Self::default() };
+        let renames = text.contains("REPLY=") || text.contains("reply=");
+        let mut qualifiers = Self { choices: vec![Vec::new()], renames, ..Self::default() };
         if qualifiers.read(text).is_none() {
             // What follows the part that cannot be read may pick any file.
             qualifiers.choices.push(vec![(Test::Other, true)]);
@@ -96,8 +105,9 @@ impl Qualifiers {
 
 impl Test {
     fn read(letter: char, rest: &mut &str) -> Option<Self> {
+        const DAY: u64 = 86_400;
         const SECONDS: &[(char, u64)] =
-            &[('M', 2_592_000), ('w', 604_800), ('d', 86_400), ('h', 3600), ('m', 60), ('s', 1)];
+            &[('M', 30 * DAY), ('w', 7 * DAY), ('d', DAY), ('h', 3600), ('m', 60), ('s', 1)];
         const BYTES: &[(char, u64)] =
             &[('k', 1 << 10), ('K', 1 << 10), ('m', 1 << 20), ('M', 1 << 20), ('g', 1 << 30), ('G', 1 << 30)];
         Some(match letter {
@@ -105,8 +115,8 @@ impl Test {
             '/' => Self::Is(Kind::Folder),
             '@' => Self::Link,
             'F' => Self::Full,
-            'm' => comparison(rest, SECONDS, 86_400).map(|(unit, order, count)| Self::Age(unit, order, count))?,
-            'L' => comparison(rest, BYTES, 1).map(|(unit, order, count)| Self::Size(unit, order, count))?,
+            'm' => Self::Age(comparison(rest, SECONDS, DAY)?),
+            'L' => Self::Size(comparison(rest, BYTES, 1)?),
             'a' | 'c' | 'l' | 'Y' => comparison(rest, SECONDS, 1).map(|_| Self::Other)?,
             'e' => {
                 let opener = rest.chars().next()?;
@@ -126,8 +136,8 @@ fn take_while<'t>(text: &mut &'t str, wanted: impl Fn(char) -> bool) -> &'t str 
     taken
 }
 
-/// As in `h+12`.
-fn comparison(rest: &mut &str, units: &[(char, u64)], plain: u64) -> Option<(u64, Ordering, u64)> {
+/// `plain` is the unit if none is named.
+fn comparison(rest: &mut &str, units: &[(char, u64)], plain: u64) -> Option<Comparison> {
     let unit = match take_while(rest, char::is_alphabetic) {
         "" => plain,
         name => units.iter().find(|(letter, _)| name.strip_prefix(*letter) == Some(""))?.1,
@@ -137,7 +147,7 @@ fn comparison(rest: &mut &str, units: &[(char, u64)], plain: u64) -> Option<(u64
         "-" => Ordering::Less,
         _ => Ordering::Equal,
     };
-    Some((unit, order, take_while(rest, |c| c.is_ascii_digit()).parse().ok()?))
+    Some(Comparison { unit, order, count: take_while(rest, |c| c.is_ascii_digit()).parse().ok()? })
 }
 
 impl Bash<'_, '_, '_> {
@@ -156,6 +166,9 @@ impl Bash<'_, '_, '_> {
         }
         if let Some(subscript) = qualifiers.subscript.as_deref().filter(|_| is_exact) {
             paths = self.bounds(subscript).map(|(from, to)| slice(&paths, from, to).to_vec()).unwrap_or(paths);
+        }
+        if qualifiers.renames {
+            return vec![word::hole("reply")];
         }
         paths.into_iter().map(|path| self.modified(path, &qualifiers.modifiers)).collect()
     }
@@ -185,8 +198,12 @@ impl Bash<'_, '_, '_> {
             Test::Is(kind) => Some(self.walk.files.kind_of(path, &self.shell)? == *kind),
             Test::Link => is_link().filter(|is_link| !(follows_links && *is_link)),
             Test::Full => Some(!glob::list(self.walk, &self.shell, path)?.is_empty()),
-            Test::Age(unit, order, count) => Some((self.age_of(path)?.as_secs() / unit).cmp(count) == *order),
-            Test::Size(unit, order, count) => Some(self.facts_of(path)?.len().div_ceil(*unit).cmp(count) == *order),
+            Test::Age(Comparison { unit, order, count }) => {
+                Some((self.age_of(path)?.as_secs() / unit).cmp(count) == *order)
+            }
+            Test::Size(Comparison { unit, order, count }) => {
+                Some(self.facts_of(path)?.len().div_ceil(*unit).cmp(count) == *order)
+            }
             Test::Code(code) => {
                 self.shell.set("REPLY", path.to_owned());
                 self.nested(|bash| bash.script(code, &Stream::Nothing));

@@ -5,6 +5,9 @@ use crate::walk::MAX_NESTING;
 /// The characters that end a word.
 pub const DELIMITERS: &str = " \t\n;&|()<>";
 
+/// A level of nesting in the source takes up to three here: a command, a function's body and a word's piece.
+const MAX_DEPTH: usize = (MAX_NESTING + 1) * 3;
+
 /// Its methods return `None` for text that is not zsh.
 pub struct Reader<'t> {
     pub rest: &'t str,
@@ -13,25 +16,37 @@ pub struct Reader<'t> {
     pub documents: Vec<(String, bool)>,
     /// How many `{` are open.
     pub braces: usize,
+    /// Whether it only looks for where something ends, so that `out` is thrown away.
+    pub is_aside: bool,
     depth: usize,
 }
 
 impl<'t> Reader<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { rest: text, out: String::new(), documents: Vec::new(), braces: 0, depth: 0 }
+        Self { rest: text, out: String::new(), documents: Vec::new(), braces: 0, is_aside: false, depth: 0 }
     }
 
     pub fn nested(&mut self, inner: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
         self.depth += 1;
-        (self.depth <= MAX_NESTING * 3).then(|| inner(self))??;
+        if self.is_too_deep() {
+            return None;
+        }
+        inner(self)?;
         self.depth -= 1;
         Some(())
     }
 
+    /// Whether that is why it has stopped.
+    pub fn is_too_deep(&self) -> bool {
+        self.depth > MAX_DEPTH
+    }
+
     /// Reads something, and returns it as it was typed in place of writing it.
     pub fn as_typed(&mut self, inner: impl FnOnce(&mut Self) -> Option<()>) -> Option<&'t str> {
-        let (start, mut aside) = (self.rest, Self { depth: self.depth, ..Self::new(self.rest) });
-        aside.nested(inner)?;
+        let (start, mut aside) = (self.rest, Self { depth: self.depth, is_aside: true, ..Self::new(self.rest) });
+        let ended = aside.nested(inner);
+        self.depth = aside.depth;
+        ended?;
         self.take(start.len() - aside.rest.len())
     }
 
@@ -72,6 +87,11 @@ impl<'t> Reader<'t> {
     /// The next word, if it is as plain as a reserved one.
     pub fn next_word(&self) -> &'t str {
         self.rest.split(|c| DELIMITERS.contains(c)).next().unwrap_or_default()
+    }
+
+    /// Whether a `}` comes next as a word of its own.
+    pub fn is_at_closing_brace(&self) -> bool {
+        self.rest.strip_prefix('}').is_some_and(|rest| rest.chars().next().is_none_or(|c| DELIMITERS.contains(c)))
     }
 
     /// Passes over blanks and a comment.

@@ -30,7 +30,7 @@ impl Reader<'_> {
         match first {
             '(' => !self.rest.starts_with("()"),
             '<' | '>' => self.is_at_process() || pattern::range(self.rest).is_some(),
-            '}' => self.braces == 0 || self.next_word() != "}",
+            '}' => self.braces == 0 || !self.is_at_closing_brace(),
             _ => !DELIMITERS.contains(first),
         }
     }
@@ -55,17 +55,28 @@ impl Reader<'_> {
         } else if self.next_word().strip_prefix('=').is_some_and(|name| name.starts_with(char::is_alphabetic)) {
             self.veil_next(1)?;
         }
+        let after_name = start.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let starts_with_name = is_name(start.get(..start.len() - after_name.len())?);
         while let Some(c) = self.peek() {
-            let so_far = start.get(..start.len() - self.rest.len())?;
             match c {
-                '(' if is_assigned_to(so_far) => return self.nested(Self::array),
+                '(' if starts_with_name && assigns(after_name.get(..after_name.len() - self.rest.len())?) => {
+                    return self.nested(Self::array);
+                }
                 '<' | '>' if self.is_at_process() => self.veiled(Self::substitution)?,
-                '}' if braces > 0 => braces = self.copy(1).map(|()| braces - 1)?,
+                '}' if braces > 0 => {
+                    braces -= 1;
+                    self.copy(1)?;
+                }
                 _ if groups == 0 && !self.is_at_word() => break,
-                '{' => braces = self.copy(1).map(|()| braces + 1)?,
+                '{' => {
+                    braces += 1;
+                    self.copy(1)?;
+                }
                 '<' if groups == 0 => self.veil_next(pattern::range(self.rest)?.len())?,
-                '(' => groups = self.veil_next(1).map(|()| groups + 1)?,
-                ')' => groups = self.veil_next(1).map(|()| groups - 1)?,
+                '(' | ')' => {
+                    groups = if c == '(' { groups + 1 } else { groups - 1 };
+                    self.veil_next(1)?;
+                }
                 '\n' | ';' | '&' => return None,
                 ' ' | '\t' if !blanks.contains(c) => _ = self.take(1)?,
                 ' ' | '\t' | '|' | '<' | '>' => self.veil_next(1)?,
@@ -153,7 +164,11 @@ impl Reader<'_> {
     }
 
     fn veiled(&mut self, inner: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
-        self.as_typed(inner).map(|piece| veil::put_on(piece, &mut self.out))
+        let piece = self.as_typed(inner)?;
+        if !self.is_aside {
+            veil::put_on(piece, &mut self.out);
+        }
+        Some(())
     }
 
     fn veil_next(&mut self, length: usize) -> Option<()> {
@@ -161,7 +176,7 @@ impl Reader<'_> {
     }
 }
 
-/// Whether a word so far is `name=`, `name+=` or `name[index]=`.
-fn is_assigned_to(start: &str) -> bool {
-    start.strip_suffix('=').and_then(|left| left.split(['+', '[']).next()).is_some_and(is_name)
+/// Whether what has come after a name is `=`, `+=` or `[index]=`.
+fn assigns(text: &str) -> bool {
+    matches!(text, "=" | "+=") || text.starts_with('[') && text.ends_with('=')
 }

@@ -4,7 +4,7 @@ use crate::programs::unescape;
 
 #[derive(Default)]
 pub struct Flags {
-    /// Those that take no argument.
+    /// Those that take no argument, each once.
     letters: String,
     pub split_at: Option<String>,
     pub join_with: Option<String>,
@@ -23,9 +23,8 @@ pub fn closer_of(opener: char) -> char {
 impl Flags {
     /// The flags that the inside of `${…}` starts with, and what follows them.
     pub fn read(text: &str) -> Option<(Self, &str)> {
-        let (mut flags, Some(mut rest)) = (Self::default(), text.strip_prefix('(')) else {
-            return Some((Self::default(), text));
-        };
+        let mut flags = Self::default();
+        let Some(mut rest) = text.strip_prefix('(') else { return Some((flags, text)) };
         loop {
             let letter = rest.chars().next()?;
             rest = rest.get(letter.len_utf8()..)?;
@@ -45,6 +44,7 @@ impl Flags {
                     }
                     rest = after;
                 }
+                _ if flags.has(letter) => {}
                 _ => flags.letters.push(letter),
             }
         }
@@ -65,15 +65,15 @@ impl Flags {
             return None;
         }
         for word in &mut words {
-            match () {
-                () if self.has('L') => *word = word.to_lowercase(),
-                () if self.has('U') => *word = word.to_uppercase(),
-                () => {}
+            if self.has('L') {
+                *word = word.to_lowercase();
+            } else if self.has('U') {
+                *word = word.to_uppercase();
             }
-            match () {
-                () if self.has('q') => *word = crate::word::command_line(&[&word]),
-                () if self.has('Q') => *word = shlex::split(word)?.join(" "),
-                () => {}
+            if self.has('q') {
+                *word = crate::word::command_line(&[&word]);
+            } else if self.has('Q') {
+                *word = shlex::split(word)?.join(" ");
             }
         }
         if self.has('u') {

@@ -63,7 +63,7 @@ pub fn bare_name(text: &str) -> &str {
 impl Bash<'_, '_, '_> {
     /// The value of what follows a `$`, without its braces.
     pub(super) fn zsh_parameter(&mut self, body: &str, is_quoted: bool) -> Value {
-        if !self.walk.enter(&self.shell) {
+        if !self.walk.spend(&self.shell, body.len()) || !self.walk.enter(&self.shell) {
             return Value::text(word::hole("TOO_DEEP"));
         }
         let value = self.work_out(body, is_quoted).unwrap_or_else(|| {
@@ -75,6 +75,7 @@ impl Bash<'_, '_, '_> {
             Value::text(word::hole(name_at(name)))
         });
         self.walk.leave();
+        self.walk.spend_on_words(&self.shell, &value.words);
         value
     }
 
@@ -141,6 +142,7 @@ impl Bash<'_, '_, '_> {
             "path" if self.shell.get(name).is_none() => {
                 Value::list(self.shell.get("PATH")?.split(':').map(str::to_owned).collect())
             }
+            _ if self.shell.is_array(name) && self.options.zsh.distributes => return None,
             _ if self.shell.is_array(name) => Value::list(self.look_up(&format!("{name}[@]"))?),
             _ => Value::text(self.look_up(name)?.concat()),
         };
@@ -156,8 +158,7 @@ impl Bash<'_, '_, '_> {
         flags: &Flags,
         is_quoted: bool,
     ) -> Option<Value> {
-        const OPERATORS: [&str; 18] =
-            [":-", ":=", ":+", ":?", ":#", "-", "=", "+", "?", "##", "#", "%%", "%", "//", "/#", "/%", "/", ":"];
+        const OPERATORS: &str = "::= :- := :+ :? :# - = + ? ## # %% % // /# /% / :";
         let is_list = value.as_ref().is_some_and(|value| value.is_list);
         let words = value.map(|value| value.words);
         if text.is_empty() || modifiers::starts(text) {
@@ -165,12 +166,14 @@ impl Bash<'_, '_, '_> {
             return Some(Value { words: words.collect(), is_list, globs: false });
         }
         let (operator, argument) =
-            OPERATORS.iter().find_map(|operator| Some((*operator, text.strip_prefix(operator)?)))?;
+            OPERATORS.split(' ').find_map(|operator| Some((operator, text.strip_prefix(operator)?)))?;
         let is_set =
             words.as_ref().is_some_and(|words| words.iter().any(|word| !word.is_empty() || !operator.starts_with(':')));
         let uses_argument = matches!((operator, is_set), (":-" | "-", false) | (":+" | "+", true));
         let words = match (operator, veil::split(argument)) {
             (_, Some(("", piece, ""))) if uses_argument => return Some(self.expansion(&piece, is_quoted)),
+            // It assigns whatever the value was, as `=` does when there is none.
+            ("::=", _) => self.operate(name, None, Some("="), argument),
             (":#", _) => {
                 let (pattern, mut words) = (self.argument_field(argument), words?);
                 words.retain(|word| self.matches(&pattern, word).is_none_or(|matches| matches == flags.has('M')));
