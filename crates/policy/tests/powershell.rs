@@ -52,13 +52,33 @@ fn written_text_is_private_as_it_was_typed() {
 fn deep_or_growing_input_ends_in_a_verdict() {
     let project = Project::in_use();
     for opening in ["(", "{", "\"$(", "@{a=", "-not ", "$a=", "if (1) {", "$a[", "1?", "a ("] {
-        assert_eq!(project.action(&format!("ps> {}", opening.repeat(20_000))).rule, "unparsed-shell", "{opening}");
+        assert_eq!(project.action(&format!("ps> {}", opening.repeat(20_000))).rule, "too-large", "{opening}");
     }
     for growth in ["$a = $a + $a;", "$a = $a, $a;", "$a = @{x = $a; y = $a};", "$a = \"$a$a\";"] {
         let command = format!("ps> Remove-Item .env; $a = 'x'; {}", growth.repeat(40));
         assert_eq!(project.action(&command).rule, "delete-files", "{growth}");
     }
     project.assert_asks(&["ps> $a = 'iex $a'; iex $a"]);
+}
+
+#[test]
+fn nesting_is_followed_to_its_limit() {
+    let project = Project::in_use();
+    for (opening, closing) in [("(", ")"), ("& {", "}"), ("echo \"$(", ")\""), ("if ($q) {", "}"), ("1 | % {", "}")] {
+        let command = format!("ps> {}Remove-Item .env{}", opening.repeat(64), closing.repeat(64));
+        assert_eq!(project.action(&command).rule, "delete-files", "{opening}");
+    }
+}
+
+#[test]
+fn a_long_script_is_read_to_its_end() {
+    let project = Project::in_use();
+    for line in ["$v# = 1; if ($q) { $w# = 2 }", "$v# = 1; f", "$list += 'a#'", "$text += 'line #'", "$table.k# = 1"] {
+        let lines: Vec<_> = (0..10_000).map(|number| line.replace('#', &number.to_string())).collect();
+        let start = "function f {}; $list = @(); $text = ''; $table = @{}";
+        let command = format!("ps> {start}\n{}\nRemove-Item .env", lines.join("\n"));
+        assert_eq!(project.action(&command).rule, "delete-files", "{line}");
+    }
 }
 
 #[test]

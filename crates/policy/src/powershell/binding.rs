@@ -6,7 +6,7 @@ use crate::word;
 /// The parameters that every cmdlet has and that take a value.
 const COMMON: &str = "erroraction warningaction informationaction progressaction errorvariable warningvariable \
     informationvariable outvariable outbuffer pipelinevariable credential encoding wa infa ev wv ov ob pv";
-const COMMON_SWITCHES: &str = "whatif confirm verbose debug";
+const COMMON_SWITCHES: &str = "whatif confirm verbose debug passthru";
 const ALIASES: [(&str, &str); 9] = [
     ("lp", "literalpath"),
     ("pspath", "literalpath"),
@@ -48,6 +48,13 @@ impl Given {
                 None => Self::Named(name.to_owned(), None),
             },
             None => Self::Value(Value::Text(word.to_owned())),
+        }
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Named(_, value) => value.as_ref(),
         }
     }
 

@@ -74,9 +74,7 @@ pub fn cmdlet(name: &str) -> Option<Cmdlet> {
         "invoke-command" | "start-job" | "start-threadjob" => {
             (Signature("scriptblock", INVOKE_VALUES, ""), invoke_command)
         }
-        "start-process" => {
-            (Signature("filepath argumentlist", START_VALUES, "wait nonewwindow passthru"), start_process)
-        }
+        "start-process" => (Signature("filepath argumentlist", START_VALUES, "wait nonewwindow"), start_process),
         "invoke-webrequest" | "invoke-restmethod" => super::web::REQUEST,
         _ => return None,
     })

@@ -28,6 +28,9 @@ const HARMLESS: &str = "remove-variable remove-module remove-job remove-pssessio
     out-null out-host read-host select-string set-clipboard set-strictmode format-table format-list format-wide \
     measure-object group-object compare-object start-sleep";
 
+/// A program's `-w` is not short for `-WhatIf`.
+const ANY_PROGRAM: Signature = Signature("", "", "w wh");
+
 fn canonical(name: &str) -> String {
     let group = ALIASES.split(", ").find(|group| word::among(group, name));
     group.and_then(|group| group.split(' ').next()).unwrap_or(name).to_owned()
@@ -41,9 +44,8 @@ fn is_cmdlet(name: &str) -> bool {
 impl PowerShell<'_, '_, '_> {
     pub(super) fn pipeline(&mut self, stages: &[Stage], source: &str) -> Value {
         self.missed_directory = None;
-        self.walk
-            .steps
-            .push(source.lines().next().unwrap_or_default().to_owned() + if source.contains('\n') { " …" } else { "" });
+        let more = if source.contains('\n') { " …" } else { "" };
+        self.walk.steps.push(source.lines().next().unwrap_or_default().to_owned() + more);
         let output = stages.iter().fold(None, |input, Stage { node, redirections }| {
             let mut output = self.stage(node, input);
             for redirection in redirections {
@@ -63,7 +65,8 @@ impl PowerShell<'_, '_, '_> {
         let Some((Argument::Value(name), words)) = words.split_first() else { return Value::Null };
         let name = self.node(name);
         let is_program = !is_cmdlet(&canonical(&name.text().to_lowercase())) && programs::is_known(&name.text());
-        let arguments = words.iter().flat_map(|word| self.argument(word, is_program)).collect();
+        let arguments: Vec<Given> = words.iter().flat_map(|word| self.argument(word, is_program)).collect();
+        self.spend(arguments.iter().filter_map(Given::value).map(Value::bytes).sum());
         match (name, node) {
             (Value::Null, _) => Value::Null,
             (Value::Block(block), Node::DotSource(_)) => self.call_in_scope(&block, arguments, input),
@@ -122,7 +125,7 @@ impl PowerShell<'_, '_, '_> {
         let cmdlet = super::items::cmdlet(&name)
             .or_else(|| super::listing::cmdlet(&name))
             .or_else(|| super::cmdlets::cmdlet(&name));
-        let bound = Bound::new(arguments.clone(), cmdlet.map_or(Signature("", "", "w wh"), |(signature, _)| signature));
+        let bound = Bound::new(arguments.clone(), cmdlet.map_or(ANY_PROGRAM, |(signature, _)| signature));
         let may_rehearse =
             super::items::cmdlet(&name).is_some() || cmdlet.is_none() && is_cmdlet(&name) && typed != lower;
         let by_default = || may_rehearse && self.variable("whatifpreference") == Value::Bool(true);
@@ -131,14 +134,24 @@ impl PowerShell<'_, '_, '_> {
         {
             return Value::Null;
         }
-        match cmdlet {
+        let output = match cmdlet {
             Some((_, walk)) => {
                 let words: Vec<String> = [name].into_iter().chain(arguments.iter().flat_map(Given::words)).collect();
                 custom::builtin(self.walk, &words, &self.state.shell);
                 walk(self, &bound, input)
             }
             None => self.program(if name == lower { &typed } else { &name }, &arguments, input),
+        };
+        self.hand_on(output, &bound)
+    }
+
+    /// Does with a cmdlet's output what `-PassThru` and `-OutVariable` say.
+    fn hand_on(&mut self, output: Value, bound: &Bound) -> Value {
+        let output = if output == Value::Null && bound.may_have("passthru") { Value::unknown("ITEM") } else { output };
+        if let Some(name) = bound.get("outvariable ov") {
+            self.set(name.text().trim_start_matches('+'), output.clone());
         }
+        output
     }
 
     /// Hands a program, or a cmdlet that needs no code, to the rules.

@@ -15,7 +15,7 @@ impl PowerShell<'_, '_, '_> {
             ("file" | "directory" | "filesystem", _) => return self.file_method(name, arguments),
             ("fileinfo" | "directoryinfo", "new") => return Some(self.item(&first)),
             ("scriptblock", "create") => return Some(self.code(&value(0)).map_or(Value::Null, Value::Block)),
-            (_, "new") if class.contains("list") => return Some(Value::List([].into())),
+            (_, "new") if class.contains("list") => return Some(Value::Null.into_list()),
             ("string", "isnullorempty" | "isnullorwhitespace") => {
                 return word::is_known(&first).then(|| Value::Bool(first.trim().is_empty()));
             }

@@ -3,14 +3,20 @@
 use std::rc::Rc;
 
 use super::binding::{Bound, Given, Signature};
+use super::state::{State, either};
 use super::syntax::{Block, Node};
 use super::value::Value;
-use super::{PowerShell, operators, variables};
+use super::{PowerShell, operators};
 use crate::word;
 
 impl PowerShell<'_, '_, '_> {
     pub(super) fn node(&mut self, node: &Node) -> Value {
-        self.nested(|this| this.evaluate(node))
+        let value = self.nested(|this| this.evaluate(node));
+        // Reading a variable copies its text, but shares its list or table.
+        if !matches!((node, &value), (Node::Variable(_), Value::List(_) | Value::Table(_))) {
+            self.spend(value.bytes());
+        }
+        value
     }
 
     /// Runs `inner` one level deeper, within the walk's limits.
@@ -32,7 +38,7 @@ impl PowerShell<'_, '_, '_> {
             Node::Variable(name) => self.variable(name),
             Node::Joined(pieces, source) => self.join(pieces, source),
             Node::List(nodes) => Value::gathered(nodes.iter().map(|node| self.node(node))),
-            Node::Array(inner) => Value::List(self.node(inner).items().into()),
+            Node::Array(inner) => self.node(inner).into_list(),
             Node::Table(entries) => {
                 Value::table(entries.iter().map(|(key, value)| (self.node(key).text(), self.node(value))).collect())
             }
@@ -45,11 +51,7 @@ impl PowerShell<'_, '_, '_> {
                 rest.iter().fold(first, |left, (operator, right)| operators::binary(&left, operator, &self.node(right)))
             }
             Node::Access(holder, accesses) => self.access(holder, accesses),
-            Node::Assign(target, operator, value) => {
-                let value = self.node(value);
-                self.assign(target, operator, value);
-                Value::Null
-            }
+            Node::Assign(assignment) => self.assignment(assignment),
             Node::Command(_) | Node::DotSource(_) => self.stage(node, None),
             Node::Pipeline(stages, source) => self.pipeline(stages, source),
             Node::AfterSuccess(inner) => {
@@ -146,11 +148,11 @@ impl PowerShell<'_, '_, '_> {
         if let Some(snapshot) = files {
             self.walk.files.doubt_since(&snapshot);
         }
-        for end in ends {
+        if let Some(end) = State::joined(&ends) {
             if std::mem::take(&mut self.has_left) { self.state = end } else { self.state.merge(&end) }
         }
         let values = values.into_iter().filter(|value| *value != Value::Null);
-        values.reduce(|a, b| variables::either(&a, &b, "IF")).unwrap_or_default()
+        values.reduce(|a, b| either(&a, &b, "IF")).unwrap_or_default()
     }
 
     fn switch(&mut self, subject: &Node, clauses: &[(Node, Node)]) -> Value {
@@ -215,19 +217,13 @@ impl PowerShell<'_, '_, '_> {
     /// Calls a function or script block. Its own variables end with it; one that it changes in passing is doubted,
     /// since it may be the script's.
     pub(super) fn call(&mut self, block: &Rc<Block>, arguments: Vec<Given>, input: Option<Value>) -> Value {
-        let before = self.state.clone();
+        let before = self.state.variables.clone();
         let value = self.call_in_scope(block, arguments, input);
         let own = block.parameters.iter().map(|parameter| parameter.name.as_str());
         for name in own.chain(["args", "input", "whatifpreference", "psboundparameters"]) {
-            let variables = Rc::make_mut(&mut self.state.variables);
-            match before.variables.get(name) {
-                Some(value) => variables.insert(name.to_owned(), value.clone()),
-                None => variables.remove(name),
-            };
+            self.state.variables.restore(name, &before);
         }
-        let shell = self.state.shell.clone();
-        self.state.merge(&before);
-        self.state.shell = shell;
+        self.state.variables.merge(&before);
         value
     }
 
@@ -252,7 +248,7 @@ impl PowerShell<'_, '_, '_> {
         if bound.has("whatif") {
             self.set("whatifpreference", Value::Bool(true));
         }
-        self.set("args", Value::List(Value::gathered(bound.rest).items().into()));
+        self.set("args", Value::gathered(bound.rest).into_list());
         self.set("input", input.unwrap_or_default());
         self.frames.push(Rc::clone(block));
         let value = self.contained(|this| this.node(&block.body));

@@ -33,8 +33,10 @@ impl PowerShell<'_, '_, '_> {
                     let arguments: Vec<Value> = arguments.iter().map(|argument| self.node(argument)).collect();
                     if let (Node::Variable(list), Value::List(_), "add" | "addrange") = (holder, &value, name.as_str())
                     {
-                        let longer = Value::gathered([value.clone()].into_iter().chain(arguments.clone()));
-                        self.set(list, Value::List(longer.items().into()));
+                        // A list that is shared would be copied.
+                        drop(value);
+                        self.append(list, &Value::gathered(arguments));
+                        return Value::unknown("add");
                     }
                     self.method(&value, &name, &arguments)
                 }
@@ -118,7 +120,7 @@ impl PowerShell<'_, '_, '_> {
 }
 
 fn text_method(text: &str, name: &str, arguments: &[Value]) -> Option<Value> {
-    let words: Vec<String> = arguments.iter().flat_map(Value::words).collect();
+    let words = Value::gathered(arguments.to_vec()).words();
     let is_trimmed =
         |c: char| if words.is_empty() { c.is_whitespace() } else { words.iter().any(|word| word.contains(c)) };
     Some(Value::Text(match (name, words.as_slice()) {

@@ -10,29 +10,22 @@ mod listing;
 mod members;
 mod operators;
 mod parser;
+mod state;
 mod syntax;
 mod value;
 mod variables;
 mod web;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::shell::Shell;
-use crate::walk::{Ran, Stream, Walk};
+use crate::walk::{Ran, Stream, Unreadable, Walk};
 use crate::{findings, windows};
 use binding::Given;
+use state::{State, Variables};
 use syntax::Block;
 use value::Value;
-
-/// What a branch may change.
-#[derive(Clone, PartialEq)]
-struct State<'s> {
-    /// Its variables are the environment's.
-    shell: Shell<'s>,
-    /// By name in lower case.
-    variables: Rc<BTreeMap<String, Value>>,
-}
 
 /// One PowerShell process.
 struct PowerShell<'w, 'a, 's> {
@@ -56,7 +49,7 @@ struct PowerShell<'w, 'a, 's> {
 pub fn run(walk: &mut Walk, text: &str, shell: &Shell, stdin: &Stream) -> Ran {
     let mut powershell = PowerShell {
         walk,
-        state: State { shell: windows::shell(shell), variables: Rc::default() },
+        state: State { shell: windows::shell(shell), variables: Variables::default() },
         functions: HashMap::new(),
         aliases: HashMap::new(),
         frames: Vec::new(),
@@ -91,16 +84,20 @@ impl PowerShell<'_, '_, '_> {
             }
             return None;
         }
-        let report = |line: &usize| {
-            let object = format!("PowerShell that does not parse (line {line})");
-            self.walk.unseen(&findings::UNPARSED_SHELL, &self.state.shell, &object);
-        };
-        parser::parse(text).inspect_err(report).ok().map(Rc::new)
+        self.spend(text.len());
+        let report =
+            |(fault, line): (Unreadable, usize)| fault.report(self.walk, &self.state.shell, "PowerShell", line);
+        parser::parse(text).map_err(report).ok().map(Rc::new)
+    }
+
+    fn spend(&mut self, bytes: usize) {
+        self.walk.spend(&self.state.shell, bytes);
     }
 
     /// Keeps text that is written or sent out of the record, both as it reads and as it was typed.
     fn keep_private(&mut self, value: &Value) {
         for text in value.words() {
+            self.spend(text.len());
             self.walk.private_texts.extend(self.spellings.get(&text).cloned());
             self.walk.private_texts.push(text);
         }

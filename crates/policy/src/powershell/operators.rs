@@ -10,6 +10,7 @@ use crate::{windows, word};
 const MAX_RANGE: u64 = 64;
 /// The longest text in which a replacement is worked out.
 const MAX_REPLACED_BYTES: usize = 2048;
+const MAX_REGEX_BYTES: usize = 64 << 10;
 
 impl PowerShell<'_, '_, '_> {
     /// Applies a prefix operator or a cast.
@@ -44,7 +45,7 @@ pub fn binary(left: &Value, operator: &str, right: &Value) -> Value {
         }
         (Value::Table(a), "+", Value::Table(b)) => Some(Value::table([&**a, &**b].concat())),
         (Value::List(_) | Value::Null | Value::Item(_), "+", _) => {
-            Some(Value::List(Value::gathered([left.clone(), right.clone()]).items().into()))
+            Some(Value::gathered([left.clone(), right.clone()]).into_list())
         }
         (_, "+", _) => Some(Value::Text(crate::bash::bounded(left.text() + &right.text()))),
         (Value::Null, "??", _) => Some(right.clone()),
@@ -78,7 +79,7 @@ pub fn format(template: &str, values: &[String]) -> String {
 }
 
 fn regex(pattern: &str) -> Option<regex_lite::Regex> {
-    RegexBuilder::new(pattern).case_insensitive(true).size_limit(1 << 16).build().ok()
+    RegexBuilder::new(pattern).case_insensitive(true).size_limit(MAX_REGEX_BYTES).build().ok()
 }
 
 fn replace(text: &str, arguments: &[String]) -> Option<Value> {
@@ -90,15 +91,16 @@ fn replace(text: &str, arguments: &[String]) -> Option<Value> {
 fn compare(left: &Value, operator: &str, right: &Value) -> Option<bool> {
     let name = operator.strip_prefix('-')?;
     let positive = if name == "ne" { Some("eq") } else { name.strip_prefix("not") };
-    let is_among = |list: &Value, item: &Value| list.words().iter().any(|word| word.eq_ignore_ascii_case(&item.text()));
+    let is_among = |list: &Value, item: String| list.words().iter().any(|word| word.eq_ignore_ascii_case(&item));
     // Paths are kept with slashes, and a pattern may be written for either kind.
     let spellings = || [left.text(), left.text().replace('/', "\\")];
     let holds = match (left, positive.unwrap_or(name), right) {
-        (_, "contains", _) => is_among(left, right),
-        (_, "in", _) => is_among(right, left),
+        (_, "contains", _) => is_among(left, right.text()),
+        (_, "in", _) => is_among(right, left.text()),
         (Value::List(_), ..) => return None,
         (Value::Number(a), "lt", Value::Number(b)) | (Value::Number(b), "gt", Value::Number(a)) => a < b,
         (Value::Number(a), "le", Value::Number(b)) | (Value::Number(b), "ge", Value::Number(a)) => a <= b,
+        (Value::Bool(truth), "eq", _) => right.truth()? == *truth,
         (_, "eq", _) => left.text().replace('\\', "/").eq_ignore_ascii_case(&right.text().replace('\\', "/")),
         (_, "like", _) => spellings().iter().any(|text| windows::fits(&right.text(), text)),
         (_, "match", _) => regex(&right.text()).map(|regex| spellings().iter().any(|text| regex.is_match(text)))?,

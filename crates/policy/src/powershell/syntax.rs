@@ -21,8 +21,7 @@ pub enum Node {
     /// Operators of one precedence, applied from the left.
     Binary(Box<Node>, Vec<(String, Node)>),
     Access(Box<Node>, Vec<Access>),
-    /// The target, the operator before `=` if any, and the value.
-    Assign(Box<Node>, String, Box<Node>),
+    Assign(Box<Assignment>),
     Command(Vec<Argument>),
     /// `. script`
     DotSource(Vec<Argument>),
@@ -48,6 +47,16 @@ pub enum Node {
     Function(String, Rc<Block>),
     /// `return`, `exit`, `throw`, `break` or `continue`.
     Leave(Box<Node>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Assignment {
+    pub target: Node,
+    /// What stands before the `=`, if anything.
+    pub operator: &'static str,
+    pub value: Node,
+    /// Whether it yields what it assigns. As a statement of its own it does not.
+    pub yields: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -95,4 +104,19 @@ pub struct Redirection {
 
 impl Node {
     pub const NOTHING: Self = Self::Sequence(Vec::new());
+
+    pub fn assignment(target: Self, operator: &'static str, mut value: Self) -> Self {
+        value.use_as_value();
+        Self::Assign(Box::new(Assignment { target, operator, value, yields: false }))
+    }
+
+    /// Has an assignment yield what it assigns, as in `if ($a = …)` and `$b = $a = …`.
+    pub fn use_as_value(&mut self) {
+        match self {
+            Self::Assign(assignment) => assignment.yields = true,
+            Self::Sequence(nodes) if nodes.len() == 1 => nodes.iter_mut().for_each(Self::use_as_value),
+            Self::Pipeline(stages, _) => stages.iter_mut().for_each(|stage| stage.node.use_as_value()),
+            _ => {}
+        }
+    }
 }

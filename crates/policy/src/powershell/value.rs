@@ -7,6 +7,7 @@ use crate::word;
 
 /// The most that one list or table may weigh before it counts as unknown.
 const MAX_WEIGHT: usize = 1 << 20;
+const BYTES_PER_WEIGHT: usize = 16;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Value {
@@ -21,7 +22,7 @@ pub enum Value {
     /// The lines of the file at an absolute path. They are read only if someone needs them.
     Content(String),
     /// Never holds a list.
-    List(Rc<[Value]>),
+    List(Rc<Vec<Value>>),
     Table(Rc<[(String, Value)]>),
     Block(Rc<Block>),
     Type(String),
@@ -56,16 +57,26 @@ impl Value {
         Self::gathered(texts.into_iter().map(|text| Self::Text(text.into())))
     }
 
+    /// The same as a list, even if it has one item or none.
+    pub fn into_list(self) -> Self {
+        if matches!(self, Self::List(_)) { self } else { Self::List(self.items().to_vec().into()) }
+    }
+
     pub fn table(entries: Vec<(String, Self)>) -> Self {
         Some(Self::Table(entries.into()))
             .filter(|table| table.weight() <= MAX_WEIGHT)
             .unwrap_or_else(|| Self::unknown("TOO_LONG"))
     }
 
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.weight() * BYTES_PER_WEIGHT
+    }
+
     /// Grows with size, and doubles with each level of tables, so it bounds both.
     fn weight(&self) -> usize {
         match self {
-            Self::Text(text) => 1 + text.len() / 16,
+            Self::Text(text) | Self::Item(text) => 1 + text.len() / BYTES_PER_WEIGHT,
             Self::List(items) => items.iter().map(Self::weight).sum(),
             Self::Table(entries) => 1 + 2 * entries.iter().map(|(_, value)| value.weight()).sum::<usize>(),
             _ => 1,

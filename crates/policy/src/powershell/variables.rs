@@ -2,47 +2,20 @@
 
 use std::rc::Rc;
 
-use super::syntax::{Access, Node};
+use super::syntax::{Access, Assignment, Node};
 use super::value::Value;
-use super::{PowerShell, State, operators};
+use super::{PowerShell, operators};
+use crate::shell::conceal;
 use crate::{windows, word};
 
 /// Assigning to one of these fails, and the script goes on with the old value.
 const READ_ONLY: &str = "home null true false pid host pshome psversiontable";
+/// The largest table that is still followed when an entry is set, which copies it.
+const MAX_CHANGED_ENTRIES: usize = 1024;
 
 /// A name's scope or drive, and the rest.
 fn split(name: &str) -> (String, &str) {
     name.split_once(':').map_or((String::new(), name), |(scope, name)| (scope.to_lowercase(), name))
-}
-
-impl State<'_> {
-    /// Joins two ways that the script may have gone: what they disagree on becomes unknown.
-    pub(super) fn merge(&mut self, other: &Self) {
-        self.shell.merge(&other.shell);
-        if Rc::ptr_eq(&self.variables, &other.variables) {
-            return;
-        }
-        let variables = Rc::make_mut(&mut self.variables);
-        for (name, theirs) in other.variables.iter() {
-            // A variable that only one way sets is otherwise null, which harms nothing.
-            let mine = variables.entry(name.clone()).or_insert_with(|| theirs.clone());
-            *mine = either(mine, theirs, name);
-        }
-    }
-}
-
-/// A value that stands for both.
-pub(super) fn either(a: &Value, b: &Value, label: &str) -> Value {
-    match (a, b) {
-        _ if a == b => a.clone(),
-        // A list that one way has added to.
-        (Value::List(long), Value::List(short)) | (Value::List(short), Value::List(long))
-            if long.starts_with(short) =>
-        {
-            Value::List(Rc::clone(long))
-        }
-        _ => Value::unknown(label),
-    }
 }
 
 impl PowerShell<'_, '_, '_> {
@@ -74,10 +47,10 @@ impl PowerShell<'_, '_, '_> {
             crate::tamper::exported(self.walk, &self.state.shell, &name.to_uppercase());
         } else if !word::among(READ_ONLY, &name.to_lowercase()) {
             let value = match value {
-                Value::Text(text) => Value::Text(crate::shell::conceal(&name.to_uppercase(), text)),
+                Value::Text(text) => Value::Text(conceal(&name.to_uppercase(), text)),
                 other => other,
             };
-            Rc::make_mut(&mut self.state.variables).insert(name.to_lowercase(), value);
+            self.state.variables.insert(&name.to_lowercase(), value);
         }
     }
 
@@ -91,22 +64,52 @@ impl PowerShell<'_, '_, '_> {
         self.set("myinvocation", Value::table(vec![("mycommand".to_owned(), command)]));
     }
 
-    pub(super) fn assign(&mut self, target: &Node, operator: &str, value: Value) {
-        let value = if operator.is_empty() { value } else { operators::binary(&self.node(target), operator, &value) };
+    pub(super) fn assignment(&mut self, Assignment { target, operator, value, yields }: &Assignment) -> Value {
+        let value = self.node(value);
+        match (target, *operator) {
+            (_, "") => self.assign(target, value),
+            (Node::Variable(name), "+") if self.append(name, &value) => {}
+            _ => {
+                let value = operators::binary(&self.node(target), operator, &value);
+                self.assign(target, value);
+            }
+        }
+        if *yields { self.node(target) } else { Value::Null }
+    }
+
+    /// Adds to a variable's list or text where it is, since a loop would copy it in each round. Returns whether the
+    /// variable holds either.
+    pub(super) fn append(&mut self, name: &str, more: &Value) -> bool {
+        let (scope, name) = split(name);
+        match self.state.variables.get_mut(&name.to_lowercase()).filter(|_| scope != "env") {
+            Some(Value::List(items)) => Rc::make_mut(items).extend_from_slice(more.items()),
+            Some(Value::Text(text)) => {
+                self.walk.flow.note_values([more.text()]);
+                text.push_str(&conceal(&name.to_uppercase(), more.text()));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn assign(&mut self, target: &Node, value: Value) {
         match target {
             Node::Variable(name) => self.set(name, value),
-            Node::Unary(_, inner) => self.assign(inner, "", value),
+            Node::Unary(_, inner) => self.assign(inner, value),
             Node::List(targets) => {
+                let unknown = (!value.is_known()).then(|| value.derived("PART"));
                 for (at, target) in targets.iter().enumerate() {
                     let end = if at + 1 == targets.len() { usize::MAX } else { 1 };
                     let share = Value::gathered(value.items().iter().skip(at).take(end).cloned());
-                    self.assign(target, "", if value.is_known() { share } else { value.derived("PART") });
+                    self.assign(target, unknown.clone().unwrap_or(share));
                 }
             }
             Node::Access(holder, accesses) => {
                 let Node::Variable(name) = &**holder else { return };
                 let changed = match (self.variable(name), accesses.as_slice()) {
-                    (Value::Table(entries), [Access::Property(key) | Access::Index(key)]) => {
+                    (Value::Table(entries), [Access::Property(key) | Access::Index(key)])
+                        if entries.len() < MAX_CHANGED_ENTRIES =>
+                    {
                         let key = self.node(key).text();
                         let others = entries.iter().filter(|(name, _)| !name.eq_ignore_ascii_case(&key)).cloned();
                         Value::table(others.chain([(key.clone(), value)]).collect())

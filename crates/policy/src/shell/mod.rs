@@ -10,6 +10,7 @@ use rpds::Vector;
 use sayso_model::THIS_COMPUTER;
 use sayso_paths::text::has_drive;
 
+pub use self::variables::Changes;
 use self::variables::{Scope, Variable, Variables};
 use crate::{Surroundings, windows, word};
 

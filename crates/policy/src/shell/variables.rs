@@ -26,8 +26,30 @@ pub enum Scope {
 pub struct Variables {
     own: RedBlackTreeMap<Rc<str>, Variable>,
     exported: RedBlackTreeMap<Rc<str>, Variable>,
-    /// The name in each change, the newest first. Two copies share the part from before they parted.
-    changes: List<Rc<str>>,
+    changes: Changes,
+}
+
+/// The name in each change, the newest first. Two copies share the part from before they parted.
+#[derive(Debug, Clone, Default)]
+pub struct Changes(List<Rc<str>>);
+
+impl Changes {
+    pub fn note(&mut self, name: &str) {
+        self.0.push_front_mut(name.into());
+    }
+
+    /// The names that either of two copies has changed since they parted.
+    pub fn apart(&self, other: &Self) -> BTreeSet<Rc<str>> {
+        let (longer, shorter) = match self.0.len() > other.0.len() {
+            true => (&self.0, &other.0),
+            false => (&other.0, &self.0),
+        };
+        let mut changes = longer.iter();
+        let mut names: BTreeSet<_> = changes.by_ref().take(longer.len() - shorter.len()).cloned().collect();
+        let apart = changes.zip(shorter).take_while(|(one, another)| !Rc::ptr_eq(one, another));
+        names.extend(apart.flat_map(|(one, another)| [one, another]).cloned());
+        names
+    }
 }
 
 impl Variables {
@@ -37,7 +59,7 @@ impl Variables {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Variable> {
-        self.changes.push_front_mut(name.into());
+        self.changes.note(name);
         self.own.get_mut(name).or_else(|| self.exported.get_mut(name))
     }
 
@@ -52,7 +74,7 @@ impl Variables {
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.changes.push_front_mut(name.into());
+        self.changes.note(name);
         self.own.remove_mut(name);
         self.exported.remove_mut(name);
     }
@@ -62,17 +84,8 @@ impl Variables {
         Self { own: RedBlackTreeMap::new(), ..self.clone() }
     }
 
-    /// The names that either of two copies has changed since they parted.
     pub fn changed_apart(&self, other: &Self) -> BTreeSet<Rc<str>> {
-        let (longer, shorter) = match self.changes.len() > other.changes.len() {
-            true => (&self.changes, &other.changes),
-            false => (&other.changes, &self.changes),
-        };
-        let mut changes = longer.iter();
-        let mut names: BTreeSet<_> = changes.by_ref().take(longer.len() - shorter.len()).cloned().collect();
-        let apart = changes.zip(shorter).take_while(|(one, another)| !Rc::ptr_eq(one, another));
-        names.extend(apart.flat_map(|(one, another)| [one, another]).cloned());
-        names
+        self.changes.apart(&other.changes)
     }
 }
 

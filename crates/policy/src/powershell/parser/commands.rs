@@ -44,7 +44,7 @@ impl Parser<'_> {
         let target = self.expression(true)?;
         let operators = ["=", "+=", "-=", "*=", "/=", "%=", "??="];
         let Some(operator) = operators.into_iter().find(|operator| self.eat(operator)) else { return Some(target) };
-        Some(Node::Assign(target.into(), operator.trim_end_matches('=').to_owned(), self.statement()?.into()))
+        Some(Node::assignment(target, operator.trim_end_matches('='), self.statement()?))
     }
 
     fn command(&mut self, redirections: &mut Vec<Redirection>) -> Option<Node> {

@@ -150,7 +150,7 @@ impl Parser<'_> {
             ('(', _) => self.condition(),
             ('$' | '@', Some('(')) => {
                 let is_array = self.next() == Some('@');
-                self.condition().map(|node| if is_array { Node::Array(node.into()) } else { node })
+                self.in_parentheses().map(|node| if is_array { Node::Array(node.into()) } else { node })
             }
             _ if self.eat("$") => self.variable_name().map(Node::Variable),
             _ if self.eat("@{") => self.table(),
@@ -194,5 +194,5 @@ impl Parser<'_> {
 
 /// `++` or `--`, after which a counter is unknown.
 fn stepped(target: Node) -> Node {
-    Node::Assign(target.into(), String::new(), Node::Text(word::hole("COUNT")).into())
+    Node::assignment(target, "", Node::Text(word::hole("COUNT")))
 }

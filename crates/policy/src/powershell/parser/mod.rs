@@ -9,18 +9,23 @@ mod statements;
 mod strings;
 
 use super::syntax::Block;
-use crate::walk::MAX_NESTING;
+use crate::walk::{MAX_NESTING, Unreadable};
+
+/// A level of nesting in the source takes up to three here: a statement, an operand and a piece of a string.
+const MAX_DEPTH: usize = (MAX_NESTING + 1) * 3;
 
 struct Parser<'t> {
     rest: &'t str,
     depth: usize,
+    is_too_deep: bool,
 }
 
-/// A script, or the number of the line on which it stops making sense.
-pub fn parse(text: &str) -> Result<Block, usize> {
-    let mut parser = Parser { rest: text, depth: 0 };
+/// A script, or why it cannot be read and from which line on.
+pub fn parse(text: &str) -> Result<Block, (Unreadable, usize)> {
+    let mut parser = Parser { rest: text, depth: 0, is_too_deep: false };
     let block = parser.block_body().filter(|_| parser.rest.is_empty());
-    block.ok_or_else(|| parser.since(text).matches('\n').count() + 1)
+    let fault = if parser.is_too_deep { Unreadable::TooDeep } else { Unreadable::Syntax };
+    block.ok_or_else(|| (fault, parser.since(text).matches('\n').count() + 1))
 }
 
 fn is_dash(c: char) -> bool {
@@ -115,8 +120,8 @@ impl<'t> Parser<'t> {
 
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.depth += 1;
-        // A level of brackets takes two here: a statement and an operand.
-        let result = if self.depth > MAX_NESTING * 2 { None } else { inner(self) };
+        self.is_too_deep |= self.depth > MAX_DEPTH;
+        let result = if self.is_too_deep { None } else { inner(self) };
         self.depth -= 1;
         result
     }

@@ -115,7 +115,7 @@ impl Parser<'_> {
                 Node::ForEach(name, items.into(), self.body()?.into())
             }
             "for" | "while" => {
-                let Node::Sequence(mut head) = self.condition()? else { return None };
+                let Node::Sequence(mut head) = self.in_parentheses()? else { return None };
                 let mut round = head.split_off(head.len().min(usize::from(keyword == "for")));
                 round.iter_mut().for_each(|node| *node = silent(std::mem::replace(node, Node::NOTHING)));
                 round.insert(round.len().min(1), self.body()?);
@@ -159,7 +159,14 @@ impl Parser<'_> {
         self.statements().filter(|_| self.eat("}"))
     }
 
+    /// What stands in parentheses, as a value.
     pub(super) fn condition(&mut self) -> Option<Node> {
+        let mut node = self.in_parentheses()?;
+        node.use_as_value();
+        Some(node)
+    }
+
+    pub(super) fn in_parentheses(&mut self) -> Option<Node> {
         self.expect("(")?;
         self.statements().filter(|_| self.eat(")"))
     }
