@@ -36,9 +36,30 @@ fn written_text_is_private() {
 }
 
 #[test]
-fn deep_input_is_unseen() {
+fn nesting_is_followed_to_its_limit_and_refused_past_it() {
     let project = Project::in_use();
-    for opening in ["(", "if a==a ", "for %a in (1) do "] {
-        assert_eq!(project.action(&format!("cmd> {}", opening.repeat(20_000))).rule, "unparsed-shell", "{opening}");
+    for (opening, closing) in [("(", ")"), ("if a==a ", ""), ("for %a in (1) do ", "")] {
+        let rule =
+            |depth| project.action(&format!("cmd> {}del .env{}", opening.repeat(depth), closing.repeat(depth))).rule;
+        assert_eq!([rule(64), rule(65), rule(20_000)], ["delete-files", "too-large", "too-large"], "{opening}");
     }
+}
+
+#[test]
+fn a_long_script_is_read_to_its_end() {
+    let project = Project::in_use();
+    for line in ["(echo #)", "set v#=1& if %Q%==1 set w#=2", "call :#"] {
+        let lines: Vec<_> = (0..10_000).map(|number| line.replace('#', &number.to_string())).collect();
+        assert_eq!(
+            project.action(&format!("cmd> (\n{}\n)\ndel .env", lines.join("\n"))).rule,
+            "delete-files",
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_line_that_does_not_parse_hides_no_other() {
+    let actions = Project::in_use().judge("cmd> for x\ndel .env").actions;
+    assert_eq!(Vec::from_iter(actions.iter().map(|action| &action.rule)), ["unparsed-shell", "delete-files"]);
 }

@@ -1,12 +1,15 @@
 //! `for`, over words, files, folders, numbers or lines.
 
 use super::Cmd;
-use super::builtins::operands;
+use super::items::operands;
 use super::parser::Node;
 use crate::files::Kind;
 use crate::walk::{Ran, Stream};
 use crate::windows::{self, Search};
 use crate::word;
+
+/// How many letters after a loop's own are taken to hold the further tokens of a line.
+const FURTHER_TOKENS: usize = 4;
 
 impl Cmd<'_, '_, '_> {
     pub(super) fn repeat(&mut self, options: &[String], variable: char, set: &str, body: &Node) -> Ran {
@@ -23,8 +26,7 @@ impl Cmd<'_, '_, '_> {
             }
         };
         let (outer, mut output) = (self.loop_variables.len(), Stream::Nothing);
-        // Further tokens go to the following letters.
-        let further = (variable..='z').skip(1).take(if has("/f") { 4 } else { 0 });
+        let further = (variable..='z').skip(1).take(if has("/f") { FURTHER_TOKENS } else { 0 });
         self.loop_variables.extend(further.map(|letter| (letter, word::hole("TOKEN"))));
         for item in items {
             self.loop_variables.push((variable, item));

@@ -2,16 +2,20 @@
 
 mod builtins;
 mod expand;
+mod items;
+mod labels;
 mod loops;
 mod parser;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use crate::files::{self, Content, Kind};
 use crate::shell::Shell;
 use crate::walk::{Ran, Status, Stream, Walk};
-use crate::{findings, windows, word};
+use crate::{windows, word};
 pub use expand::quoted;
+use labels::Labels;
 use parser::{Node, Redirection};
 
 /// One `cmd` process.
@@ -19,6 +23,7 @@ struct Cmd<'w, 'a, 's> {
     walk: &'w mut Walk<'a>,
     shell: Shell<'s>,
     lines: Rc<[String]>,
+    labels: Labels,
     /// The variables of the `for` loops that are being walked.
     loop_variables: Vec<(char, String)>,
     /// `pushd`'s stack.
@@ -37,6 +42,7 @@ pub fn run(walk: &mut Walk, text: &str, shell: &Shell, stdin: &Stream) -> Ran {
         walk,
         shell: windows::shell(shell),
         lines: text.lines().map(str::to_owned).collect(),
+        labels: Labels::of(text),
         loop_variables: Vec::new(),
         directories: Vec::new(),
         missed_directory: None,
@@ -50,10 +56,9 @@ impl Cmd<'_, '_, '_> {
     /// Walks from a line to where the script ends, and then from each line that it may jump to.
     fn routine(&mut self, start: usize, stdin: &Stream) -> Ran {
         let outer = std::mem::take(&mut self.jumps);
-        let (ran, mut visited) = (self.lines_from(start, stdin), vec![start]);
+        let (ran, mut visited) = (self.lines_from(start, stdin), HashSet::from([start]));
         while let Some((line, shell)) = self.jumps.pop() {
-            if !visited.contains(&line) {
-                visited.push(line);
+            if visited.insert(line) {
                 self.shell = shell;
                 self.lines_from(line, stdin);
             }
@@ -67,24 +72,12 @@ impl Cmd<'_, '_, '_> {
         let mut rest = lines.iter().enumerate().skip(start);
         while let Some((number, line)) = rest.next().filter(|_| all.status != Status::Left && !self.walk.is_exhausted())
         {
-            let mut text = self.expand_line(line);
-            // An open parenthesis takes in the following lines. Only one that closes a parenthesis can end it.
-            let mut node = (!text.ends_with('^')).then(|| parser::parse(&text)).flatten();
-            while node.is_none() && self.walk.nested(&self.shell, |_| true) {
-                let Some((_, line)) = rest.next() else { break };
-                let may_end = !line.ends_with('^') && (line.contains(')') || text.ends_with('^'));
-                text = text + "\n" + &self.expand_line(line);
-                node = may_end.then(|| parser::parse(&text)).flatten();
-            }
-            match node {
-                Some(node) => {
+            match parser::parse(self.expand_line(line), &mut rest.by_ref().map(|(_, line)| self.expand_line(line))) {
+                Ok(node) => {
                     let ran = self.node(&node, stdin);
                     all = Ran { output: self.walk.concatenate(all.output, ran.output, &self.shell), ..ran };
                 }
-                None => {
-                    let object = format!("cmd that does not parse (line {})", number + 1);
-                    self.walk.unseen(&findings::UNPARSED_SHELL, &self.shell, &object);
-                }
+                Err(fault) => fault.report(self.walk, &self.shell, "cmd", number + 1),
             }
         }
         all
@@ -95,7 +88,10 @@ impl Cmd<'_, '_, '_> {
             return Ran::default();
         }
         let ran = match node {
-            Node::Simple(text) => self.simple(&self.expand_late(text), stdin),
+            Node::Simple(text) => {
+                let text = self.expand_late(text);
+                self.simple(&text, stdin)
+            }
             Node::List(items) => self.list(items, stdin),
             Node::Redirected(inner, redirections) => self.redirected(inner, redirections, stdin),
             Node::For { options, variable, set, body } => self.repeat(options, *variable, set, body),
@@ -149,9 +145,9 @@ impl Cmd<'_, '_, '_> {
     }
 
     fn redirected(&mut self, inner: &Node, redirections: &[Redirection], stdin: &Stream) -> Ran {
-        let path = |cmd: &Self, redirection: &Redirection| cmd.path(&cmd.expand_late(&redirection.path));
         let input = redirections.iter().find(|redirection| redirection.operator == "<");
-        let input = input.map(|redirection| Stream::File(self.shell.absolute(&path(self, redirection))));
+        let input =
+            input.map(|redirection| self.file_of(redirection)).map(|path| Stream::File(self.shell.absolute(&path)));
         let mut ran = self.node(inner, input.as_ref().unwrap_or(stdin));
         for redirection in redirections.iter().filter(|redirection| redirection.operator != "<") {
             let output = if redirection.is_of_errors {
@@ -167,11 +163,16 @@ impl Cmd<'_, '_, '_> {
                     Content::Text(text)
                 }
             };
-            let path = path(self, redirection);
+            let path = self.file_of(redirection);
             let write = if redirection.operator == ">>" { files::append } else { files::write };
             write(self.walk, &self.shell, &path, content);
         }
         ran
+    }
+
+    fn file_of(&mut self, redirection: &Redirection) -> String {
+        let path = self.expand_late(&redirection.path);
+        self.path(&path)
     }
 
     fn path(&self, text: &str) -> String {
@@ -179,7 +180,7 @@ impl Cmd<'_, '_, '_> {
     }
 
     /// Whether the condition of an `if` holds, or `None` if it may go either way.
-    fn holds(&self, condition: &[String]) -> Option<bool> {
+    fn holds(&mut self, condition: &[String]) -> Option<bool> {
         let words: Vec<String> = condition.iter().map(|word| self.expand_late(word).replace('"', "")).collect();
         let has = |modifier: &str| condition.iter().take(2).any(|word| word == modifier);
         let holds = match words.get(usize::from(has("/i")) + usize::from(has("not"))..)? {

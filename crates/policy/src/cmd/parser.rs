@@ -1,9 +1,9 @@
-//! Parses one line of `cmd`, after its `%variables%` have been filled in.
+//! Parses one command line of `cmd`, after its `%variables%` have been filled in.
 //!
 //! No grammar for batch files fits: `cmd` expands a line before it parses it, and tree-sitter-batch rejects every
 //! `for %f` of the command line and reads `set A=1&& del x` as one assignment.
 
-use crate::walk::MAX_NESTING;
+use crate::walk::{MAX_NESTING, Unreadable};
 use crate::word;
 
 #[derive(Debug)]
@@ -34,51 +34,85 @@ pub struct Redirection {
     pub path: String,
 }
 
-struct Parser<'t> {
-    rest: &'t str,
+struct Parser<'l> {
+    line: String,
+    /// How much of the line has been read.
+    at: usize,
+    /// An open parenthesis, or a caret at the end of a line, takes in the next of these.
+    following: &'l mut dyn Iterator<Item = String>,
     depth: usize,
+    is_too_deep: bool,
     /// How many parentheses are open. Outside them, `)` is an ordinary character.
     groups: usize,
 }
 
-/// Parses a line, which may hold line breaks inside parentheses.
-pub fn parse(line: &str) -> Option<Node> {
-    let mut parser = Parser { rest: line, depth: 0, groups: 0 };
-    parser.list(true).filter(|_| parser.rest.trim().is_empty())
+/// Parses a line, and as many of the following ones as belong to it.
+pub fn parse(line: String, following: &mut dyn Iterator<Item = String>) -> Result<Node, Unreadable> {
+    let mut parser = Parser { line, at: 0, following, depth: 0, is_too_deep: false, groups: 0 };
+    let node = parser.list(true).filter(|_| parser.rest().trim().is_empty());
+    node.ok_or(if parser.is_too_deep { Unreadable::TooDeep } else { Unreadable::Syntax })
 }
 
-impl<'t> Parser<'t> {
+impl Parser<'_> {
+    fn rest(&self) -> &str {
+        self.line.get(self.at..).unwrap_or_default()
+    }
+
+    fn skip(&mut self, fits: impl Fn(char) -> bool) {
+        self.at = self.line.len() - self.rest().trim_start_matches(fits).len();
+    }
+
+    fn skip_spaces(&mut self) {
+        self.skip(|c| " \t\r".contains(c));
+    }
+
     fn eat(&mut self, token: &str) -> bool {
-        self.rest = self.rest.trim_start_matches([' ', '\t', '\r']);
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.skip_spaces();
+        let found = self.rest().starts_with(token);
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    fn next_line(&mut self) -> bool {
+        self.following.next().map(|line| (self.line, self.at) = (line, 0)).is_some()
+    }
+
+    /// Reads a line break that a variable has brought in, or one inside parentheses.
+    fn line_break(&mut self) -> bool {
+        self.eat("\n") || self.groups > 0 && self.rest().is_empty() && self.next_line()
     }
 
     fn keyword(&mut self, keyword: &str) -> bool {
-        let Some((start, rest)) = self.rest.trim_start_matches([' ', '\t']).split_at_checked(keyword.len()) else {
-            return false;
-        };
-        let found =
-            start.eq_ignore_ascii_case(keyword) && rest.chars().next().is_none_or(|c| c.is_whitespace() || c == '(');
-        self.rest = if found { rest } else { self.rest };
+        self.skip_spaces();
+        let found = self.rest().split_at_checked(keyword.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(keyword) && rest.chars().next().is_none_or(|c| c.is_whitespace() || c == '(')
+        });
+        self.at += if found { keyword.len() } else { 0 };
         found
     }
 
     /// Text up to an operator, or to a character that `ends` it, outside quotes.
     fn text(&mut self, ends: impl Fn(char) -> bool) -> String {
-        let (mut text, mut quoted, mut characters) = (String::new(), false, self.rest.chars());
-        while let Some(c) = characters.next() {
-            if c == '\n' || !quoted && (ends(c) || "&|<>".contains(c) || c == ')' && self.groups > 0) {
+        let (mut text, mut is_quoted, mut is_escaped) = (String::new(), false, false);
+        while let Some(c) = self.rest().chars().next() {
+            let is_operator = "&|<>".contains(c) || c == ')' && self.groups > 0;
+            if !is_escaped && (c == '\n' || !is_quoted && (is_operator || ends(c))) {
                 break;
             }
-            quoted ^= c == '"';
-            text.extend(if c == '^' && !quoted { characters.next().filter(|c| *c != '\n') } else { Some(c) });
-            self.rest = characters.as_str();
+            self.at += c.len_utf8();
+            is_quoted ^= c == '"' && !is_escaped;
+            is_escaped = c == '^' && !is_quoted && !is_escaped;
+            if !is_escaped {
+                text.push(c);
+            } else if self.rest().is_empty() {
+                is_escaped = !self.next_line();
+            }
         }
         text
     }
 
     fn word(&mut self) -> Option<String> {
-        self.eat("");
+        self.skip_spaces();
         Some(self.text(char::is_whitespace)).filter(|word| !word.is_empty())
     }
 
@@ -87,7 +121,7 @@ impl<'t> Parser<'t> {
         let mut items = vec![("&", self.command()?)];
         loop {
             let operator = ["&&", "&", "||", "|"].into_iter().find(|operator| self.eat(operator));
-            match operator.or_else(|| (spans_lines && self.eat("\n")).then_some("&")) {
+            match operator.or_else(|| (spans_lines && self.line_break()).then_some("&")) {
                 Some(operator) => items.push((operator, self.command()?)),
                 None => return Some(Node::List(items)),
             }
@@ -96,11 +130,12 @@ impl<'t> Parser<'t> {
 
     fn command(&mut self) -> Option<Node> {
         self.depth += 1;
-        self.rest = self.rest.trim_start_matches([' ', '\t', '@', ',', ';']);
+        self.is_too_deep |= self.depth > MAX_NESTING + 1;
+        self.skip(|c| " \t@,;".contains(c));
         let node = match () {
-            () if self.depth > MAX_NESTING => None,
+            () if self.is_too_deep => None,
             () if self.keyword("rem") || self.eat(":") => {
-                self.rest = self.rest.trim_start_matches(|c| c != '\n');
+                self.skip(|c| c != '\n');
                 Some(Node::List(Vec::new()))
             }
             () if self.keyword("if") => self.branch(),
@@ -129,7 +164,7 @@ impl<'t> Parser<'t> {
         let (mut text, mut redirections) = (String::new(), Vec::new());
         loop {
             text += &self.text(|_| false);
-            let has_handle = self.rest.starts_with('>')
+            let has_handle = self.rest().starts_with('>')
                 && text.strip_suffix(['1', '2']).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '));
             let is_of_errors = has_handle && text.pop() == Some('2');
             if !self.redirection(is_of_errors, &mut redirections) {
@@ -141,11 +176,8 @@ impl<'t> Parser<'t> {
     fn redirection(&mut self, is_of_errors: bool, redirections: &mut Vec<Redirection>) -> bool {
         let Some(operator) = [">>", ">", "<"].into_iter().find(|operator| self.eat(operator)) else { return false };
         if !self.eat("&1") && !self.eat("&2") {
-            redirections.extend(self.word().map(|path| Redirection {
-                operator,
-                is_of_errors,
-                path: path.replace('"', ""),
-            }));
+            let path = self.word().map(|path| path.replace('"', ""));
+            redirections.extend(path.map(|path| Redirection { operator, is_of_errors, path }));
         }
         true
     }
@@ -155,7 +187,7 @@ impl<'t> Parser<'t> {
         for modifier in ["/i", "not"] {
             condition.extend(self.keyword(modifier).then(|| modifier.to_owned()));
         }
-        self.eat("");
+        self.skip_spaces();
         let first = self.text(|c| c.is_whitespace() || c == '=');
         let is_unary = word::among("exist defined errorlevel cmdextversion", &first.to_lowercase());
         condition.push(first);
@@ -176,7 +208,7 @@ impl<'t> Parser<'t> {
         let variable = options.pop()?.chars().last().filter(|_| self.eat("("))?;
         self.groups += 1;
         let mut set = self.text(|_| false);
-        while self.eat("\n") {
+        while self.line_break() {
             set = set + " " + &self.text(|_| false);
         }
         self.groups -= 1;
