@@ -166,3 +166,9 @@ fn a_request_to_no_host_still_shows_a_target() {
         assert_eq!(project.action(command).target, "an unknown place", "{command}");
     }
 }
+
+#[test]
+fn thousands_of_globs_among_thousands_of_changes_end_in_a_verdict() {
+    let command = "rm a{1..4000} b{1..4000} c{1..4000}; rm -r x{1..4000}* y{1..4000}* z{1..4000}* note*";
+    Project::in_use().assert_asks(&[command]);
+}

@@ -104,7 +104,7 @@ fn find(walk: &Walk, shell: &Shell, pattern: &str, hidden_too: bool) -> Option<V
         let system = walk.files.system();
         let (matcher, mut folders) = (compile(&system.for_wildcards(&with_ranges(name)))?, std::mem::take(&mut found));
         while let Some(folder) = folders.pop() {
-            for (child, is_folder) in list(walk, shell, &folder)? {
+            for (child, is_folder) in list_in_time(walk, shell, &folder)? {
                 let is_visible = hidden_too || name.starts_with('.') || !child.starts_with('.');
                 if is_deep && is_visible && is_folder {
                     folders.push(format!("{folder}{child}/"));
@@ -113,7 +113,7 @@ fn find(walk: &Walk, shell: &Shell, pattern: &str, hidden_too: bool) -> Option<V
                 }
             }
             found.extend(is_deep.then_some(folder));
-            if found.len() > MAX_MATCHES || Instant::now() > walk.files.deadline {
+            if found.len() > MAX_MATCHES {
                 return None;
             }
         }
@@ -124,6 +124,11 @@ fn find(walk: &Walk, shell: &Shell, pattern: &str, hidden_too: bool) -> Option<V
     }
     found.sort();
     Some(found)
+}
+
+/// The same as [`list`], until the judgement's time is up. One command may have thousands of patterns.
+pub fn list_in_time(walk: &Walk, shell: &Shell, folder: &str) -> Option<Vec<(String, bool)>> {
+    (Instant::now() < walk.files.deadline).then(|| list(walk, shell, folder))?
 }
 
 /// The names in a folder: none if it is not one, and `None` if it cannot be read.

@@ -1,7 +1,5 @@
 //! Finding files by wildcard, whatever their letter case.
 
-use std::time::Instant;
-
 use sayso_paths::text::has_drive;
 
 use super::split;
@@ -79,9 +77,7 @@ impl Search {
     fn list(&self, walk: &Walk, shell: &Shell, prefix: &str) -> Option<Vec<String>> {
         let (mut found, mut folders) = (Vec::new(), vec![prefix.to_owned()]);
         while let Some(folder) = folders.pop() {
-            for (name, is_folder) in
-                glob::list(walk, shell, &folder).filter(|_| Instant::now() < walk.files.deadline)?
-            {
+            for (name, is_folder) in glob::list_in_time(walk, shell, &folder)? {
                 if is_folder && self.recurses && !(self.skips_git && name == ".git") {
                     folders.push(format!("{folder}{name}/"));
                 }
