@@ -3,7 +3,7 @@
 use rable::{CasePattern, Node, NodeKind};
 
 use super::Bash;
-use crate::shell::Shell;
+use crate::shell::{self, Shell};
 use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
@@ -26,7 +26,7 @@ impl Bash<'_, '_, '_> {
                 all.output = if is_first { ran.output } else { Stream::Text(word::output_of(["if"])) };
             }
         }
-        self.shell = Shell::joined(&ends).unwrap_or(start);
+        self.shell = shell::joined(&ends, Shell::merge).unwrap_or(start);
         all
     }
 

@@ -7,7 +7,7 @@ use super::state::{State, either};
 use super::syntax::{Block, Node};
 use super::value::Value;
 use super::{PowerShell, operators};
-use crate::word;
+use crate::{shell, word};
 
 impl PowerShell<'_, '_, '_> {
     pub(super) fn node(&mut self, node: &Node) -> Value {
@@ -148,7 +148,7 @@ impl PowerShell<'_, '_, '_> {
         if let Some(snapshot) = files {
             self.walk.files.doubt_since(&snapshot);
         }
-        if let Some(end) = State::joined(&ends) {
+        if let Some(end) = shell::joined(&ends, State::merge) {
             if std::mem::take(&mut self.has_left) { self.state = end } else { self.state.merge(&end) }
         }
         let values = values.into_iter().filter(|value| *value != Value::Null);

@@ -27,17 +27,6 @@ impl State<'_> {
         self.shell.merge(&other.shell);
         self.variables.merge(&other.variables);
     }
-
-    /// Joins any number of ways, half by half, as [`Shell::joined`] does.
-    pub fn joined(ways: &[Self]) -> Option<Self> {
-        if ways.len() < 2 {
-            return ways.first().cloned();
-        }
-        let (first, second) = ways.split_at(ways.len() / 2);
-        let mut joined = Self::joined(first)?;
-        joined.merge(&Self::joined(second)?);
-        Some(joined)
-    }
 }
 
 impl Variables {

@@ -222,23 +222,23 @@ impl<'a> Shell<'a> {
             }
         }
     }
-
-    /// Joins any number of ways, half by half: one by one, each would be compared with all that the others changed.
-    pub fn joined(ways: &[Self]) -> Option<Self> {
-        if ways.len() < 2 {
-            return ways.first().cloned();
-        }
-        let (first, second) = ways.split_at(ways.len() / 2);
-        let mut joined = Self::joined(first)?;
-        joined.merge(&Self::joined(second)?);
-        Some(joined)
-    }
 }
 
 impl PartialEq for Shell<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.cwd == other.cwd && self.arguments == other.arguments && self.variables == other.variables
     }
+}
+
+/// Joins any number of ways, half by half: one by one, each would be compared with all that the others changed.
+pub fn joined<T: Clone>(ways: &[T], merge: fn(&mut T, &T)) -> Option<T> {
+    if ways.len() < 2 {
+        return ways.first().cloned();
+    }
+    let (first, second) = ways.split_at(ways.len() / 2);
+    let mut all = joined(first, merge)?;
+    merge(&mut all, &joined(second, merge)?);
+    Some(all)
 }
 
 pub fn is_name(text: &str) -> bool {
