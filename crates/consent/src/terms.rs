@@ -141,8 +141,8 @@ fn check_scope(scope: &Scope) -> Result<(), Unfit> {
     let is_too_long = length > MAX_TEXT_BYTES || scope.classes.len() > Class::iter().len();
     match (outward, &scope.on) {
         _ if scope.classes.is_empty() => Err(Unfit::Empty),
-        _ if scope.classes.contains(&Class::Tamper) => Err(Unfit::Tamper),
         _ if is_too_long => Err(Unfit::TooLong),
+        _ if scope.classes.contains(&Class::Tamper) => Err(Unfit::Tamper),
         _ if !is_plain(&scope.path) => Err(Unfit::Path),
         (Some(class), None) => Err(Unfit::NoTarget(*class)),
         (_, Some(_)) if scope.classes.iter().all(|class| class.is_local()) => Err(Unfit::IdleTarget),

@@ -153,6 +153,8 @@ fn a_directive_that_cannot_be_read_gets_its_corrected_form() {
         ("allow send", "needs `on`", "send on <target>"),
         ("allow delete, force-push", "needs `on`", "delete, force-push on <branch>"),
         ("allow delete, tamper", "always asks", "delete"),
+        (&format!("allow delete, tamper in {}", "a".repeat(5000)), "too long", "delete in <folder>"),
+        (&format!("allow send on {}", "a".repeat(5000)), "too long", "send on <target>"),
     ] {
         let misread = shop.read(&format!("sayso {typed}")).allow.expect_err(typed);
         assert!(misread.problem.contains(problem), "{typed}: {misread}");

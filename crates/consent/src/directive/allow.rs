@@ -83,6 +83,10 @@ impl<'a> Reader<'a> {
     fn mend(&mut self, unfit: Unfit) {
         self.fault(unfit.to_string());
         let draft = &mut self.draft;
+        if unfit == Unfit::TooLong {
+            draft.path = draft.path.take().map(|_| "<folder>".into());
+            draft.on = draft.on.take().map(|_| "<target>".into());
+        }
         draft.classes.retain(|class| *class != Class::Tamper);
         if let Some(class) = draft.classes.iter().find(|class| class.is_outward()) {
             draft.on.get_or_insert_with(|| if *class == Class::ForcePush { "<branch>" } else { "<target>" }.into());
