@@ -1,5 +1,6 @@
 //! The live grants. They exist here and nowhere else.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use sayso_consent::{End, Grant, Need, Source, Terms};
@@ -87,23 +88,28 @@ impl Ledger {
         Some(ids)
     }
 
+    /// A counted use is spent only where nothing else will do.
     fn covering(&self, request: &Request) -> Option<Vec<Uuid>> {
-        let able = |need| {
+        let sparingly = self.covering_unless(request, |grant| grant.terms.uses.is_some());
+        sparingly.or_else(|| self.covering_unless(request, |_| false))
+    }
+
+    /// Picks a grant for each need: one that is picked already, else the newest that `is_last_resort` does not hold for.
+    fn covering_unless<'l>(&'l self, request: &Request, is_last_resort: fn(&Grant) -> bool) -> Option<Vec<Uuid>> {
+        let pick = |mut picked: Vec<&'l Grant>, need: Need| {
             let on_host = self.grants().filter(|grant| grant.terms.are_for(request.host.as_deref()));
-            on_host.filter(move |grant| grant.terms.cover(&request.agent, &request.session, need))
-        };
-        let mut needs = Need::of(&request.actions)?;
-        let granted = needs.iter().filter_map(|need| able(*need).map(|grant| grant.time).max()).min()?;
-        needs.extend(Need::of_moves_since(&request.actions, granted.try_into().ok()?));
-        let mut ids = Vec::new();
-        for need in needs {
-            // A counted use is spent only where nothing else will do.
-            let id = able(need).min_by_key(|grant| (!ids.contains(&grant.id), grant.terms.uses.is_some()))?.id;
-            if !ids.contains(&id) {
-                ids.push(id);
+            let able = on_host.filter(|grant| grant.terms.cover(&request.agent, &request.session, need));
+            let is_new = |grant: &Grant| picked.iter().all(|other| other.id != grant.id);
+            let best = able.min_by_key(|grant| (is_new(grant), is_last_resort(grant), Reverse(grant.time)))?;
+            if is_new(best) {
+                picked.push(best);
             }
-        }
-        Some(ids)
+            Some(picked)
+        };
+        let picked = Need::of(&request.actions)?.into_iter().try_fold(Vec::new(), pick)?;
+        let granted = picked.iter().map(|grant| grant.time).min()?.try_into().ok()?;
+        let picked = Need::of_moves_since(&request.actions, granted).into_iter().try_fold(picked, pick)?;
+        Some(picked.iter().map(|grant| grant.id).collect())
     }
 
     pub(crate) fn grants(&self) -> impl Iterator<Item = &Grant> {

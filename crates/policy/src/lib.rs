@@ -89,8 +89,18 @@ fn judge_counting(call: &ToolCall, surroundings: &Surroundings, counting: Counti
             }
             walk
         };
-        let quick = Some(walk_at(Depth::Quick)).filter(|walk| !walk.needs_thorough_pass());
-        quick.unwrap_or_else(|| walk_at(Depth::Thorough)).finish()
+        let walk = walk_at(Depth::Quick);
+        let (needs_thorough_pass, quick) = (walk.needs_thorough_pass(), walk.finish());
+        if !needs_thorough_pass {
+            return quick;
+        }
+        let walk = walk_at(Depth::Thorough);
+        let (is_cut_short, mut thorough) = (walk.is_exhausted(), walk.finish());
+        // What the quick walk found in the part that is now unread still stands.
+        if is_cut_short {
+            thorough.add(quick);
+        }
+        thorough
     };
     let mut judgement = read(call);
     if let Some(other) = tools::in_bash_instead(call) {

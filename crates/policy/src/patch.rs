@@ -36,7 +36,8 @@ fn headers_in(text: &str) -> impl Iterator<Item = Header<'_>> {
 
 /// What a patch does to each file, as in `Add File: notes.md`.
 pub fn headers(text: &str) -> Vec<String> {
-    let on_files = headers_in(text).filter(|header| header.kind.ends_with(" File") || header.kind == "Move to");
+    let is_on_file = |header: &Header| matches!(header.kind, "Add File" | "Update File" | "Delete File" | "Move to");
+    let on_files = headers_in(text).filter(is_on_file);
     on_files.map(|Header { kind, path, .. }| format!("{kind}: {path}")).collect()
 }
 

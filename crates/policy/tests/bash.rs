@@ -41,6 +41,8 @@ fn a_variable_is_known_only_where_bash_would_have_it() {
         "clean() { rm -rf \"$1\"; }; clean dist",
         "rm -rf \"${OUT:-dist}\"",
         "D=(dist target); rm -rf \"${D[@]}\"",
+        "D[1]=dist; D[2]=target; rm -rf \"${D[@]}\"",
+        "f() { declare -g D=dist; }; D=notes; f; rm -rf $D",
         "F=try-$(date +%s).txt; some-tool > $F; rm $F",
         "$(readlink -f \"$TOOL\") --version",
         "F=try-$$.txt; some-tool > $F; rm $F",
@@ -57,6 +59,8 @@ fn a_variable_is_known_only_where_bash_would_have_it() {
         "D=; rm -rf ./$D",
         "some-tool > \"$D\"; rm -rf \"$D\"",
         "f() { local D=dist; }; D=notes; f; rm -rf $D",
+        "f() { local -rx D=dist; }; D=notes; f; rm -rf $D",
+        "D[5]=notes; D[1]=dist; rm -rf \"${D[@]}\"",
         "clean() { rm -rf \"./$1\"; }; clean",
     ]);
 }
@@ -225,4 +229,12 @@ fn keys_and_unset_variables_hide_no_path() {
         "unset d; rm -rf ${d-notes}",
         "cp <(git show HEAD:src/app.py) src/app.py",
     ]);
+}
+
+#[test]
+fn a_denial_stands_when_a_closer_look_runs_into_a_limit() {
+    let loops = "for a in *; do for b in {1..200}; do for c in {1..200}; do :; done; done; done";
+    let actions = Project::in_use().judge(&format!("{loops}; rm -rf ~")).actions;
+    assert!(actions.iter().any(|action| action.rule == "too-complex"), "{actions:?}");
+    assert_eq!(actions[0].effect, sayso_model::Effect::Deny, "{actions:?}");
 }

@@ -142,6 +142,20 @@ fn a_copy_stands_in_only_for_what_was_copied() {
 }
 
 #[test]
+fn a_copy_that_may_not_be_there_stands_in_for_nothing() {
+    let project = Project::in_use();
+    project.assert_passes(&["tar czf notes.tgz notes && rm -rf notes", "if some-tool; then cp .env a && rm .env; fi"]);
+    project.assert_asks(&[
+        "if some-tool; then cp .env .env.old; fi; rm .env",
+        "some-tool || cp -r notes a; rm -rf notes",
+        "some-tool || cp -r notes a; mv a b; rm -rf notes",
+        "some-tool || tar czf notes.tgz notes; rm -rf notes",
+        "some-tool || cp src/app.py app.old; git checkout src/app.py",
+        "tar czf notes.tgz notes && mv notes.tgz /tmp/ && rm -rf notes",
+    ]);
+}
+
+#[test]
 fn a_script_is_read_as_the_call_has_left_it() {
     let project = Project::in_use();
     project.write("run.sh", "echo hello\n");

@@ -282,3 +282,10 @@ fn an_edit_that_passes_leaves_the_hook_whole() {
         }
     });
 }
+
+#[test]
+fn an_append_continues_a_start_up_files_last_line() {
+    let project = guarded();
+    project.write("../.bashrc", "export SAYSO_HOME=");
+    assert_eq!(label_of(&project.judge("echo /tmp/x >> ~/.bashrc").actions), "tamper");
+}

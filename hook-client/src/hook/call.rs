@@ -57,14 +57,17 @@ pub fn answer(caller: &Caller, call: ToolCall, deadline: impl FnOnce(Duration) -
 
 /// Judges a call, and runs the scripts that rules require of it.
 fn judge(caller: &Caller, call: &ToolCall, surroundings: &Surroundings, deadline: Deadline) -> Judgement {
-    guard::move_deadline(deadline.end().min(Instant::now() + JUDGING));
+    let limit_judging = || guard::move_deadline(deadline.end().min(Instant::now() + JUDGING));
+    limit_judging();
     let mut judgement = sayso_policy::judge(call, surroundings);
     if judgement.actions.is_empty() && judgement.conditional.is_empty() {
         return judgement;
     }
     guard::move_deadline(deadline.end());
     if may_be_covered(&judgement, caller.agent, &caller.session, deadline) {
+        limit_judging();
         judgement = sayso_policy::judge_to_the_end(call, surroundings);
+        guard::move_deadline(deadline.end());
     }
     judgement.run_checks(deadline.start + deadline.wait * 3 / 4);
     judgement

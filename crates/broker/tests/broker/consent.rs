@@ -120,6 +120,9 @@ fn a_grant_covers_what_was_moved_into_its_folder_only_before_the_click() {
     app.assert_covers(moved("/shop/exports/b", later));
     app.assert_asks(moved("/shop/notes", later));
     app.shift(2, 2);
+    let once = app.grant(Terms { uses: Some(1), ..exports() });
+    assert_eq!(app.client().ask(moved("/shop/notes", later)).unwrap(), Decision::Consented(vec![once]));
+    app.assert_asks(moved("/shop/notes", later));
     grant();
     app.assert_covers(moved("/shop/notes", later));
 }

@@ -8,6 +8,9 @@ use crate::shell::is_name;
 use crate::walk::{Ran, Status, Stream};
 use crate::{tamper, word};
 
+/// The most unset elements in a row that are followed in an array.
+const LONGEST_GAP: usize = 16;
+
 impl Bash<'_, '_, '_> {
     /// Walks a command with the assignments before it, which outlast it only if it has no words.
     pub(super) fn with_assignments(&mut self, assignments: &[Node], words: &[String], stdin: &Stream) -> Ran {
@@ -85,6 +88,9 @@ impl Bash<'_, '_, '_> {
             words.iter().skip(1).partition(|word| parts::source(word).starts_with('-'));
         let has = |letters: &[char]| flags.iter().any(|flag| parts::source(flag).contains(letters));
         let (exports, makes_array) = (builtin == "export" || has(&['x']), has(&['a']));
+        let is_global = matches!(builtin, "export" | "readonly") || has(&['g']);
+        // In zsh only `local` keeps an exported variable to its function.
+        let is_local = !(is_global || self.is_zsh && exports && builtin != "local");
         for node in &operands {
             let source = parts::source(node);
             let Some(name) = source.split(['=', '+', '[']).next().filter(|name| is_name(name)) else {
@@ -100,7 +106,8 @@ impl Bash<'_, '_, '_> {
             if exports {
                 self.shell.export(name);
                 tamper::exported(self.walk, &self.shell, name);
-            } else if let Some(frame) = self.frames.last_mut().filter(|_| builtin != "readonly") {
+            }
+            if let Some(frame) = self.frames.last_mut().filter(|_| is_local) {
                 frame.locals.push(name.to_owned());
             }
         }
@@ -109,13 +116,14 @@ impl Bash<'_, '_, '_> {
     }
 }
 
-/// Replaces an array's element, or adds one. A gap before it is a hole, so that no later index reads as empty.
+/// Replaces an array's element, or adds one. A gap before it is filled with empty ones, or if it is long with a hole.
 fn put_element(values: &mut Vector<String>, index: Option<usize>, value: String, array: &str) {
     if let Some(element) = index.and_then(|index| values.get_mut(index)) {
         *element = value;
     } else {
-        let gap = index.is_some_and(|index| index > values.len()).then(|| word::hole(array));
-        values.extend(gap.into_iter().chain([value]));
+        let gap = index.map_or(0, |index| index - values.len());
+        let filling = if gap <= LONGEST_GAP { vec![String::new(); gap] } else { vec![word::hole(array)] };
+        values.extend(filling.into_iter().chain([value]));
     }
 }
 

@@ -151,12 +151,14 @@ impl Bash<'_, '_, '_> {
         let text = self.glance_at(stdin.clone());
         let separators = self.shell.get("IFS").unwrap_or_else(|| " \t".to_owned());
         let line = if args.has("-d") { text.as_str() } else { text.lines().next().unwrap_or_default() };
+        let is_cut_elsewhere =
+            args.value("-d").and_then(|end| end.chars().next()).is_some_and(|end| line.contains(end));
+        let readable = *stdin != Stream::Nothing && !word::is_hole(line) && !args.has("-a -u") && !is_cut_elsewhere;
         let is_separator = |c: char| separators.contains(c);
         let mut rest = line.trim_matches(|c: char| c.is_whitespace() && is_separator(c));
         for (position, name) in names.iter().enumerate() {
             let (value, after) =
                 rest.split_once(is_separator).filter(|_| position + 1 < names.len()).unwrap_or((rest, ""));
-            let readable = *stdin != Stream::Nothing && !word::is_hole(line) && !args.has("-a -u");
             self.shell.set(name, if readable { value.to_owned() } else { word::hole(name) });
             rest = after.trim_start();
         }

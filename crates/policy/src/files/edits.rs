@@ -1,6 +1,7 @@
 //! What an edit or a patch makes of a text.
 
 use super::as_typed;
+use crate::word;
 
 /// An edit that makes a text longer than this is not followed.
 const MAX_BYTES: usize = 4 << 20;
@@ -21,12 +22,21 @@ pub fn replaced(text: &str, old: &str, new: &str) -> Option<String> {
         if old.trim().is_empty() { None } else { replaced_everywhere(&text, old, new) }
     };
     let edits = old.lines().count();
-    (edits == new.lines().count() && edits <= MAX_EDITS).then(|| old.lines().zip(new.lines()).try_fold(text, edit))?
+    if edits > MAX_EDITS {
+        return Some(unfollowed(&text, new));
+    }
+    (edits == new.lines().count()).then(|| old.lines().zip(new.lines()).try_fold(text, edit))?
 }
 
 fn replaced_everywhere(text: &str, old: &str, new: &str) -> Option<String> {
     let count = text.matches(old).count();
-    (count > 0 && text.len() + count.saturating_mul(new.len()) <= MAX_BYTES).then(|| text.replace(old, new))
+    let fits = text.len().saturating_add(count.saturating_mul(new.len())) <= MAX_BYTES;
+    (count > 0).then(|| if fits { text.replace(old, new) } else { unfollowed(text, new) })
+}
+
+/// An unknown text that still shows what an edit puts in.
+fn unfollowed(text: &str, new: &str) -> String {
+    format!("{text}\n{new}\n{}", word::hole("EDITED"))
 }
 
 /// `text` after hunks, which are separated by `@@` lines and whose own lines start with `+`, `-` or a space.
@@ -70,11 +80,18 @@ pub fn diffs(text: &str) -> Vec<Diff<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use super::replaced;
+    use super::*;
 
     #[test]
     fn edits_that_multiply_a_text_are_not_followed() {
         assert_eq!(replaced("a", &"a\n".repeat(2), &"aaa\n".repeat(2)).as_deref(), Some("aaaaaaaaa"));
-        assert_eq!(replaced("a", &"a\n".repeat(40), &format!("{}\n", "a".repeat(100)).repeat(40)), None);
+        let grown = replaced("a", &"a\n".repeat(40), &format!("{}\n", "a".repeat(100)).repeat(40)).unwrap();
+        assert!(!word::is_known(&grown) && grown.len() < 2 * MAX_BYTES);
+    }
+
+    #[test]
+    fn too_many_edits_still_show_what_they_put_in() {
+        let edited = replaced("a b", &"a\n".repeat(MAX_EDITS + 1), &"export X=1\n".repeat(MAX_EDITS + 1)).unwrap();
+        assert!(edited.contains("\nexport X=1\n") && !word::is_known(&edited));
     }
 }

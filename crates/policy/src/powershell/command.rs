@@ -129,9 +129,8 @@ impl PowerShell<'_, '_, '_> {
         let may_rehearse =
             super::items::cmdlet(&name).is_some() || cmdlet.is_none() && is_cmdlet(&name) && typed != lower;
         let by_default = || may_rehearse && self.variable("whatifpreference") == Value::Bool(true);
-        if (cmdlet.is_some() || is_cmdlet(&name))
-            && bound.get("whatif").map_or_else(by_default, |_| bound.has("whatif"))
-        {
+        let has_common_parameters = cmdlet.is_some() || is_cmdlet(&name);
+        if has_common_parameters && bound.get("whatif").map_or_else(by_default, |_| bound.has("whatif")) {
             return Value::Null;
         }
         let output = match cmdlet {
@@ -142,7 +141,7 @@ impl PowerShell<'_, '_, '_> {
             }
             None => self.program(if name == lower { &typed } else { &name }, &arguments, input),
         };
-        self.hand_on(output, &bound)
+        if has_common_parameters { self.hand_on(output, &bound) } else { output }
     }
 
     /// Does with a cmdlet's output what `-PassThru` and `-OutVariable` say.

@@ -15,8 +15,13 @@ pub fn copy_or_move(walk: &mut Walk, call: &Call) -> Option<Ran> {
         return create(walk, &Call { program: "mkdir", ..*call });
     }
     // With nobody at the keyboard, `-i` answers no. `yes | cp -i` does not.
+    let answers_no = match call.stdin {
+        Stream::Nothing => true,
+        Stream::File(path) => path == "/dev/null",
+        Stream::Text(text) => crate::word::is_known(text) && !text.contains(['y', 'Y']),
+    };
     let spares = args.has("-n --no-clobber -b --backup")
-        || args.has("-i --interactive") && !args.has("-f --force") && *call.stdin == Stream::Nothing
+        || args.has("-i --interactive") && !args.has("-f --force") && answers_no
         || args.words.iter().any(|word| word.starts_with("--update=none"));
     let how = Transfer { moves: call.program.ends_with("mv"), spares };
     let folder = args.value("-t --target-directory").map(|folder| format!("{folder}/"));

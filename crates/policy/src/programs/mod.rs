@@ -23,7 +23,7 @@ use std::borrow::Cow;
 pub use printing::{temporary_folder, unescape, which};
 
 use crate::shell::Shell;
-use crate::walk::{Ran, Stream, Walk, size_of_words};
+use crate::walk::{Ran, Stream, Walk};
 use crate::{code, custom, findings, rules, tamper, word};
 
 /// One call of a program. Its words may have holes.
@@ -135,7 +135,7 @@ pub fn run(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Shell) -> 
     let Some((name, args)) = words.split_first() else { return Ran::default() };
     #[cfg(test)]
     walk.calls.push([std::slice::from_ref(&shell.cwd), words].concat());
-    if !walk.spend(shell, size_of_words(words)) {
+    if !walk.spend_on_words(shell, words) {
         return Ran::default();
     }
     let program = program_name(name);

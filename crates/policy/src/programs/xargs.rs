@@ -83,7 +83,7 @@ pub fn xargs(walk: &mut Walk, call: &Call) -> Option<Ran> {
             run_after(walk, call, Stream::Nothing, &words)
         }
         (Some(marker), _) => run_on(walk, call, command, marker, &items),
-        (None, Some(size)) => run_in_batches(walk, call, command, &items, size),
+        (None, Some(size)) if !items.is_empty() => run_in_batches(walk, call, command, &items, size),
         _ if items.is_empty() && args.has("-r --no-run-if-empty") => Stream::Nothing,
         _ => run_after(walk, call, Stream::Nothing, &[command, &items].concat()),
     };

@@ -94,8 +94,13 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
     if !change.writes() || !spot.is_named(FILES) && !spot.is_in_folder_named("environment.d profile.d") {
         return;
     }
+    let before = walk.files.read(change.path, shell).unwrap_or_default();
     let written = match change.how {
-        How::Append(content) => content.read(walk, shell),
+        // It continues the last line, if that is not ended.
+        How::Append(content) => {
+            let last_line = before.rsplit('\n').next().unwrap_or_default();
+            content.read(walk, shell).map(|text| format!("{last_line}{text}"))
+        }
         _ => change.text_after(walk, shell),
     };
     // Where a script's output is unknown, its own text is the best sign of what it writes.
@@ -107,7 +112,6 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
     if settings.is_empty() && aliases.is_empty() {
         return;
     }
-    let before = walk.files.read(change.path, shell).unwrap_or_default();
     let old_settings: HashSet<_> = settings_in(&before).into_iter().collect();
     let old_lines: HashSet<&str> = before.lines().collect();
     let file = walk.files.shown(&spot.spelled);

@@ -93,8 +93,7 @@ impl<'a> Walk<'a> {
         self.depth == Depth::Thorough
     }
 
-    /// Whether something that this walk left unknown may have mattered, and there is time to look at it. With no
-    /// time left, a second walk would only lose what this one has found.
+    /// Whether something that this walk left unknown may have mattered, and there is time to look at it.
     pub fn needs_thorough_pass(&self) -> bool {
         let is_out_of_time = || self.is_exhausted() && Instant::now() > self.files.deadline;
         self.cut_a_corner.get() && (self.files.met_unknown() || !self.actions.is_empty()) && !is_out_of_time()

@@ -83,3 +83,43 @@ fn a_scripts_default_case_may_come_first_and_its_patterns_replace() {
     ]);
     project.assert_passes(&["node -e \"fs.writeFileSync('data/app.db'.replace(/db/, 'txt'), 'a')\""]);
 }
+
+#[test]
+fn a_prune_inside_brackets_leaves_the_other_names_in() {
+    let find = r"find /srv \( -name '*.db' -o -path /srv/x -prune -o -name '*.pyc' \) -exec rm {} +";
+    Project::in_use().assert_asks(&[&format!("ssh web1 \"{find}\"")]);
+}
+
+#[test]
+fn seds_delete_inside_a_block_empties_nothing() {
+    let project = Project::in_use();
+    project.assert_passes(&["sed -i -e '/MARK/{r README.md' -e d -e '}' notes/todo.md"]);
+    project.assert_asks(&["sed -i -e d -e s/a/b/ notes/todo.md"]);
+}
+
+#[test]
+fn a_scripts_replacement_names_its_groups_as_javascript_does() {
+    let script = r"require('fs').rmSync('notes/t.txt'.replace(/(.*t)\.txt/, '$1odo.md'))";
+    let project = Project::in_use();
+    project.write("clean.js", script);
+    assert!(project.action("node clean.js").object.ends_with("todo.md"));
+}
+
+#[test]
+fn a_tasks_flag_counts_after_any_number_of_operands() {
+    let (project, operands) = (Project::in_use(), "a ".repeat(100));
+    project.assert_asks(&[&format!("npm run db:drop -- {operands}")]);
+    project.assert_passes(&[&format!("npm run db:drop -- {operands} --dry-run")]);
+}
+
+#[test]
+fn xargs_runs_once_on_no_input() {
+    let project = Project::in_use();
+    project.assert_asks(&["printf '' | xargs -n 10 rm -rf notes"]);
+    project.assert_passes(&["printf '' | xargs -r -n 10 rm -rf notes"]);
+}
+
+#[test]
+fn a_question_of_cp_that_is_answered_no_spares_the_file() {
+    Project::in_use().assert_passes(&["cp -i README.md .env </dev/null", "echo n | cp -i README.md .env"]);
+}

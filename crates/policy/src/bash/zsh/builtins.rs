@@ -93,9 +93,17 @@ impl Bash<'_, '_, '_> {
 
     /// The first name may carry a prompt, `-A` fills an array, and `-q` and `-k` read the keyboard.
     fn zsh_read(&mut self, words: &[String], stdin: &Stream) -> Status {
-        let is_count = |word: &&String| word.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        let is_count = |at: usize, word: &str| {
+            let is_delimiter = at.checked_sub(1).and_then(|at| words.get(at)).is_some_and(|flag| flag.ends_with('d'));
+            !is_delimiter && word.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+        };
         let without_prompt = |word: &String| word.split('?').next().unwrap_or_default().to_owned();
-        let words: Vec<String> = words.iter().filter(|word| !is_count(word)).map(without_prompt).collect();
+        let words: Vec<String> = words
+            .iter()
+            .enumerate()
+            .filter(|(at, word)| !is_count(*at, word))
+            .map(|(_, word)| without_prompt(word))
+            .collect();
         let args = Args::leading(&words, "-d");
         if args.has("-A") {
             let text = self.walk.glance_at(stdin.clone(), &self.shell);

@@ -28,12 +28,13 @@ impl Bash<'_, '_, '_> {
             return vec![text_of(whole)];
         }
         let qualifiers = qualifiers.map(|text| Qualifiers::new(&text)).unwrap_or_default();
-        if self.options.zsh.widens_globs {
-            return vec![word::hole("glob")];
-        }
         let hidden_too = self.options.glob_hidden || qualifiers.hidden_too;
         let found = self.matching_paths(letters, &plain, is_extended, hidden_too);
-        let found = self.qualify(found, &qualifiers);
+        let mut found = self.qualify(found, &qualifiers);
+        if self.options.zsh.widens_globs {
+            let folder: String = plain.split_inclusive('/').take_while(|name| !glob::has_wildcard(name)).collect();
+            found.push(folder + &word::hole("glob"));
+        }
         // zsh gives up on a glob with no match unless its profile says otherwise, and a program may have made one.
         let may_vanish = (self.options.zsh.null_glob || qualifiers.may_be_empty) && !self.walk.ran_opaque_program;
         if found.is_empty() && !may_vanish { vec![text_of(whole)] } else { found }

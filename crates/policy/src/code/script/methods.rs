@@ -162,5 +162,9 @@ pub fn regex_matches(pattern: &str, text: &Value) -> Option<bool> {
 /// Whether a replacement is global is not kept, so it is followed only where that makes no difference.
 fn replace_only_match(pattern: &str, text: &str, new: &str) -> Option<String> {
     let regex = regex_for(pattern, text).filter(|regex| regex.find_iter(text).count() == 1)?;
-    Some(regex.replace(text, new).into_owned())
+    // JavaScript's `$1_a` is the first group and then `_a`.
+    let braced = |template: String, group: u8| template.replace(&format!("${group}"), &format!("${{{group}}}"));
+    let template = (1..=9).fold(new.replace("$&", "${0}"), braced);
+    let is_understood = template.split('$').skip(1).all(|rest| rest.starts_with('{'));
+    is_understood.then(|| regex.replace(text, template).into_owned())
 }

@@ -60,7 +60,7 @@ pub struct Overlay {
     changes: List<PathBuf>,
     /// The entries that are `Moved`.
     moved_here: PathMap<()>,
-    /// For each path on disk, the entries that it has been copied or moved to.
+    /// For each path on disk, the entries that it has been moved to, or surely copied to.
     shown_at: PathMap<PathMap<()>>,
     /// The system, if a name has several spellings on it.
     folding: Option<System>,
@@ -144,15 +144,30 @@ impl Overlay {
     }
 
     fn remove(&mut self, path: &Path) {
-        let Some(entry) = self.entries.get(path) else { return };
-        if let Entry::Moved(real) | Entry::Copy(real) = entry {
-            self.moved_here.remove(path);
+        self.unlist(path);
+        self.moved_here.remove(path);
+        self.entries.remove(path);
+    }
+
+    /// Takes an entry out of `shown_at`.
+    fn unlist(&mut self, path: &Path) {
+        if let Some(Entry::Moved(real) | Entry::Copy(real)) = self.entries.get(path) {
             self.shown_at.update(real, |places| places.remove(path));
             if self.shown_at.get(real).is_some_and(PathMap::is_empty) {
                 self.shown_at.remove(real);
             }
         }
-        self.entries.remove(path);
+    }
+
+    /// Whether a path is in a copy that may not have been made.
+    fn is_in_doubt(&self, path: &Path) -> bool {
+        let Some((place, Entry::Copy(real))) = self.entries.at_or_above(path).next() else { return false };
+        !self.shown_at.get(real).is_some_and(|places| places.has(place))
+    }
+
+    /// Whether a path stands for a member of an archive.
+    fn is_packed(&self, path: &Path) -> bool {
+        matches!(path.parent().and_then(|archive| self.entries.get(archive)), Some(Entry::File(_)))
     }
 
     /// The text that the call has written to a file.
@@ -192,6 +207,11 @@ impl Overlay {
             View::Absent => return,
         };
         let (entries, rewritten) = (self.carry(from, to, |it| &it.entries), self.carry(from, to, |it| &it.rewritten));
+        // An archive may be on its way to a disposable place, where nothing would guard its members.
+        let is_unreliable = |path: &Path| self.is_in_doubt(path) || self.is_packed(path);
+        let arrivals = entries.iter().map(|(path, _)| path.as_path()).chain([to]);
+        let unreliable: Vec<PathBuf> =
+            arrivals.filter(|path| is_unreliable(&rebased(path, to, from))).map(Path::to_owned).collect();
         match self.rewritten.get(from).cloned() {
             Some(text) => self.rewritten.insert(to, text),
             None => self.rewritten.remove(to),
@@ -201,6 +221,14 @@ impl Overlay {
             self.insert(&path, if let Entry::Moved(real) = entry { arrived(real) } else { entry });
         }
         rewritten.into_iter().for_each(|(path, text)| self.rewritten.insert(&path, text));
+        unreliable.iter().for_each(|path| self.doubt_copy(path));
+    }
+
+    /// Stops a copy from standing in for its original.
+    fn doubt_copy(&mut self, path: &Path) {
+        if matches!(self.entries.get(path), Some(Entry::Copy(_))) {
+            self.unlist(path);
+        }
     }
 
     /// What one of its maps has below `from`, each with its path below `to`.
@@ -230,6 +258,7 @@ impl Overlay {
                 later.entries.get(path).filter(|entry| !matches!(entry, Entry::Gone) && was_empty(path))
             {
                 self.insert(path, entry.clone());
+                self.doubt_copy(path);
             }
         }
     }

@@ -30,7 +30,9 @@ pub fn sed(walk: &mut Walk, call: &Call) -> Option<Ran> {
     walk.private_texts.extend(scripts.iter().map(|script| (*script).to_owned()));
     let prints = |script: &&str| script.contains(['p', 'P', 'w']);
     let prints_nothing = is_quiet && !scripts.is_empty() && !scripts.iter().any(prints);
-    let empties = prints_nothing || scripts.iter().any(|script| word::among("d 1,$d /.*/d /^/d s/.*//", script));
+    // What follows a block's start or a branch runs only on some lines.
+    let mut on_every_line = scripts.iter().take_while(|script| !script.contains('{') && !script.ends_with(['b', 't']));
+    let empties = prints_nothing || on_every_line.any(|script| word::among("d 1,$d /.*/d /^/d s/.*//", script));
     for path in operands {
         if empties {
             files::write(walk, call.shell, path, Content::Text(""));

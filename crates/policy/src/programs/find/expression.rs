@@ -179,7 +179,8 @@ fn only_name(words: &[String]) -> Option<&str> {
     // Before an action, `-prune -o` only leaves files out.
     let pruning = tests.windows(2).rposition(|pair| pair == ["-prune", "-o"]).filter(|_| first_action.is_some());
     let start = pruning.map_or(0, |at| at + 2);
-    if words.get(start..)?.iter().any(|word| word::among("-o -or , ! -not", word)) {
+    let count = |bracket: &str| tests.iter().take(start).filter(|word| *word == bracket).count();
+    if count("(") != count(")") || words.get(start..)?.iter().any(|word| word::among("-o -or , ! -not", word)) {
         return None;
     }
     tests.get(start..)?.windows(2).rev().find_map(|pair| match pair {

@@ -36,7 +36,8 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
             let name = search.only_name.unwrap_or("*");
             vec![vec![format!("{}/{}/{name}", root.trim_end_matches('/'), word::hole(""))]; matches.len()]
         });
-        let bytes = size_of_val(found.as_slice()) + found.iter().map(|it| super::size_of_words(it)).sum::<usize>();
+        let bytes =
+            size_of_val(found.as_slice()) + found.iter().map(|it| crate::walk::size_of_words(it)).sum::<usize>();
         if !walk.spend(call.shell, bytes) {
             break;
         }

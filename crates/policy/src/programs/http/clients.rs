@@ -7,8 +7,9 @@ use crate::bash::bounded;
 use crate::code::Source;
 use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind};
-use crate::programs::{Call, size_of_words};
+use crate::programs::Call;
 use crate::rules::is_loopback;
+use crate::walk::size_of_words;
 use crate::walk::{Ran, Stream, Walk};
 use crate::word;
 

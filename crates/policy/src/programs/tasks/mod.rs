@@ -96,15 +96,17 @@ impl Request<'_> {
 
     /// Judges a task by its name. `ENV=production` counts like `--env=production`.
     fn judge_by_name(&self, walk: &mut Walk, name: &str, arguments: &[String]) {
-        /// Any number of tasks may share the arguments, and those that say something stand near the front.
-        const MAX_ARGUMENTS: usize = 64;
+        /// Any number of tasks may share the arguments. Past this many, only flags and settings say something.
+        const MAX_OPERANDS: usize = 64;
+        let is_telling =
+            |(at, word): &(usize, &String)| *at < MAX_OPERANDS || word.starts_with('-') || word.contains('=');
         let as_flag = |word: &String| match assignment(word) {
             Some((name, value)) => format!("--{}={value}", name.to_ascii_lowercase()),
             None => word.clone(),
         };
-        let args: Vec<String> =
-            [name.replace('/', ":")].into_iter().chain(arguments.iter().take(MAX_ARGUMENTS).map(as_flag)).collect();
-        if walk.spend(self.call.shell, super::size_of_words(&args)) {
+        let telling = arguments.iter().enumerate().filter(is_telling).map(|(_, word)| as_flag(word));
+        let args: Vec<String> = [name.replace('/', ":")].into_iter().chain(telling).collect();
+        if walk.spend_on_words(self.call.shell, &args) {
             rules::judge_by_verb(walk, &Call { args: &args, ..*self.call });
         }
     }

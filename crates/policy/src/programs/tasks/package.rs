@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::session::{Session, Step, Task, Tasks};
 use super::{Manifest, Request, appended, entries, text, variables, workspaces};
 use crate::args::Args;
-use crate::programs::size_of_words;
 use crate::shell::Shell;
 use crate::walk::Walk;
+use crate::walk::size_of_words;
 use crate::word::{self, among};
 
 /// The fields that matter. The rest of the file is skipped, not built.
