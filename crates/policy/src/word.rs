@@ -9,6 +9,14 @@ const OPEN: char = '\u{FDD1}';
 const CLOSE: char = '\u{FDD2}';
 const SPACE: char = '\u{FDD3}';
 
+/// The longest text that an expansion, an edit or a pipe is followed for.
+pub const MAX_TEXT_BYTES: usize = 4 << 20;
+
+/// `text`, or a hole if it has grown past what is worth following.
+pub fn bounded(text: String) -> String {
+    if text.len() > MAX_TEXT_BYTES { hole("TOO_LONG") } else { text }
+}
+
 /// The unknown value of a variable.
 pub fn hole(name: &str) -> String {
     std::iter::once(HOLE).chain(name.chars().filter(|c| c.is_alphanumeric() || *c == '_')).collect()

@@ -109,7 +109,7 @@ impl Bash<'_, '_, '_> {
 
     /// Expands a word that is neither split nor globbed, such as an assignment.
     pub(super) fn expand_to_text(&mut self, node: &Node) -> String {
-        super::bounded(self.expand_node(node).text)
+        word::bounded(self.expand_node(node).text)
     }
 
     /// Whether text fits a pattern, if that can be told.

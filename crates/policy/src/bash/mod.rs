@@ -27,10 +27,7 @@ pub use self::syntax::parses;
 use self::syntax::{nests_too_deep, parse, with_room_for};
 use crate::shell::Shell;
 use crate::walk::{Limit, Ran, Status, Stream, Unreadable, Walk};
-use crate::word;
 
-/// The longest text that an expansion or a pipe is followed for.
-const MAX_TEXT_BYTES: usize = 4 << 20;
 /// About how much larger a tree is than its text, beside its words.
 const TREE_FACTOR: usize = 8;
 /// How far before a syntax error the end of the last whole command is looked for.
@@ -101,11 +98,6 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
         }
         bash.finish(ran)
     })
-}
-
-/// `text`, or a hole if it has grown past what is worth following.
-pub fn bounded(text: String) -> String {
-    if text.len() > MAX_TEXT_BYTES { word::hole("TOO_LONG") } else { text }
 }
 
 impl<'a, 's> Bash<'_, 'a, 's> {

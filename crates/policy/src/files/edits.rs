@@ -3,9 +3,7 @@
 use super::as_typed;
 use crate::word;
 
-/// An edit that makes a text longer than this is not followed.
-const MAX_BYTES: usize = 4 << 20;
-/// Nor are more edits of one line each than this, since each reads the whole text.
+/// More edits of one line each than this are not followed, since each reads the whole text.
 const MAX_EDITS: usize = 200;
 
 /// `text` with `old` replaced, or `None` if it is not there. An empty `old` adds to the end. Several edits of one
@@ -30,7 +28,7 @@ pub fn replaced(text: &str, old: &str, new: &str) -> Option<String> {
 
 fn replaced_everywhere(text: &str, old: &str, new: &str) -> Option<String> {
     let count = text.matches(old).count();
-    let fits = text.len().saturating_add(count.saturating_mul(new.len())) <= MAX_BYTES;
+    let fits = text.len().saturating_add(count.saturating_mul(new.len())) <= word::MAX_TEXT_BYTES;
     (count > 0).then(|| if fits { text.replace(old, new) } else { unfollowed(text, new) })
 }
 
@@ -86,7 +84,7 @@ mod tests {
     fn edits_that_multiply_a_text_are_not_followed() {
         assert_eq!(replaced("a", &"a\n".repeat(2), &"aaa\n".repeat(2)).as_deref(), Some("aaaaaaaaa"));
         let grown = replaced("a", &"a\n".repeat(40), &format!("{}\n", "a".repeat(100)).repeat(40)).unwrap();
-        assert!(!word::is_known(&grown) && grown.len() < 2 * MAX_BYTES);
+        assert!(!word::is_known(&grown) && grown.len() < 2 * word::MAX_TEXT_BYTES);
     }
 
     #[test]

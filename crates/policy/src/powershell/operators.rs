@@ -47,7 +47,7 @@ pub fn binary(left: &Value, operator: &str, right: &Value) -> Value {
         (Value::List(_) | Value::Null | Value::Item(_), "+", _) => {
             Some(Value::gathered([left.clone(), right.clone()]).into_list())
         }
-        (_, "+", _) => Some(Value::Text(crate::bash::bounded(left.text() + &right.text()))),
+        (_, "+", _) => Some(Value::Text(word::bounded(left.text() + &right.text()))),
         (Value::Null, "??", _) => Some(right.clone()),
         (_, "??" | "-as", _) => Some(left.clone()),
         (_, "-join", _) => Some(Value::Text(left.joined(&right.text()))),

@@ -117,7 +117,7 @@ impl Value {
         if separator.len().saturating_mul(self.items().len()) > MAX_WEIGHT {
             return word::hole("TOO_LONG");
         }
-        crate::bash::bounded(self.words().join(separator))
+        word::bounded(self.words().join(separator))
     }
 
     pub fn json(&self) -> serde_json::Value {

@@ -149,7 +149,7 @@ impl<'a> Shell<'a> {
 
     /// Adds text to the end of a variable's first value.
     pub fn append(&mut self, name: &str, text: &str) {
-        let joined = |start: String| crate::bash::bounded(start + text);
+        let joined = |start: String| word::bounded(start + text);
         match self.variables.get_mut(name).and_then(|variable| variable.values.get_mut(0)) {
             Some(value) => *value = conceal(name, joined(std::mem::take(value))),
             None => self.set(name, joined(self.get(name).unwrap_or_default())),

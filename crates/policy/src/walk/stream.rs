@@ -93,7 +93,7 @@ impl Walk<'_> {
             (first, second) => {
                 let (mut text, second) = (self.glance_at(first, shell), self.glance_at(second, shell));
                 text.push_str(&second);
-                Stream::Text(crate::bash::bounded(text))
+                Stream::Text(word::bounded(text))
             }
         }
     }

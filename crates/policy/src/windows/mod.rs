@@ -49,7 +49,7 @@ pub fn variable(shell: &Shell, name: &str) -> String {
 
 pub fn set_variable(shell: &mut Shell, name: &str, value: String) {
     let name = name.to_uppercase();
-    shell.set(&name, crate::bash::bounded(value));
+    shell.set(&name, word::bounded(value));
     shell.export(&name);
 }
 

@@ -58,7 +58,7 @@ impl Bash<'_, '_, '_> {
             Modifier::Replace { old, new, count } => {
                 let (old, new) = (self.expand_argument(old).0, self.expand_argument(new).0);
                 let is_plain = word::is_known(value) && word::is_known(&old) && !old.is_empty() && !new.contains('&');
-                let is_short = value.len().saturating_mul(new.len()) < crate::bash::MAX_TEXT_BYTES;
+                let is_short = value.len().saturating_mul(new.len()) < word::MAX_TEXT_BYTES;
                 return (is_plain && is_short).then(|| value.replacen(&old, &new, count));
             }
         };

@@ -47,7 +47,7 @@ impl Script<'_, '_, '_> {
             Expr::Text(text) => Value::Text(text.clone()),
             Expr::Template(parts) => Value::text(parts.iter().fold(String::new(), |text, part| {
                 let value = self.evaluate(part);
-                crate::bash::bounded(text + &self.heap.text(&value))
+                word::bounded(text + &self.heap.text(&value))
             })),
             Expr::List(items) => {
                 let items = self.evaluate_all(items);

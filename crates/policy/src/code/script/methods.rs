@@ -138,7 +138,7 @@ impl Script<'_, '_, '_> {
                     name.parse().ok().and_then(|at: usize| arguments.listed.get(at)).or_else(|| arguments.keyword(name))
                 }
             };
-            crate::bash::bounded(text + &value.map_or_else(|| word::hole(field), |value| self.heap.text(value)) + rest)
+            word::bounded(text + &value.map_or_else(|| word::hole(field), |value| self.heap.text(value)) + rest)
         }))
     }
 }

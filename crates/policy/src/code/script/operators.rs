@@ -77,7 +77,7 @@ impl Script<'_, '_, '_> {
             let rest =
                 piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').strip_prefix(['s', 'd', 'r', 'f']);
             let value = rest.and_then(|_| values.next()).map_or("%".to_owned(), |value| self.heap.text(value));
-            crate::bash::bounded(text + &value + rest.unwrap_or(piece))
+            word::bounded(text + &value + rest.unwrap_or(piece))
         }))
     }
 

@@ -31,5 +31,5 @@ pub fn ending_of(path: &str) -> String {
 pub fn join(parts: &[String], restarts: bool) -> String {
     let start = parts.iter().rposition(|part| restarts && (part.starts_with('/') || has_drive(part))).unwrap_or(0);
     let parts: Vec<&str> = parts.iter().skip(start).map(String::as_str).filter(|part| !part.is_empty()).collect();
-    if parts.is_empty() { ".".to_owned() } else { crate::bash::bounded(parts.join("/")) }
+    if parts.is_empty() { ".".to_owned() } else { word::bounded(parts.join("/")) }
 }

@@ -38,7 +38,7 @@ pub enum Value {
 
 impl Value {
     pub fn text(text: impl Into<String>) -> Self {
-        Self::Text(crate::bash::bounded(text.into()).into())
+        Self::Text(word::bounded(text.into()).into())
     }
 
     pub fn unknown(label: &str) -> Self {
@@ -200,7 +200,7 @@ impl Heap {
     pub fn joined(&self, list: Id, separator: &str, text: impl Fn(&Value) -> String) -> String {
         let items = self.items(list).iter().enumerate();
         items.fold(String::new(), |all, (at, item)| {
-            crate::bash::bounded(all + if at > 0 { separator } else { "" } + &text(item))
+            word::bounded(all + if at > 0 { separator } else { "" } + &text(item))
         })
     }
 

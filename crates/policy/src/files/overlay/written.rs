@@ -4,9 +4,6 @@ use rpds::List;
 
 use crate::word;
 
-/// Appended text that grows past this is no longer followed.
-const MAX_BYTES: usize = 4 << 20;
-
 /// It may have holes. Appending copies none of it.
 #[derive(Debug, Clone, Default)]
 pub struct Written {
@@ -28,7 +25,7 @@ impl Written {
 
     pub fn followed_by(&self, text: String) -> Self {
         match self.bytes + text.len() {
-            bytes if bytes > MAX_BYTES => Self::new(word::hole("TOO_LONG")),
+            bytes if bytes > word::MAX_TEXT_BYTES => Self::new(word::hole("TOO_LONG")),
             bytes => Self { pieces: self.pieces.push_front(text), bytes, ..*self },
         }
     }

@@ -3,7 +3,6 @@
 use super::endpoint::Endpoint;
 use super::{Request, body, judge, leak};
 use crate::args::Args;
-use crate::bash::bounded;
 use crate::code::Source;
 use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind};
@@ -43,7 +42,7 @@ impl Request {
     /// Adds an encoded piece to a form.
     pub(super) fn add(&mut self, piece: &str) {
         self.body.extend((!self.body.is_empty()).then_some('&'));
-        self.body = bounded(std::mem::take(&mut self.body) + piece);
+        self.body = word::bounded(std::mem::take(&mut self.body) + piece);
     }
 
     /// The bytes that sending it to one more URL copies.

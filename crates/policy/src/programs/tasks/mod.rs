@@ -224,7 +224,7 @@ fn fill_between(template: &str, open: &str, close: &str, mut evaluate: impl FnMu
         let Some((expression, after)) = after.split_once(close) else { break };
         filled.push_str(before);
         filled.push_str(&evaluate(expression.trim_matches(|c: char| c == '-' || c.is_whitespace())));
-        filled = crate::bash::bounded(filled);
+        filled = word::bounded(filled);
         rest = after;
     }
     filled + rest

@@ -137,7 +137,7 @@ impl Pyproject<'_> {
     fn command(&self, line: &str, arguments: &[String]) -> String {
         let mut line = line.trim_start_matches("- ").to_owned();
         for (name, value) in variables(self.tools.pointer("/taskipy/variables")) {
-            line = crate::bash::bounded(line.replace(&format!("{{{name}}}"), &value));
+            line = word::bounded(line.replace(&format!("{{{name}}}"), &value));
         }
         let placeholder = line.split_once("{args").and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
         match placeholder {

@@ -7,7 +7,7 @@ use self::flags::Flags;
 pub use self::flags::closer_of;
 pub use self::subscript::slice;
 use super::{modifiers, veil, veil_expansions};
-use crate::bash::{Bash, bounded};
+use crate::bash::Bash;
 use crate::shell::is_name;
 use crate::word;
 
@@ -26,7 +26,7 @@ pub struct Value {
 
 impl Value {
     pub fn text(text: String) -> Self {
-        Self { words: vec![bounded(text)], ..Self::default() }
+        Self { words: vec![word::bounded(text)], ..Self::default() }
     }
 
     pub fn list(words: Vec<String>) -> Self {
@@ -39,7 +39,7 @@ impl Value {
     }
 
     fn joined(&self, separator: &str) -> String {
-        let is_short = self.words.len().saturating_mul(separator.len()) < crate::bash::MAX_TEXT_BYTES;
+        let is_short = self.words.len().saturating_mul(separator.len()) < word::MAX_TEXT_BYTES;
         if is_short { self.words.join(separator) } else { word::hole("TOO_LONG") }
     }
 }

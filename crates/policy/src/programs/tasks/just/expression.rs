@@ -99,7 +99,7 @@ impl<'s> Scope<'s> {
             if tokens.peek().is_some_and(|token| *token == "/") { String::new() } else { self.term(walk, tokens) };
         while let Some(sign) = tokens.next_if(|token| *token == "+" || *token == "/") {
             value.extend([sign.trim_start_matches('+'), &self.term(walk, tokens)]);
-            value = crate::bash::bounded(value);
+            value = word::bounded(value);
         }
         self.depth -= 1;
         value

@@ -1,7 +1,6 @@
 //! Make's variables and functions.
 
 use super::{Makefile, Variable};
-use crate::bash::bounded;
 use crate::files::{self, Kind, glob};
 use crate::programs::tasks::{output_of, parent};
 use crate::walk::Walk;
@@ -90,7 +89,7 @@ impl Makefile<'_> {
                 let value = self.deeper(|makefile| makefile.reference(walk, reference)).flatten();
                 expanded.push_str(&value.unwrap_or_else(|| word::hole("TOO_DEEP")));
             }
-            (expanded, rest) = (bounded(expanded), after);
+            (expanded, rest) = (word::bounded(expanded), after);
         }
         expanded + rest
     }

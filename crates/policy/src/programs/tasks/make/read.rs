@@ -158,7 +158,7 @@ impl Makefile<'_> {
                 let more = if is_eager { self.expand(walk, text) } else { text.to_owned() };
                 let mut old = self.variables.remove(&name).unwrap_or_else(|| lazy(String::new()));
                 old.text.extend([if old.text.is_empty() { "" } else { " " }, &more]);
-                Variable { text: crate::bash::bounded(old.text), ..old }
+                Variable { text: word::bounded(old.text), ..old }
             }
             "!" => {
                 let command = self.expand(walk, text);
