@@ -10,15 +10,19 @@ const MAX_DEPTH: usize = 6;
 const MAX_NAME_BYTES: usize = 200;
 
 /// A field's name in lower case and without separators, so that `dry_run` is `dryRun`.
-fn plain(key: &str) -> String {
-    key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+fn plain(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase())
 }
 
 fn gather<'v>(value: &'v Value, wanted: &dyn Fn(&str) -> bool, depth: usize, found: &mut Vec<&'v Value>) {
     match value {
         Value::Object(fields) if depth > 0 => {
             for (key, inner) in fields {
-                if wanted(&plain(key)) { found.push(inner) } else { gather(inner, wanted, depth - 1, found) }
+                if wanted(&String::from_iter(plain(key))) {
+                    found.push(inner)
+                } else {
+                    gather(inner, wanted, depth - 1, found)
+                }
             }
         }
         Value::Array(items) if depth > 0 => items.iter().for_each(|item| gather(item, wanted, depth - 1, found)),
@@ -51,7 +55,7 @@ pub fn texts(arguments: &Value, names: &str) -> Vec<String> {
 /// The first of `names` that is a field of `arguments` itself.
 pub fn own<'v>(arguments: &'v Value, names: &str) -> Option<&'v Value> {
     let fields = arguments.as_object()?;
-    names.split_ascii_whitespace().find_map(|name| Some(fields.iter().find(|(key, _)| plain(key) == name)?.1))
+    names.split_ascii_whitespace().find_map(|name| Some(fields.iter().find(|(key, _)| plain(key).eq(name.chars()))?.1))
 }
 
 pub fn own_text<'v>(arguments: &'v Value, names: &str) -> Option<&'v str> {
@@ -135,7 +139,7 @@ pub fn names(arguments: &Value) -> Vec<String> {
     };
     let fields = own(arguments, "input params parameters arguments variables").filter(|inner| inner.is_object());
     let fields = fields.into_iter().chain([arguments]).filter_map(Value::as_object).flatten();
-    let named = fields.filter(|(key, _)| is_name(&plain(key))).filter_map(|(key, value)| {
+    let named = fields.filter(|(key, _)| is_name(&String::from_iter(plain(key)))).filter_map(|(key, value)| {
         let mut values = leaves(value);
         values.retain(|text| text.len() <= MAX_NAME_BYTES);
         (!values.is_empty()).then(|| format!("{key} {}", crate::word::listed(&values)))

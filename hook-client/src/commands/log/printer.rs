@@ -13,20 +13,32 @@ use sayso_store::{Entry, Error, Exporter, Format};
 use super::table::Table;
 
 /// How many entries go to the printing thread at once. Waking it for each would cost more than it saves.
-const BATCH: usize = 40;
+const BATCH: usize = 128;
 
 /// Prints on a second thread, since that takes as long as reading the entries.
-pub fn print_all(format: Option<Format>, mut entries: impl Iterator<Item = Result<Entry, Error>>) -> Result<()> {
-    let (sender, batches) = mpsc::sync_channel::<Vec<Result<Entry, Error>>>(1);
+pub fn print_all(format: Option<Format>, entries: impl Iterator<Item = Result<Entry, Error>>) -> Result<()> {
+    let (sender, batches) = mpsc::sync_channel::<Vec<Entry>>(1);
+    // Batches come back to be freed, or the two threads would wait for each other's allocator.
+    let (returner, printed) = mpsc::channel();
     let printing = thread::Builder::new().spawn(move || {
         let mut printer = Printer::new(format)?;
-        batches.into_iter().flatten().try_for_each(|entry| printer.print(&entry?))?;
+        for batch in batches {
+            batch.iter().try_for_each(|entry| printer.print(entry))?;
+            let _ = returner.send(batch);
+        }
         printer.flush()
     })?;
-    let next_batch = || Some(Vec::from_iter(entries.by_ref().take(BATCH))).filter(|batch| !batch.is_empty());
+    let mut fault = None;
+    let mut readable = entries.map_while(|entry| entry.map_err(|why| fault = Some(why)).ok()).fuse();
+    let next_batch = || {
+        printed.try_iter().for_each(drop);
+        Some(Vec::from_iter(readable.by_ref().take(BATCH))).filter(|batch| !batch.is_empty())
+    };
     // This fails only once the printer has, which says why.
     let _ = iter::from_fn(next_batch).try_for_each(move |batch| sender.send(batch));
-    printing.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    drop(readable);
+    printing.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+    fault.map_or(Ok(()), |why| Err(why.into()))
 }
 
 pub enum Printer {
