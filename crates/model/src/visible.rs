@@ -8,37 +8,36 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 ///
 /// The result is one line. To keep line breaks, split at them first.
 pub fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_hidden(character) {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+    escaped(text, |shown, character| shown.extend(character.escape_default()))
 }
 
 /// The same for JSON, which keeps its meaning.
 ///
 /// JSON requires escapes only for the first 32 characters, but a terminal obeys others too.
 pub fn visible_json(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for character in json.chars() {
-        if is_hidden(character) {
-            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        } else {
-            escaped.push(character);
-        }
+    escaped(json, |shown, character| {
+        shown.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+    })
+}
+
+fn escaped(text: &str, escape: impl Fn(&mut String, char)) -> String {
+    // Most text is plain. With no early exit, this looks at many bytes at once.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
     }
-    escaped
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_hidden(character) { escape(&mut shown, character) } else { shown.push(character) }
+    }
+    shown
 }
 
 /// The first `characters` of a text, with `…` if there were more.
 pub fn clip(text: &str, characters: usize) -> String {
-    let mut rest = text.chars();
-    let kept: String = rest.by_ref().take(characters).collect();
-    if rest.next().is_some() { kept + "…" } else { kept }
+    match text.char_indices().nth(characters).and_then(|(end, _)| text.get(..end)) {
+        Some(kept) => format!("{kept}…"),
+        None => text.to_owned(),
+    }
 }
 
 /// A path with `home` written as `~`.

@@ -17,6 +17,8 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new ones, which could start as formulas.
 const CELL_CHARACTERS: usize = 16_000;
 
+const BUFFER_BYTES: usize = 64 << 10;
+
 const COLUMNS: [&str; 21] = [
     "kind",
     "time",
@@ -79,10 +81,11 @@ impl<W: Write> Exporter<W> {
     /// Starts an export, with its heading if it has one.
     pub fn new(format: Format, mut out: W) -> io::Result<Self> {
         if format == Format::Json {
-            return Ok(Self(Output::Json(BufWriter::new(out))));
+            return Ok(Self(Output::Json(BufWriter::with_capacity(BUFFER_BYTES, out))));
         }
         out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-        let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+        let mut table =
+            csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).terminator(csv::Terminator::CRLF).from_writer(out);
         table.write_record(COLUMNS).map_err(io_error)?;
         Ok(Self(Output::Csv(Box::new(table))))
     }
