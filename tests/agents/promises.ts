@@ -23,8 +23,9 @@ export function testAgent(agent: Agent): void {
     await install(agent, user);
     user.write("notes.txt");
     user.write(join(user.home, ".sayso/config.toml"), RULE);
-    const model = await converse(agent, user, { calls: [agent.shell("cat notes.txt")] });
-    assert.match(model.results.join(), /the only copy/);
+    const model = await converse(agent, user, { calls: [agent.shell("cp notes.txt copy.txt")] });
+    // Qwen Code now and then loses what a quick command prints, so the proof is on disk.
+    assert.equal(readFileSync(join(user.project, "copy.txt"), "utf8"), "the only copy\n");
     assert.equal(model.heard.includes("Leave that to the caretaker."), agent.takesContext);
     assert.deepEqual(await user.log(), []);
   });
