@@ -67,6 +67,9 @@ pub struct Files<'a> {
     pub counts_to_the_end: bool,
     /// Whether the call has moved something that cannot be worked out, which any later loss may include.
     pub moved_blind: bool,
+    /// Which of its texts is read of a file that may hold several.
+    pub version: usize,
+    versions_met: Cell<usize>,
     journal: OnceCell<Cow<'a, Journal>>,
     notes: Notes,
     home: OnceCell<PathBuf>,
@@ -89,6 +92,8 @@ impl<'a> Files<'a> {
             deadline,
             counts_to_the_end: false,
             moved_blind: false,
+            version: 0,
+            versions_met: Cell::new(1),
             journal: OnceCell::new(),
             notes: Notes::new(surroundings.journal.clone()),
             home: OnceCell::new(),
@@ -198,7 +203,7 @@ impl<'a> Files<'a> {
     pub fn make_pipe(&mut self, text: String) -> String {
         const FIRST_IN_BASH: usize = 63;
         let path = format!("{PIPES}{}", FIRST_IN_BASH + self.fresh_number());
-        self.overlay.put(Path::new(&path), Entry::File(Written::new(text)));
+        self.overlay.put(Path::new(&path), Entry::File(Written::new(&text)));
         path
     }
 

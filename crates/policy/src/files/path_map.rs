@@ -50,12 +50,13 @@ impl<T: Clone> PathMap<T> {
     where
         T: Default,
     {
-        if !self.has(path) {
-            self.insert(path, T::default());
+        let key = key(path);
+        if let Some((_, value)) = self.0.get_mut(&key) {
+            return change(value);
         }
-        if let Some((_, value)) = self.0.get_mut(&key(path)) {
-            change(value);
-        }
+        let mut value = T::default();
+        change(&mut value);
+        self.0.insert_mut(key, (path.to_owned(), value));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &T)> {

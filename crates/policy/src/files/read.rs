@@ -32,15 +32,19 @@ impl Files<'_> {
 
     /// The text of a located file, for a use that decides no verdict by itself.
     pub(super) fn text_at(&self, path: &Path) -> Option<String> {
-        let on_disk = || match self.overlay.view(path) {
+        if let Some(written) = self.overlay.written(path) {
+            self.versions_met.set(self.versions_met.get().max(written.count_versions()));
+            return written.text(self.version);
+        }
+        match self.overlay.view(path) {
             View::Disk(real) | View::Copy(real) => read_text(&real),
             _ => None,
-        };
-        match self.overlay.written(path) {
-            Some(written) if written.follows_disk => Some(on_disk()? + &written.text()),
-            Some(written) => Some(written.text()),
-            None => on_disk(),
         }
+    }
+
+    /// The most texts that a file which has been read may hold, as branches of the call have written over it.
+    pub fn versions_met(&self) -> usize {
+        self.versions_met.get()
     }
 }
 

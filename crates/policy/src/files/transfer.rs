@@ -196,7 +196,7 @@ impl Files<'_> {
             self.overlay.put(from, Entry::Gone);
         }
         if let Some(text) = text {
-            let text = Written::new(self.remember(Content::Text(&text)));
+            let text = Written::new(&self.remember(Content::Text(&text)));
             self.overlay.rewrite(to, text);
         }
     }
@@ -232,7 +232,12 @@ impl Files<'_> {
     fn is_new_version(&self, new: &Path, old: &Path) -> bool {
         const FILTERS: &str = "sed awk jq yq grep sort uniq head tail cat tr cut perl envsubst iconv";
         let is_filter = |words: Vec<&str>| words.first().is_some_and(|program| word::among(FILTERS, program));
-        match self.overlay.written(new).filter(|written| !written.follows_disk).map(Written::text) {
+        match self
+            .overlay
+            .written(new)
+            .filter(|written| !written.follows_disk())
+            .and_then(|written| written.text(self.version))
+        {
             Some(text) => !text.trim().is_empty() && (word::producers(&text).any(is_filter) || !self.is_precious(old)),
             None => {
                 fs::metadata(new).is_ok_and(|file| file.len() > 0 && self.journal().is_scratch(new, &file))

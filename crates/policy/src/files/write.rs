@@ -77,7 +77,7 @@ pub fn write(walk: &mut Walk, shell: &Shell, path: &str, content: Content) {
             && (content.is_empty() || content.is_from_history() || walk.files.is_precious(&located));
         if !is_guarded || is_unchanged(&walk.files) || crate::tamper::is_edit_of_settings(walk, shell, path, content) {
             // Still the user's file, so deleting it later must still ask. Only a script's new text matters.
-            let text = Written::new(walk.files.remember(content));
+            let text = Written::new(&walk.files.remember(content));
             return walk.files.overlay.rewrite(&located, text);
         }
         replace(walk, &located, &finding);
@@ -94,7 +94,7 @@ fn put_new(walk: &mut Walk, shell: &Shell, located: &Path, content: Content) {
             }
         }
         _ => {
-            let text = Written::new(walk.files.remember(content));
+            let text = Written::new(&walk.files.remember(content));
             walk.files.overlay.put(located, Entry::File(text));
         }
     }
@@ -118,11 +118,12 @@ fn keep_and_write(walk: &mut Walk, shell: &Shell, path: &str, content: Content, 
         return put_new(walk, shell, &located, content);
     }
     let text = walk.files.remember(content);
+    let overlay = &mut walk.files.overlay;
+    let so_far =
+        if matches!(how, How::Append(_)) { overlay.content(&located) } else { overlay.written(&located).cloned() };
     // With a hole in it, a file of the user's could not be read at all.
-    let on_disk = || (matches!(how, How::Append(_)) && word::is_known(&text)).then(Written::after_disk);
-    let so_far = walk.files.overlay.written(&located).filter(|so_far| !so_far.follows_disk || word::is_known(&text));
-    if let Some(so_far) = so_far.cloned().or_else(on_disk) {
-        walk.files.overlay.rewrite(&located, so_far.followed_by(text));
+    if let Some(so_far) = so_far.filter(|so_far| !so_far.follows_disk() || word::is_known(&text)) {
+        overlay.rewrite(&located, so_far.followed_by(&text));
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Entry {
 
 impl Entry {
     pub fn empty(kind: Kind) -> Self {
-        if kind == Kind::Folder { Self::Folder } else { Self::File(Written::default()) }
+        if kind == Kind::Folder { Self::Folder } else { Self::File(Written::new("")) }
     }
 }
 
@@ -56,7 +56,7 @@ pub enum View<'a> {
 #[derive(Debug, Clone, Default)]
 pub struct Overlay {
     entries: PathMap<Entry>,
-    /// The path of each entry that has been made, the newest first.
+    /// The path of each entry that has been made and of each file that has been rewritten, the newest first.
     changes: List<PathBuf>,
     /// The entries that are `Moved`.
     moved_here: PathMap<()>,
@@ -184,9 +184,20 @@ impl Overlay {
         match self.view(path) {
             View::Own(Entry::File(_)) => self.put(path, Entry::File(text)),
             // It no longer holds what was copied.
-            View::Copy(_) if !text.follows_disk => self.put(path, Entry::File(text)),
-            _ => self.rewritten.insert(path, text),
+            View::Copy(_) if !text.follows_disk() => self.put(path, Entry::File(text)),
+            _ => {
+                self.rewritten.insert(path, text);
+                self.changes.push_front_mut(path.to_owned());
+            }
         }
+    }
+
+    /// The text of a regular file, whether or not the call has written to it.
+    pub fn content(&self, path: &Path) -> Option<Written> {
+        self.written(path).cloned().or_else(|| match self.view(path) {
+            View::Disk(real) | View::Copy(real) => real.is_file().then(|| Written::from_disk(&real)),
+            _ => None,
+        })
     }
 
     pub fn rename(&mut self, from: &Path, to: &Path) {
@@ -244,11 +255,13 @@ impl Overlay {
         carried
     }
 
-    /// Forgets every change since `earlier` that made something safe, and keeps those that moved something.
+    /// Forgets every change since `earlier` that made something safe, and keeps those that moved something. A file
+    /// that has been written over may hold either text.
     pub fn doubt_since(&mut self, earlier: &Self) {
         let later = std::mem::replace(self, earlier.clone());
-        (self.rewritten, self.carried_bytes) = (later.rewritten, later.carried_bytes);
-        (self.git.deleted_branches, self.git.switched_to) = (later.git.deleted_branches, later.git.switched_to);
+        (self.rewritten, self.carried_bytes) = (later.rewritten.clone(), later.carried_bytes);
+        self.git.deleted_branches = later.git.deleted_branches.clone();
+        self.git.switched_to = later.git.switched_to.clone();
         let was_empty = |path: &Path| match earlier.view(path) {
             View::Disk(real) => real.symlink_metadata().is_err(),
             _ => true,
@@ -260,6 +273,21 @@ impl Overlay {
                 self.insert(path, entry.clone());
                 self.doubt_copy(path);
             }
+            if let Some(texts) = later.content(path).and_then(|after| Some([earlier.content(path)?, after])) {
+                self.allow_for(path, &texts);
+            }
+        }
+    }
+
+    /// Notes other texts that a file may hold.
+    fn allow_for(&mut self, path: &Path, others: &[Written]) {
+        let Some(mut text) = self.content(path) else { return };
+        if others.iter().filter(|other| text.allow_for(other)).count() == 0 {
+            return;
+        }
+        match self.entries.get(path) {
+            Some(Entry::File(_)) => self.insert(path, Entry::File(text)),
+            _ => self.rewritten.insert(path, text),
         }
     }
 }
