@@ -25,6 +25,8 @@ pub struct Judgement {
     pub branch: Option<String>,
     /// Pieces of the command that the call writes to a file or sends.
     pub private_texts: Vec<String>,
+    /// Whether the call writes or sends more than could be traced back to its command.
+    pub(crate) may_be_all_private: bool,
     pub(crate) notes: Notes,
 }
 
@@ -54,9 +56,14 @@ impl Judgement {
 
     /// Adds what another reading of the same call finds.
     pub(crate) fn add(&mut self, mut other: Self) {
-        let is_same = |a: &Action, b: &Action| (&a.rule, &a.target, &a.object) == (&b.rule, &b.target, &b.object);
-        other.actions.retain(|action| !self.actions.iter().any(|known| is_same(known, action)));
-        other.conditional.retain(|one| !self.conditional.iter().any(|known| is_same(&known.action, &one.action)));
+        fn identity(action: &Action) -> [&str; 3] {
+            [&action.rule, &action.target, &action.object]
+        }
+        let known: BTreeSet<_> = self.actions.iter().map(identity).collect();
+        other.actions.retain(|action| !known.contains(&identity(action)));
+        let known: BTreeSet<_> = self.conditional.iter().map(|one| identity(&one.action)).collect();
+        other.conditional.retain(|one| !known.contains(&identity(&one.action)));
+        self.may_be_all_private |= other.may_be_all_private;
         self.actions.append(&mut other.actions);
         self.actions.sort_by_key(|action| Reverse(action.effect));
         self.conditional.append(&mut other.conditional);
@@ -71,6 +78,11 @@ impl Judgement {
         // What is private in an unread command is not known.
         if self.actions.iter().any(|action| action.rule == findings::TOO_LARGE.id) {
             self.command = walk::first_word(&self.command);
+        }
+        if self.may_be_all_private {
+            let actions = self.actions.iter().chain(self.conditional.iter().map(|one| &one.action));
+            let texts: BTreeSet<_> = actions.flat_map(|action| &action.steps).chain([&self.command]).collect();
+            self.private_texts.extend(texts.into_iter().cloned());
         }
         self.private_texts.extend(privacy::inherited_secrets(self, surroundings));
         let cwd = surroundings.system.native(&call.cwd);

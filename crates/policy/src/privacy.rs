@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use sayso_model::{Action, holds_secret, letters};
 
+use crate::walk::size_of_words;
 use crate::{Judgement, Surroundings, word};
 
-/// How many values of variables are followed.
-const MAX_VALUES: usize = 1000;
-/// How much printed text is searched for them.
-const MAX_PRINTED_BYTES: usize = 1 << 20;
+/// How much is kept of values and of printed text together.
+const MAX_KEPT_BYTES: usize = 8 << 20;
+/// How much text is searched in all, where each value is looked for in all that is written.
+const MAX_SEARCHED_BYTES: usize = 1 << 30;
 /// A value or a part of a text with fewer letters than this says nothing by itself.
 const MIN_LETTERS: usize = 6;
 
@@ -21,19 +22,25 @@ pub struct Flow {
     assigned: Vec<(String, String)>,
     /// Texts that go to a file or a pipe, with their variables filled in.
     printed: String,
+    /// The size of all these, and of what did not fit.
+    bytes: usize,
 }
 
 impl Flow {
     /// Notes the values of a variable that is being used.
-    pub fn note_values(&mut self, values: impl IntoIterator<Item = impl Into<String>>) {
-        let room = MAX_VALUES.saturating_sub(self.values.len());
-        self.values.extend(values.into_iter().take(room).map(Into::into).filter(|value| value.len() >= MIN_LETTERS));
+    pub fn note_values(&mut self, values: impl IntoIterator<Item = impl AsRef<str>>) {
+        for value in values {
+            let value = value.as_ref();
+            if value.len() >= MIN_LETTERS && !self.values.contains(value) && self.has_room_for(value) {
+                self.values.insert(value.to_owned());
+            }
+        }
     }
 
     /// Notes a value that `cmd` gives a variable. The rest of that line still sees the variable as it was.
     pub fn note_assigned(&mut self, name: &str, value: &str) {
         self.note_values([value]);
-        if self.assigned.len() < MAX_VALUES {
+        if self.has_room_for(value) {
             self.assigned.push((word::hole(name), value.to_owned()));
         }
     }
@@ -61,16 +68,36 @@ impl Flow {
     }
 
     pub fn note_printed(&mut self, text: &str) {
-        if self.printed.len() < MAX_PRINTED_BYTES {
+        if self.has_room_for(text) {
             self.printed.extend([text, "\n"]);
         }
     }
 
+    fn has_room_for(&mut self, text: &str) -> bool {
+        self.bytes = self.bytes.saturating_add(text.len());
+        self.bytes <= MAX_KEPT_BYTES
+    }
+
+    /// Whether there is too much to tell which values went into `texts` and into what was printed.
+    pub fn is_untraceable(&self, texts: &[String]) -> bool {
+        let searched =
+            (self.values.len() + self.assigned.len()).saturating_mul(size_of_words(texts) + self.printed.len());
+        self.bytes > MAX_KEPT_BYTES || searched > MAX_SEARCHED_BYTES
+    }
+
     /// `texts`, their known parts and the values that went into them, longest first. A value that an action
     /// names, such as a path that is both printed and deleted, is not private.
-    pub fn private_texts(self, mut texts: Vec<String>, actions: &[Action], surroundings: &Surroundings) -> Vec<String> {
+    pub fn private_texts(
+        mut self,
+        mut texts: Vec<String>,
+        actions: &[Action],
+        surroundings: &Surroundings,
+    ) -> Vec<String> {
         if actions.is_empty() {
             return Vec::new();
+        }
+        if self.is_untraceable(&texts) {
+            self = Self::default();
         }
         let is_written = |hole: &str| texts.iter().any(|text| text.contains(hole));
         let assigned: Vec<_> = self.assigned.into_iter().filter(|(hole, _)| is_written(hole)).collect();

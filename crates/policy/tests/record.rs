@@ -54,6 +54,20 @@ fn written_and_sent_text_is_not_kept() {
 }
 
 #[test]
+fn written_text_is_not_kept_after_many_other_values() {
+    let project = Project::in_use();
+    let write = r#"V=canary; echo "X=$V" > .env"#;
+    let kept = recorded(&project, &format!("for n in {{1..3000}}; do v=number$n; echo $v; done; {write}")).command;
+    assert!(kept.starts_with("for n in") && !kept.contains("canary"), "{kept}");
+
+    let long = "y".repeat(100_000);
+    let too_many = format!("w={long}; for n in {{1..90}}; do v=$n$w; : $v; done; bash -c '{write}'");
+    let kept = recorded(&project, &too_many);
+    assert_eq!(kept.command, "[text not kept]");
+    assert!(kept.actions[0].object.contains(".env") && !format!("{kept:?}").contains("canary"));
+}
+
+#[test]
 fn text_under_any_usual_field_is_private() {
     let arguments = serde_json::json!({ "to": "+15550100", "sms_text": "canary" });
     let call = Operation::Mcp { server: "twilio".into(), tool: "send_sms".into(), arguments };

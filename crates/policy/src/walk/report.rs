@@ -122,6 +122,7 @@ impl Walk<'_> {
     pub fn finish(self) -> Judgement {
         let (mut actions, custom::Progress { matched, mut conditional, .. }) = (self.actions, self.progress);
         let all: Vec<Action> = actions.iter().chain(conditional.iter().map(|one| &one.action)).cloned().collect();
+        let may_be_all_private = !all.is_empty() && self.flow.is_untraceable(&self.private_texts);
         let private_texts = self.flow.private_texts(self.private_texts, &all, self.surroundings);
         for action in actions.iter_mut().chain(conditional.iter_mut().map(|one| &mut one.action)) {
             custom::name_objects(&self.surroundings.config, action);
@@ -135,6 +136,7 @@ impl Walk<'_> {
             conditional,
             matched,
             private_texts,
+            may_be_all_private,
             notes: self.files.into_notes(),
             ..Judgement::default()
         }
