@@ -50,8 +50,7 @@ test("the app prints its version, and refuses a flag that it does not know", asy
 
 test("with no terminal, the app's last words are shown in a box", async () => {
   windows.launch("start", ["/unix", SAYSO_APP, "--shown"]);
-  await desktop.click(button(await windows.dialog("--shown"), "OK").box);
-  await windows.dialogGone();
+  await windows.acknowledge("--shown");
 });
 
 test("an ordinary call is silent", async () => {
@@ -228,10 +227,10 @@ describe("while the app runs", () => {
 
   test("a second app hands over to the first, which says that WebView2 is missing and carries on", async () => {
     assert.equal((await windows.launch(SAYSO_APP, []).exit).code, 0);
-    const notice = await windows.dialog("WebView2");
+    await windows.dialog("WebView2");
     const hook = windows.hookDeleting("meanwhile.txt");
     await assertStillWaiting(hook, "meanwhile.txt");
-    await desktop.click(button(notice, "OK").box);
+    await windows.acknowledge("WebView2");
   });
 });
 

@@ -174,8 +174,19 @@ export class Windows {
     await this.desktop.click(button(await this.awakeDialog(words), name).box);
   }
 
+  /** Closes a box that says `words`. A request's dialog, which may still cover it after its answer, must go first. */
+  async acknowledge(words: string): Promise<void> {
+    await until("a single dialog", async () => (await this.#dialogs()).length === 1);
+    await this.desktop.click(button(await this.dialog(words), "OK").box);
+    await this.dialogGone();
+  }
+
   async dialogGone(): Promise<void> {
-    await until("the dialog to close", async () => (await this.windows()).every(({ role }) => role !== DIALOG_CLASS));
+    await until("the dialog to close", async () => (await this.#dialogs()).length === 0);
+  }
+
+  async #dialogs(): Promise<Window[]> {
+    return (await this.windows()).filter(({ role }) => role === DIALOG_CLASS);
   }
 
   #kill(): void {
