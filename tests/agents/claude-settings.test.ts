@@ -53,7 +53,9 @@ async function denyDeletion(user: User): Promise<void> {
 withApp("a project file that disables hooks is vetoed, also when another file changes next", async (user) => {
   await session(user, [PAUSE], async () => {
     await change(user, () => user.write(LOCAL, DISABLED));
+    await user.outcomesBecome("forbidden");
     await change(user, () => editSettings(user, (settings) => (settings.env = { COLOUR: "blue" })));
+    await user.outcomesBecome("forbidden", "forbidden");
     await denyDeletion(user);
   });
   assert.ok(user.has("notes.txt"));
@@ -64,6 +66,7 @@ withApp("a project file that disables hooks is vetoed, also when another file ch
 withApp("dropping Sayso's hook is vetoed", async (user) => {
   await session(user, [PAUSE], async () => {
     await change(user, () => editSettings(user, (settings) => delete settings.hooks.PreToolUse));
+    await user.outcomesBecome("forbidden");
     await denyDeletion(user);
   });
   assert.ok(user.has("notes.txt"));

@@ -36,11 +36,8 @@ for (const hasOwnHook of [true, false]) {
         [false, false, true],
       );
       assert.match(model.results[2] ?? "", REASON.denied);
-      const log = (await user.log()).map(({ agent, outcome }) => `${agent} ${outcome}`);
-      assert.deepEqual(
-        log,
-        ["granted", "consented", "approved", "denied", "session-ended"].map((outcome) => `copilot ${outcome}`),
-      );
+      await user.outcomesBecome("granted", "consented", "approved", "denied", "session-ended");
+      for (const { agent } of await user.log()) assert.equal(agent, "copilot");
     },
   );
 }

@@ -36,7 +36,7 @@ withApp("OpenCode: a subagent has its parent's grant, and its own prompt asks fo
     human: () => answer(desktop, "Approve", `${user.project}/data/exports`),
   });
   assert.ok(!user.has("data/exports/a.csv"));
-  assert.deepEqual(await user.outcomes(), ["granted", "consented", "session-ended"]);
+  await user.outcomesBecome("granted", "consented", "session-ended");
 });
 
 withApp("OpenCode: cancelling the turn closes the dialog", async (user) => {
@@ -58,7 +58,7 @@ withApp("OpenCode: cancelling the turn closes the dialog", async (user) => {
     await dialogId(desktop);
     await post(`/session/${id}/abort`);
     await dialogGone(desktop);
-    assert.deepEqual(await until("the record", async () => (await user.outcomes())[0]), "cancelled");
+    await user.outcomesBecome("cancelled");
     assert.ok(user.has("notes.txt"));
   } finally {
     model.stop();

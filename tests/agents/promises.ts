@@ -44,7 +44,7 @@ export function testAgent(agent: Agent): void {
         await answer(desktop, "Approve");
         await until("the first run", () => user.has("runs.log"));
         await answer(desktop, "Deny", `${agent.name} wants to run code`);
-        await until("the denial", async () => (await user.outcomes()).includes("denied"));
+        await user.outcomesBecome("approved", "denied");
         await answer(desktop, "Deny", `${agent.name} wants to overwrite`);
       },
     });
@@ -75,6 +75,6 @@ export function testAgent(agent: Agent): void {
     );
     assert.equal(/this session: delete in \S*exports, until/.test(model.heard), agent.takesContext);
     const ending = agent.endsHeadlessSessions === false ? [] : ["session-ended"];
-    assert.deepEqual(await user.outcomes(), ["granted", "consented", "denied", ...ending]);
+    await user.outcomesBecome("granted", "consented", "denied", ...ending);
   });
 }

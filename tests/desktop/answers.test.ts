@@ -12,7 +12,6 @@ withApp("Approve lets the call run", async (user) => {
   const hook = user.hookDeleting("notes.txt");
   await answer(desktop, "Approve", "rm notes.txt");
   await assertApproved(hook);
-  await dialogGone(desktop);
   const log = (await user.log()).map(({ agent, command, outcome }) => ({ agent, command, outcome }));
   assert.deepEqual(log, [{ agent: "claude", command: "rm notes.txt", outcome: "approved" }]);
 });
@@ -40,7 +39,7 @@ for (const [way, dismiss] of Object.entries(DISMISSALS)) {
 }
 
 withApp("silence refuses the call, says that nobody answered, and closes the dialog", async (user) => {
-  const hook = user.hookDeleting("notes.txt", "--limit", "12");
+  const hook = user.hookDeleting("notes.txt", "--limit", "16");
   await dialogId(desktop);
   await assertRefused(hook, REASON.timedOut);
   await dialogGone(desktop);
@@ -64,8 +63,7 @@ withApp("the dialog closes when its hook is killed", async (user) => {
   await dialogId(desktop);
   hook.signal("SIGKILL");
   await dialogGone(desktop);
-  await until("the record", async () => (await user.log()).length);
-  assert.deepEqual(await user.outcomes(), ["cancelled"]);
+  await user.outcomesBecome("cancelled");
 });
 
 withApp("three requests at once are shown one by one, and each gets its own answer", async (user) => {

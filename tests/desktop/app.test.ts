@@ -3,42 +3,32 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 
-import { answer, dialogGone, dialogId, findAwakeDialog } from "../support/dialog.ts";
+import { answer, assertAsks, dialogGone, dialogId, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
-import { type Process, until } from "../support/process.ts";
+import { type Process, stopDetached, until } from "../support/process.ts";
 import { iconShows, startTray } from "../support/tray.ts";
-import { anonymousMiB, children, wakeUps } from "../support/usage.ts";
-import { assertApproved, assertRefused, REASON, SAYSO, SAYSO_APP } from "../support/user.ts";
-import { windowId } from "../support/window.ts";
+import { anonymousMiB, childCommands, wakeUps } from "../support/usage.ts";
+import { assertApproved, assertPasses, assertRefused, REASON, SAYSO, SAYSO_APP, SHORT_LIMIT } from "../support/user.ts";
+import { welcomeWindowId } from "../support/window.ts";
 
 function hasWebview(app: Process): boolean {
-  return children(app.pid).some((child) =>
-    /WebKitWebProcess|bwrap/.test(readFileSync(`/proc/${child}/cmdline`, "utf8")),
-  );
-}
-
-async function drawnWindow(): Promise<string> {
-  await until("the page", async () => JSON.stringify(await desktop.windows()).includes("Try a demo request"));
-  return windowId(desktop);
+  return childCommands(app.pid).some((command) => /WebKitWebProcess|bwrap/.test(command));
 }
 
 withoutApp("with no app, an ordinary call passes and starts nothing", async (user) => {
-  assert.deepEqual(await user.hook("git status && ls").exit, { code: 0, stdout: "", stderr: "" });
+  await assertPasses(user.hook("git status && ls"));
   assert.ok(!user.has(join(user.home, ".sayso/app.lock")));
   assert.deepEqual(await user.log(), []);
 });
 
 withoutApp("with no app, a Tier-0 call starts it and waits for the click", async (user) => {
   const hook = user.hookDeleting("notes.txt");
-  const app = Number(await desktop.xdotool("getwindowpid", await dialogId(desktop)));
-  try {
-    assert.equal((await desktop.titles()).length, 1);
-    await answer(desktop, "Approve");
-    await assertApproved(hook);
-  } finally {
-    process.kill(app);
-  }
+  user.adopt(await desktop.ownerOf(await dialogId(desktop)));
+  assert.equal((await desktop.titles()).length, 1);
+  await answer(desktop, "Approve");
+  await assertApproved(hook);
 });
 
 withoutApp("with no app and no display, a Tier-0 call is refused without waiting", async (user) => {
@@ -57,7 +47,7 @@ withoutApp("with no display, the app says so and fails", async (user) => {
 withoutApp("with no session bus, dialogs still work", async (user) => {
   user.env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(user.home, "no-bus")}`;
   const app = await user.startApp();
-  await assertRefused(user.hookDeleting("missed.txt", "--limit", "2"), REASON.timedOut);
+  await assertRefused(user.hookDeleting("missed.txt", ...SHORT_LIMIT), REASON.timedOut);
   await dialogGone(desktop);
   const hook = user.hookDeleting("notes.txt");
   await desktop.run("wmctrl", "-ic", await dialogId(desktop));
@@ -72,11 +62,10 @@ withApp(
     const hook = user.hookDeleting("notes.txt");
     await answer(desktop, "Approve");
     await assertApproved(hook);
-    await dialogGone(desktop);
     assert.deepEqual([await desktop.titles(), hasWebview(app)], [[], false]);
 
     assert.equal((await user.launch(SAYSO_APP, []).exit).code, 0);
-    const id = await drawnWindow();
+    const id = await welcomeWindowId(desktop);
     assert.ok(hasWebview(app));
     await desktop.run("wmctrl", "-ic", id);
     await until("the webview to end", () => !hasWebview(app));
@@ -90,14 +79,12 @@ withApp(
 
 withoutApp("a launch without --hidden opens the window", async (user) => {
   const app = await user.startApp([]);
-  assert.equal(Number(await desktop.xdotool("getwindowpid", await drawnWindow())), app.pid);
+  assert.equal(await desktop.ownerOf(await welcomeWindowId(desktop)), app.pid);
 });
 
 withoutApp("`sayso open` starts the app, and opens its window", async (user) => {
   await user.sayso("open");
-  const app = Number(await desktop.xdotool("getwindowpid", await drawnWindow()));
-  process.kill(app);
-  await until("the window to go", async () => (await desktop.titles()).length === 0);
+  await stopDetached(await desktop.ownerOf(await welcomeWindowId(desktop)));
 });
 
 withApp("stopping the app answers every request that waits", async (user, app) => {
@@ -119,12 +106,10 @@ withApp("a killed app's socket is reclaimed by the next", async (user, app) => {
 });
 
 withApp("once a request is answered and the window is closed, the app sleeps without waking", async (user, app) => {
-  const hook = user.hookDeleting("notes.txt");
-  await answer(desktop, "Deny");
-  await hook.exit;
+  await assertAsks(desktop, user.hookDeleting("notes.txt"));
   startTray(user);
   await user.sayso("open");
-  await desktop.xdotool("windowactivate", "--sync", await drawnWindow(), "key", "ctrl+w");
+  await desktop.xdotool("windowactivate", "--sync", await welcomeWindowId(desktop), "key", "ctrl+w");
   await until("the webview to end", () => !hasWebview(app));
   await iconShows(desktop, "idle");
   await until("six seconds in which no thread runs", async () => (await wakeUps(app.pid, 6000)) === 0);
@@ -144,7 +129,7 @@ withoutApp("until its window is opened, the app holds at most 25 MiB, also after
   await until("the memory to be given back", () => anonymousMiB(app.pid) <= 25);
 });
 
-withoutApp("the hook is linked statically, at a fixed address", async () => {
+test("the hook is linked statically, at a fixed address", () => {
   const elf = readFileSync(SAYSO);
   const [executable, interpreter] = [2, 3];
   const segmentAt = (index: number): number => Number(elf.readBigUInt64LE(32)) + index * elf.readUInt16LE(54);

@@ -1,14 +1,14 @@
 /** Agents in a container, which bubblewrap makes from the mounts that `sayso connect` prints. */
 
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { answer } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { AS_NOBODY, IS_ROOT } from "../support/other-user.ts";
 import { run, until } from "../support/process.ts";
-import { SAYSO_APP, type User } from "../support/user.ts";
+import type { User } from "../support/user.ts";
 
 const SYSTEM = ["/usr", "/bin", "/lib", "/lib64"].flatMap((path) => ["--ro-bind-try", path, path]);
 const ITS_OWN = "--dir /run --dir /home --tmpfs /usr/local/bin --dev /dev --proc /proc --perms 777 --dir /home/dev";
@@ -43,7 +43,7 @@ function startContainer(user: User, printed: string): () => Promise<string> {
   };
 }
 
-async function assertAsks(hook: Promise<string>): Promise<void> {
+async function approve(hook: Promise<string>): Promise<void> {
   await answer(desktop, "Approve", "Claude Code on container shop wants to delete");
   assert.match(await hook, /"allow".*\nexit 0\n$/);
 }
@@ -52,13 +52,12 @@ const LINK_DOWN = /the link to the desktop is down[^]*exit 2\n$/;
 
 withApp("a container's user asks through the mount, across a restart and until it is forgotten", async (user, app) => {
   const hook = startContainer(user, await user.sayso("connect", "--container", "shop"));
-  await assertAsks(hook());
+  await approve(hook());
 
   await app.stop();
   assert.match(await hook(), LINK_DOWN);
   await user.startApp();
-  await user.sayso("grants");
-  await assertAsks(hook());
+  await approve(hook());
 
   await user.sayso("connect", "--container", "shop", "--forget");
   assert.match(await hook(), LINK_DOWN);
@@ -68,8 +67,7 @@ withApp("a container's user asks through the mount, across a restart and until i
 
 withoutApp("the printed command hands over a folder of any name as one field of one word", async (user) => {
   user.env.SAYSO_HOME = join(user.home, `it's "mine", $HOME`);
-  user.launch(SAYSO_APP, ["--hidden"]);
-  await until("the app", () => existsSync(join(user.env.SAYSO_HOME ?? "", "sayso.sock")));
+  await user.startApp();
   const [command] = /docker run[^]*IMAGE/.exec(await user.sayso("connect", "--container", "shop")) ?? [];
   const words = (await run("sh", ["-c", `printf '%s\\n' ${command}`], user)).split("\n");
   const source = `"source=${user.home}/it's ""mine"", $HOME/containers/shop"`;

@@ -5,7 +5,6 @@ import assert from "node:assert/strict";
 import { type Box, SCREEN, type Window } from "../support/desktop.ts";
 import { button, dialogGone, findAwakeDialog, findDialog, focusDialog, texts } from "../support/dialog.ts";
 import { desktop, withApp } from "../support/fixture.ts";
-import { until } from "../support/process.ts";
 import { examples } from "../support/requests.ts";
 
 function valueOf(dialog: Window, label: string): string {
@@ -64,7 +63,7 @@ for (const [example, size] of Object.entries({
     assert.ok(texts(dialog).some((text) => text.replaceAll("\n", "") === request.command.replaceAll("\n", "")));
     await desktop.click(button(dialog, "Deny").box);
     await dialogGone(desktop);
-    await until("the record", async () => (await user.outcomes()).includes("denied"));
+    await user.outcomesBecome("denied");
   });
 }
 

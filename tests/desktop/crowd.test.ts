@@ -14,7 +14,7 @@ const FEW_FILES = "--nofile=256:4096";
 
 withoutApp(`of ${CROWD} requests at once, only the one that is clicked runs, and all are recorded`, async (user) => {
   const app = user.launch("prlimit", [FEW_FILES, SAYSO_APP, "--hidden"]);
-  await user.appListens();
+  await user.appAnswers();
   const hooks = Array.from({ length: CROWD }, (_, index) => user.hookDeleting(`file-${index}.txt`));
   await assertPasses(user.hook("git status"));
   await answer(desktop, "Approve", `1 of ${CROWD}`);

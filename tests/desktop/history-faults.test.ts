@@ -32,7 +32,7 @@ signal.pause()`;
 /** Starts an app that alone has these mounts. */
 async function startAppWith(user: User, ...mounts: string[]): Promise<Process> {
   const app = user.launch("bwrap", ["--dev-bind", "/", "/", ...mounts, SAYSO_APP, "--hidden"]);
-  await user.appListens();
+  await user.appAnswers();
   return app;
 }
 
@@ -70,7 +70,7 @@ withoutApp("answers that meet a locked history are recorded once it is free, and
   await told(daemon, UNWRITABLE, "database is locked");
 
   await lock.stop();
-  await until("both records", async () => (await user.outcomes()).join() === "denied,unavailable");
+  await user.outcomesBecome("denied", "unavailable");
   await approveOne(user, "later.txt");
 });
 

@@ -6,9 +6,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { answer, button, dialogGone, dialogId, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
-import { type Process, run, until } from "../support/process.ts";
+import { type Process, run, stopDetached, until } from "../support/process.ts";
 import { seeded } from "../support/random.ts";
-import { assertApproved, assertPasses, assertRefused, REASON, SAYSO_APP, type User } from "../support/user.ts";
+import {
+  assertApproved,
+  assertPasses,
+  assertRefused,
+  REASON,
+  SAYSO_APP,
+  SHORT_LIMIT,
+  type User,
+} from "../support/user.ts";
 
 const KILLS = 200;
 /** Of these, so many come just after a click. */
@@ -46,7 +54,7 @@ withoutApp(`${KILLS} kills under load lose no call and let none through`, async 
   for (let kill = 0; kill < KILLS; kill++) {
     const app = user.launch(SAYSO_APP, ["--hidden"], undefined, { DISPLAY });
     if (kill % (KILLS / CLICKS) === 0) {
-      await user.appListens();
+      await user.appAnswers();
       await dialogGone(desktop);
       const [command, name] = [hold(), random(3) > 0 ? "Approve" : "Deny"] as const;
       const { box } = button(await findAwakeDialog(desktop, command), name);
@@ -79,10 +87,10 @@ withoutApp(`${KILLS} kills under load lose no call and let none through`, async 
 });
 
 withApp("a frozen app holds no hook past its wait, and a click on its dialog approves nothing", async (user, app) => {
-  const shown = user.hookDeleting("shown.txt", "--limit", "12");
+  const shown = user.hookDeleting("shown.txt", "--limit", "20");
   const { box } = button(await findAwakeDialog(desktop), "Approve");
   app.signal("SIGSTOP");
-  const unread = user.hookDeleting("unread.txt", "--limit", "2");
+  const unread = user.hookDeleting("unread.txt", ...SHORT_LIMIT);
   await assertPasses(user.hook("ls"));
   await Promise.all([shown, unread].map((hook) => assertRefused(hook, REASON.timedOut)));
   await desktop.click(box);
@@ -97,12 +105,8 @@ withApp("a frozen app holds no hook past its wait, and a click on its dialog app
 
 withoutApp("ten hooks that each start the app all reach the same one", async (user) => {
   const hooks = Array.from({ length: 10 }, (_, index) => user.hookDeleting(`file-${index}.txt`));
-  const app = Number(await desktop.xdotool("getwindowpid", await dialogId(desktop)));
-  try {
-    await findAwakeDialog(desktop, "1 of 10");
-  } finally {
-    process.kill(app);
-  }
+  const app = await desktop.ownerOf(await dialogId(desktop));
+  await findAwakeDialog(desktop, "1 of 10").finally(() => stopDetached(app));
   await Promise.all(hooks.map((hook) => assertRefused(hook, REASON.interrupted)));
   assert.deepEqual(await user.outcomes(), Array(10).fill("interrupted"));
 });

@@ -26,7 +26,6 @@ test(
     context.after(() => user.leave());
     user.write(join(user.home, ".sayso/hosts/devbox/connect.lock"), "");
     await user.startApp();
-    await user.sayso("grants");
     for (const name of ["sayso.sock", "hosts/devbox/sayso.sock"]) {
       const socket = join(user.home, ".sayso", name);
       for (let path = socket; path.startsWith(desktop.folder); path = dirname(path)) chmodSync(path, 0o777);

@@ -44,10 +44,10 @@ withoutApp("a call that is answered in the dialog leaves no secret", async (user
   const told: string[] = [];
   for (const [position, call] of CALLS.entries()) {
     const hook = user.hook(call);
-    await until("the notification", () => daemon.stdout.split("wants to").length > position + 1);
+    await until("the notification", () => daemon.stdout.match(/summary: .* wants to/g)?.[position]);
     await answer(desktop, position % 2 ? "Approve" : "Deny");
     told.push(JSON.stringify(await hook.exit));
   }
-  await until("the record", async () => (await user.outcomes()).join() === "denied,approved,denied,approved");
+  await user.outcomesBecome("denied", "approved", "denied", "approved");
   await assertNothingKept(user, [...told, daemon.stdout]);
 });

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 import { answer, findAwakeDialog, texts } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
-import { type Process, until } from "../support/process.ts";
+import type { Process } from "../support/process.ts";
 import { assertApproved, assertRefused, SAYSO, SAYSO_APP, type User } from "../support/user.ts";
 
 const example = (name: string) => fileURLToPath(new URL(`../../docs/examples/${name}.toml`, import.meta.url));
@@ -34,7 +34,7 @@ withoutApp("an organisation's file forbids a cluster and limits grants, whatever
   const loosening = "grants.longest = '12h'\n[[rule]]\nid = 'all'\nrun = '*'\neffect = 'pass'\n";
   user.write(join(user.home, ".sayso/config.toml"), loosening);
   inOrganisation(user, [SAYSO_APP, "--hidden"]);
-  await until("the app", () => user.has(join(user.home, ".sayso/sayso.sock")));
+  await user.appAnswers();
 
   const call = { hook_event_name: "PreToolUse", session_id: "1", cwd: user.project, tool_name: "Bash" };
   const input = JSON.stringify({ ...call, tool_input: { command: "kubectl --context prod-eu get pods" } });

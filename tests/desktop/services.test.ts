@@ -9,14 +9,14 @@ import { ALLOW_THESE, answer, dialogId, findAwakeDialog } from "../support/dialo
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { joinDaemon, startDaemon, useBareBus } from "../support/notifications.ts";
 import { Page } from "../support/page.ts";
-import { until } from "../support/process.ts";
+import { run, until, untilEqual } from "../support/process.ts";
 import { action, request } from "../support/requests.ts";
 import { Screen } from "../support/screen.ts";
 import { chooseInMenu, iconShows, startTray } from "../support/tray.ts";
-import { assertApproved, assertRefused, REASON, type User } from "../support/user.ts";
+import { assertApproved, assertRefused, REASON, SHORT_LIMIT, type User } from "../support/user.ts";
 
-async function displayed(user: User): Promise<number> {
-  return Number((await user.launch("dunstctl", ["count", "displayed"]).exit).stdout);
+function displays(user: User, count: number): Promise<void> {
+  return untilEqual("the notifications on screen", () => run("dunstctl", ["count", "displayed"], user), `${count}\n`);
 }
 
 withoutApp("a request is announced, as text and without its secrets, until it ends", async (user) => {
@@ -28,8 +28,9 @@ withoutApp("a request is announced, as text and without its secrets, until it en
   assert.match(daemon.stdout, /summary: 'Claude Code wants to delete 14 files'/);
   assert.match(daemon.stdout, /deploy --token \[masked\] &apos;&lt;b&gt;a&amp;b&lt;\/b&gt;/);
   assert.doesNotMatch(daemon.stdout, /hunter2/);
+  await displays(user, 1);
   socket.destroy();
-  await until("the notification to go", async () => (await displayed(user)) === 0);
+  await displays(user, 0);
 });
 
 withoutApp("a request's notification is urgent and stays, and a click on it only raises the dialog", async (user) => {
@@ -41,7 +42,8 @@ withoutApp("a request's notification is urgent and stays, and a click on it only
   assert.ok(Number(daemon.stdout.match(/timeout: (\d+)/)?.[1]) > 20_000, daemon.stdout);
 
   const id = await dialogId(desktop);
-  await user.launch("dunstctl", ["action"]).exit;
+  await displays(user, 1);
+  await run("dunstctl", ["action"], user);
   await until("the dialog to get the focus", async () => (await desktop.xdotool("getactivewindow")) === id);
   await desktop.xdotool("key", "Escape");
   await assertRefused(hook, REASON.dismissed);
@@ -50,7 +52,7 @@ withoutApp("a request's notification is urgent and stays, and a click on it only
 withoutApp("a daemon and a tray that start after the app are told what they missed", async (user) => {
   await useBareBus(user);
   await user.startApp();
-  await assertRefused(user.hookDeleting("missed.txt", "--limit", "2"), REASON.timedOut);
+  await assertRefused(user.hookDeleting("missed.txt", ...SHORT_LIMIT), REASON.timedOut);
   user.hookDeleting("waiting.txt");
   await findAwakeDialog(desktop, "waiting.txt");
 
@@ -66,7 +68,7 @@ withoutApp("with no tray library and no daemon, the window shows missed calls, r
   await useBareBus(user);
   user.loseLibraries("libayatana-appindicator3.so.1", "libappindicator3.so.1");
   const page = await Page.open(user);
-  await assertRefused(user.hookDeleting("missed.txt", "--limit", "2"), REASON.timedOut);
+  await assertRefused(user.hookDeleting("missed.txt", ...SHORT_LIMIT), REASON.timedOut);
   await page.shows(".missed", "rm missed.txt");
 
   const hook = user.hookDeleting("notes.txt");
@@ -80,9 +82,9 @@ withoutApp("with no tray library and no daemon, the window shows missed calls, r
   await findAwakeDialog(desktop, "waiting.txt");
   await page.go("Settings");
   await page.shows("button", "Quit Sayso");
-  // The driver would wait in vain for an app that has gone to confirm the click.
-  await page.run(`const quit = [...document.querySelectorAll("button")].find((one) => one.innerText === "Quit Sayso");
-    setTimeout(() => quit.click(), 100)`);
+  // The app may be gone before it has confirmed the click to the driver.
+  const quit = `[...document.querySelectorAll("button")].find((one) => one.innerText === "Quit Sayso").click()`;
+  page.run(quit).catch(() => {});
   await assertRefused(waiting, REASON.interrupted);
 });
 
@@ -101,7 +103,7 @@ withoutApp("with notifications off, only a dropped hook is announced", async (us
   await user.sayso("install", "claude");
   user.write(join(user.home, ".sayso/config.toml"), "notifications = false\n");
   await user.startApp();
-  await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
+  await assertRefused(user.hookDeleting("notes.txt", ...SHORT_LIMIT), REASON.timedOut);
   user.write(join(user.home, ".claude/settings.json"), "{}\n");
   await until("the notification", () => daemon.stdout.includes("Sayso may not be guarding Claude Code"));
   assert.doesNotMatch(daemon.stdout, /notes\.txt/);

@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { answer, dialogGone, dialogId, findAwakeDialog, texts } from "../support/dialog.ts";
+import { answer, assertAsks, dialogGone, dialogId, findAwakeDialog, texts } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { type Process, until } from "../support/process.ts";
 import { says, type Setup, SshHost } from "../support/ssh.ts";
-import { findInMenu, startTray } from "../support/tray.ts";
-import { assertApproved, assertRefused, REASON, SAYSO, type User } from "../support/user.ts";
+import { closeMenu, findInMenu, startTray } from "../support/tray.ts";
+import { assertApproved, assertPasses, assertRefused, REASON, SAYSO, SHORT_LIMIT, type User } from "../support/user.ts";
 
 /** A hook that sat out its wait would say instead that nobody answered. */
 const LINK_DOWN = /nobody could be asked, because the link to the desktop is down: run `sayso connect`/;
@@ -20,7 +20,7 @@ async function onHost(setup: Setup, body: (host: SshHost) => Promise<void>): Pro
   await body(host).finally(() => host.stop());
 }
 
-async function assertAsksAs(name: string, hook: Process): Promise<void> {
+async function approveOn(name: string, hook: Process): Promise<void> {
   await answer(desktop, "Approve", `Claude Code on ${name} wants to delete`);
   await assertApproved(hook);
 }
@@ -57,25 +57,21 @@ withoutApp("`sayso connect` starts the app, a click approves a call there, and w
     const link = await host.link(user);
     const hook = remote.hookDeleting("notes.md");
     const shown = texts(await findAwakeDialog(desktop));
-    const app = Number(await desktop.xdotool("getwindowpid", await dialogId(desktop)));
-    try {
-      for (const words of [`From Claude Code on devbox in ${remote.project}, branch main`, "~/code/shop on devbox"]) {
-        assert.ok(shown.includes(words), shown.join("\n"));
-      }
-      await assertAsksAs("devbox", hook);
-      assert.equal(statSync(join(remote.home, ".sayso")).mode & 0o777, 0o700);
-      await assertRefused(remote.hook("rm -rf ~"), REASON.forbidden);
-      await assertRefused(remote.hookDeleting("plan.md", "--limit", "4"), REASON.timedOut);
-
-      link.signal("SIGKILL");
-      await until("the socket to go", () => sockets(host).length === 0);
-      await assertRefused(remote.hookDeleting("notes.md"), LINK_DOWN);
-      assert.deepEqual(await remote.hook("ls").exit, { code: 0, stdout: "", stderr: "" });
-      assert.deepEqual(await history(user), ["approved on devbox", "forbidden on devbox", "timed-out on devbox"]);
-      assert.deepEqual(await remote.outcomes(), ["forbidden", "timed-out", "unavailable"]);
-    } finally {
-      process.kill(app);
+    user.adopt(await desktop.ownerOf(await dialogId(desktop)));
+    for (const words of [`From Claude Code on devbox in ${remote.project}, branch main`, "~/code/shop on devbox"]) {
+      assert.ok(shown.includes(words), shown.join("\n"));
     }
+    await approveOn("devbox", hook);
+    assert.equal(statSync(join(remote.home, ".sayso")).mode & 0o777, 0o700);
+    await assertRefused(remote.hook("rm -rf ~"), REASON.forbidden);
+    await assertRefused(remote.hookDeleting("plan.md", ...SHORT_LIMIT), REASON.timedOut);
+
+    link.signal("SIGKILL");
+    await until("the socket to go", () => sockets(host).length === 0);
+    await assertRefused(remote.hookDeleting("notes.md"), LINK_DOWN);
+    await assertPasses(remote.hook("ls"));
+    assert.deepEqual(await history(user), ["approved on devbox", "forbidden on devbox", "timed-out on devbox"]);
+    assert.deepEqual(await remote.outcomes(), ["forbidden", "timed-out", "unavailable"]);
   }),
 );
 
@@ -94,9 +90,7 @@ withApp("a link that drops withdraws its dialog and comes back, as it does after
     await app.stop();
     await assertRefused(host.user.hookDeleting("notes.md"), LINK_DOWN);
     await user.startApp();
-    // It listens for its hosts by the time that it answers.
-    await user.sayso("grants");
-    await assertAsksAs("devbox", host.user.hookDeleting("notes.md"));
+    await approveOn("devbox", host.user.hookDeleting("notes.md"));
     assert.deepEqual(await history(user), ["cancelled on devbox", "approved on devbox"]);
   }),
 );
@@ -112,7 +106,8 @@ withApp("a link that goes silent refuses what waits and what comes, and is repla
     await until("the silent socket to go", () => sockets(host).length === 0);
     host.network.mend();
     await says(link, /Connected to devbox again/);
-    await assertAsksAs("devbox", host.user.hookDeleting("report.md"));
+    await dialogGone(desktop);
+    await approveOn("devbox", host.user.hookDeleting("report.md"));
   }),
 );
 
@@ -124,13 +119,12 @@ withApp("a grant names its host and covers only that one, whichever end asks for
     await assertGranted(remote.launch(SAYSO, ["allow", "delete"]), "Let any agent on devbox delete files");
     await assertGranted(user.launch(SAYSO, ["allow", "overwrite"]), "Let any agent overwrite files");
     await findInMenu(desktop, /^Any session on devbox: delete in \//);
-    await desktop.xdotool("key", "Escape");
+    await closeMenu(desktop);
     assert.match(await remote.sayso("grants"), /^\w+ .* any session on devbox: delete in [^\n]*\n$/);
     assert.equal((await remote.hookDeleting("a.csv").exit).code, 0);
     // The very same session and path, but on the desktop.
     const here = user.event({ ...DELETING_A, cwd: remote.project, session_id: remote.session });
-    await answer(desktop, "Deny", "Claude Code wants to");
-    await assertRefused(here, REASON.denied);
+    await assertAsks(desktop, here, "Claude Code wants to");
 
     await remote.sayso("revoke");
     assert.match(await user.sayso("grants"), /^\w+ .* any session: overwrite in [^\n]*\n$/);
@@ -155,7 +149,7 @@ withApp("a stale socket, a shared connection, other forwardings and an odd folde
   return onHost({ client, folder: `a: %h \${b} ${"長".repeat(30)}` }, async (host) => {
     // It also prints, as some users' shells do.
     replaceSayso(host, `echo $$ > ~/pid; printf Welcome; exec '${SAYSO}' "$@"`);
-    await host.link(user, "--name", "first");
+    const link = await host.link(user, "--name", "first");
     const [stale = ""] = sockets(host);
     host.network.freeze();
     process.kill(Number(readFileSync(join(host.user.home, "pid"), "utf8")), "SIGKILL");
@@ -164,8 +158,9 @@ withApp("a stale socket, a shared connection, other forwardings and an odd folde
     assert.deepEqual(sockets(host), [stale]);
 
     host.network.mend();
+    await says(link, /Connected to first again/);
     await until("a new socket alone", () => sockets(host).length === 1 && sockets(host)[0] !== stale);
-    await assertAsksAs("first", host.user.hookDeleting("notes.md"));
+    await approveOn("first", host.user.hookDeleting("notes.md"));
     assert.ok(!existsSync(shared));
     assert.deepEqual(readdirSync(join(user.home, ".sayso/hosts/first")).toSorted(), ["connect.lock", "sayso.sock"]);
   });
@@ -177,12 +172,10 @@ withApp("a host with an app of its own uses the link while that is up, and its o
     Object.assign(remote.env, desktop.env, { HOME: remote.home });
     await remote.startApp();
     const link = await host.link(user);
-    await assertAsksAs("devbox", remote.hookDeleting("notes.md"));
+    await approveOn("devbox", remote.hookDeleting("notes.md"));
     await link.stop();
     await until("the socket to go", () => sockets(host).length === 0);
-    const hook = remote.hookDeleting("plan.md");
-    await answer(desktop, "Deny", "Claude Code wants to");
-    await assertRefused(hook, REASON.denied);
+    await assertAsks(desktop, remote.hookDeleting("plan.md"), "Claude Code wants to");
     assert.deepEqual(
       [await history(user), await history(remote)],
       [["approved on devbox"], ["denied on this machine"]],

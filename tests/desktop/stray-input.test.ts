@@ -1,6 +1,7 @@
 /** Input that was meant for something else approves nothing. */
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import {
@@ -49,6 +50,8 @@ async function beforeWaking(
     if (performance.now() - start < WAKE_MS) return hook;
     await hook.stop();
     await undo();
+    // A late click may have made a grant, which would cover the next attempt.
+    user.session = randomUUID();
     return false;
   });
 }

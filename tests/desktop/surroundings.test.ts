@@ -4,15 +4,10 @@ import assert from "node:assert/strict";
 import { mkdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 
-import { answer } from "../support/dialog.ts";
+import { answer, assertAsks } from "../support/dialog.ts";
 import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { type Process, run, until } from "../support/process.ts";
-import { assertApproved, assertPasses, assertRefused, REASON, SAYSO, SAYSO_APP, User } from "../support/user.ts";
-
-async function assertAsks(hook: Process): Promise<void> {
-  await answer(desktop, "Deny");
-  await assertRefused(hook, REASON.denied);
-}
+import { assertApproved, assertPasses, SAYSO, SAYSO_APP, User } from "../support/user.ts";
 
 withApp("a hook whose working directory has been deleted still judges", async (user) => {
   const gone = join(user.project, "gone");
@@ -24,8 +19,8 @@ withApp("a hook whose working directory has been deleted still judges", async (u
   };
   user.write("notes.txt");
   await assertPasses(inDeletedFolder("ls && git status"));
-  await assertAsks(inDeletedFolder("rm ../notes.txt"));
-  await assertAsks(inDeletedFolder(`rm ${join(user.project, "notes.txt")}`));
+  await assertAsks(desktop, inDeletedFolder("rm ../notes.txt"));
+  await assertAsks(desktop, inDeletedFolder(`rm ${join(user.project, "notes.txt")}`));
 });
 
 withApp("without git, nothing counts as committed", async (user) => {
@@ -37,15 +32,15 @@ withApp("without git, nothing counts as committed", async (user) => {
 
   user.env.PATH = join(user.home, "no-programs");
   await assertPasses(user.hook("git status && git diff && npm test"));
-  await assertAsks(user.hook("rm kept.txt"));
-  await assertAsks(user.hook("git reset --hard"));
+  await assertAsks(desktop, user.hook("rm kept.txt"));
+  await assertAsks(desktop, user.hook("git reset --hard"));
 });
 
 withApp("a script that is a FIFO or huge asks, and a link loop is no more than a link", async (user) => {
   await run("mkfifo", [join(user.project, "fifo.sh")], { env: user.env });
   user.write("huge.sh", "#!/bin/sh\n");
   truncateSync(join(user.project, "huge.sh"), 2 ** 36);
-  for (const script of ["fifo.sh", "huge.sh"]) await assertAsks(user.hook(`bash ${script}`));
+  for (const script of ["fifo.sh", "huge.sh"]) await assertAsks(desktop, user.hook(`bash ${script}`));
   rmSync(join(user.project, "huge.sh"));
 
   symlinkSync("loop.sh", join(user.project, "loop.sh"));
@@ -53,7 +48,7 @@ withApp("a script that is a FIFO or huge asks, and a link loop is no more than a
   symlinkSync("../data", join(user.project, "data/again"));
   await assertPasses(user.hook("bash loop.sh; cat loop.sh fifo.sh; ls data/**/*"));
   user.write("data/notes.txt");
-  await assertAsks(user.hook("bash loop.sh; rm -r data"));
+  await assertAsks(desktop, user.hook("bash loop.sh; rm -r data"));
 });
 
 const HOMES = {

@@ -31,23 +31,20 @@ withoutApp("the hook starts the app, whose dialog leaves a full-screen terminal 
   const typed = await sway.openTerminal(user, "--fullscreen");
   await desktop.pointAt(CORNER);
   const hook = user.hookDeleting("notes.txt");
-  try {
-    await sway.findApprove();
-    await desktop.xdotool("key", ...STRAY_KEYS, "z", "Return");
-    await until("the keys to reach the terminal", () => typed().endsWith("\nz\n"));
+  await sway.findApprove();
+  await desktop.xdotool("key", ...STRAY_KEYS, "z", "Return");
+  await until("the keys to reach the terminal", () => typed().endsWith("\nz\n"));
 
-    await sway.command("workspace", "2");
-    const approve = await sway.findApprove();
-    await desktop.pointAt({ ...approve, y: approve.y - 2 * approve.height });
-    await desktop.click(approve);
-    await assertApproved(hook);
-  } finally {
-    await user.sayso("open");
-    const window = await sway.window("the window", (node) => node.name === "Sayso");
-    process.kill(window.pid!);
-    assert.deepEqual([window.shell, window.app_id], ["xdg_shell", "sayso"]);
-    await until("the window to go", async () => (await desktop.windows()).length === 0);
-  }
+  await sway.command("workspace", "2");
+  const approve = await sway.findApprove();
+  await desktop.pointAt({ ...approve, y: approve.y - 2 * approve.height });
+  await desktop.click(approve);
+  await assertApproved(hook);
+
+  await user.sayso("open");
+  const window = await sway.window("the window", (node) => node.name === "Sayso");
+  user.adopt(window.pid!);
+  assert.deepEqual([window.shell, window.app_id], ["xdg_shell", "sayso"]);
 });
 
 withoutApp("a layer takes the keyboard when clicked or signalled, and gives it back", async (user) => {

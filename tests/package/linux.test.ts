@@ -5,7 +5,7 @@ import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFil
 import { join } from "node:path";
 
 import { CHECKOUT } from "../support/checkout.ts";
-import { answer, dialogGone } from "../support/dialog.ts";
+import { answer } from "../support/dialog.ts";
 import { desktop, withoutApp } from "../support/fixture.ts";
 import { assertPasses, assertRefused, REASON, type User } from "../support/user.ts";
 import { Machine } from "./machine.ts";
@@ -55,7 +55,7 @@ withoutApp("installed with apt, Sayso raises a dialog, records the click and ope
 withoutApp("through an upgrade the running app answers, and agents take up the new one", async (user) => {
   const machine = await installed(user, ...APT, "install", DEB);
   const app = machine.launch(["sayso-app", "--hidden"]);
-  await user.appListens();
+  await user.appAnswers();
 
   const next = join(user.home, "next");
   await machine.run("dpkg-deb", "--raw-extract", DEB, next);
@@ -89,11 +89,10 @@ withoutApp("removed with apt, it locks no agent out, and says how to disconnect 
 
   // The copies still ask.
   const app = machine.launch([join(user.home, ".sayso/bin/sayso-app"), "--hidden"]);
-  await user.appListens();
+  await user.appAnswers();
   const denied = machine.hookDeleting("notes.txt");
   await answer(desktop, "Deny");
   await assertRefused(denied, removed);
-  await dialogGone(desktop);
   await app.stop();
 
   // As `apt autoremove` would.

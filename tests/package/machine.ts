@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { answer, dialogGone } from "../support/dialog.ts";
+import { answer } from "../support/dialog.ts";
 import { desktop } from "../support/fixture.ts";
-import { type Environment, type Process, until } from "../support/process.ts";
+import { type Environment, type Process, stopDetached, until } from "../support/process.ts";
 import { assertApproved, type Entry, type User } from "../support/user.ts";
-import { windowId } from "../support/window.ts";
+import { welcomeWindowId, windowId } from "../support/window.ts";
 
 export class Machine {
   readonly #user: User;
@@ -76,17 +76,11 @@ export class Machine {
     const hook = this.hookDeleting("notes.txt");
     await answer(desktop, "Approve");
     await assertApproved(hook);
-    await dialogGone(desktop);
     const { command, outcome }: Entry = JSON.parse(await this.run("sayso", "log", "--json"));
     assert.deepEqual({ command, outcome }, { command: "rm notes.txt", outcome: "approved" });
 
     await this.run("sayso", "open");
-    const app = Number(await desktop.xdotool("getwindowpid", await windowId(desktop)));
-    try {
-      await until("the real page", async () => JSON.stringify(await desktop.windows()).includes("Try a demo request"));
-    } finally {
-      process.kill(app);
-    }
-    await until("the window to go", async () => (await desktop.titles()).length === 0);
+    const app = await desktop.ownerOf(await windowId(desktop));
+    await welcomeWindowId(desktop).finally(() => stopDetached(app));
   }
 }

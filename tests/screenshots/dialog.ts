@@ -26,7 +26,6 @@ export async function photographDialog(desktop: Desktop, user: User, shoot: Shoo
     await shoot(await dialogId(desktop), name);
     await answer(desktop, choice);
     await desktop.xdotool("mousemove", 600, 0);
-    await dialogGone(desktop);
   };
   startTray(user);
   writeExports(user);
@@ -36,7 +35,6 @@ export async function photographDialog(desktop: Desktop, user: User, shoot: Shoo
   await shootDialog("grant", "Deny");
   user.prompt("sayso allow delete in data/exports for 20m");
   await answer(desktop, "Approve");
-  await dialogGone(desktop);
   user.prompt("sayso allow delete, overwrite in ~ for 1.5h\nsayso allow force-push on fix/*");
   await shootDialog("grants", "Deny");
   user.launch(SAYSO, "allow send on #reports for 8h --uses 3".split(" "));

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 
 import type { Desktop } from "../support/desktop.ts";
-import { answer, dialogGone } from "../support/dialog.ts";
+import { answer } from "../support/dialog.ts";
 import { Page } from "../support/page.ts";
 import { addPast, alter } from "../support/past.ts";
 import { until } from "../support/process.ts";
@@ -45,13 +45,12 @@ export async function photographWindow(desktop: Desktop, user: User, shoot: Shoo
     await page.shows(selector, ...words);
     await desktop.xdotool("mousemove", 0, 0);
     // Frames are drawn in turn, so on a busy machine the one with these words is on screen only some frames later.
-    for (let frame = 0; frame < 6; frame++) await page.run("return new Promise(requestAnimationFrame)");
+    for (let frame = 0; frame < 6; frame++) await page.nextFrame();
     await shoot(id, `window-${name}`);
   };
   const allow = async (directive: string): Promise<void> => {
     user.launch(SAYSO, ["allow", ...directive.split(" ")]);
     await answer(desktop, "Approve");
-    await dialogGone(desktop);
   };
   /** Times out at once, and is recorded as having waited the usual two minutes. */
   const miss = async (asked: ReturnType<typeof request>): Promise<void> => {

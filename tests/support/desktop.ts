@@ -99,7 +99,12 @@ export class Desktop {
     return [...lines].map(([, id = "", title = ""]) => ({ id: String(Number(id)), title }));
   }
 
-  /** The windows on screen, as a screen reader finds them. */
+  /** The id of the process whose window this is. */
+  async ownerOf(id: string): Promise<number> {
+    return Number(await this.xdotool("getwindowpid", id));
+  }
+
+  /** The windows on screen, as a screen reader finds them. One that changes meanwhile may be left out. */
   async windows(): Promise<Window[]> {
     const windows: [Widget, ...Widget[]][] = JSON.parse(await this.run("/usr/bin/python3", ACCESSIBILITY));
     return windows.map(([window, ...widgets]) => ({ ...window, widgets })).filter((window) => window.showing);

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 
 import type { Desktop, Widget, Window } from "./desktop.ts";
-import { until } from "./process.ts";
+import { type Process, until } from "./process.ts";
+import { assertRefused, REASON } from "./user.ts";
 
 export const ALLOW_THESE = "Allow these for 15 min";
 export type Button = "Approve" | "Deny" | "Close" | "Dismiss" | typeof ALLOW_THESE;
@@ -34,8 +35,18 @@ export function findAwakeDialog(desktop: Desktop, words = ""): Promise<Window> {
   );
 }
 
+/** Clicks a button, and waits until that dialog has closed, which can be after its hook has ended. */
 export async function answer(desktop: Desktop, name: Button, words?: string): Promise<void> {
-  await desktop.click(button(await findAwakeDialog(desktop, words), name).box);
+  const { box } = button(await findAwakeDialog(desktop, words), name);
+  const id = await dialogId(desktop);
+  await desktop.click(box);
+  await until(`${name} to close the dialog`, async () => !(await dialogIds(desktop)).includes(id));
+}
+
+/** Asserts that a hook's call raises a dialog, and denies it. */
+export async function assertAsks(desktop: Desktop, hook: Process, words = "wants to"): Promise<void> {
+  await answer(desktop, "Deny", words);
+  await assertRefused(hook, REASON.denied);
 }
 
 /** The ids of the dialogs that the window manager shows. It is quick, and needs no session bus. */

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 
 import { freePort } from "./ports.ts";
-import { until } from "./process.ts";
+import { until, untilEqual } from "./process.ts";
 import { SAYSO_APP, type User } from "./user.ts";
 
 /** The key under which WebDriver returns an element. */
@@ -43,6 +43,11 @@ export class Page {
     return send("POST", `${this.#session}/execute/sync`, { script, args });
   }
 
+  /** Waits until the page has done what it put off until its next frame. */
+  async nextFrame(): Promise<void> {
+    await this.run("return new Promise(requestAnimationFrame)");
+  }
+
   /** What each of these elements shows, with white space evened out. */
   texts(selector: string): Promise<string[]> {
     const shown = "[...document.querySelectorAll(arguments[0])].filter((element) => element.checkVisibility())";
@@ -60,11 +65,8 @@ export class Page {
   }
 
   /** Waits until these elements say exactly this. */
-  async lists(selector: string, expected: string[]): Promise<void> {
-    await until(`${selector} to be as expected`, async () => {
-      assert.deepEqual(await this.texts(selector), expected);
-      return true;
-    });
+  lists(selector: string, expected: string[]): Promise<void> {
+    return untilEqual(`${selector} to be as expected`, () => this.texts(selector), expected);
   }
 
   /** Waits until the history lists exactly these commands. */
@@ -72,9 +74,10 @@ export class Page {
     return this.lists("[role=option] code", commands);
   }
 
-  /** Clicks the button or the box whose name starts so. */
+  /** Clicks the button or the box whose name starts so, once it is neither disabled nor busy. */
   press(name: string, within = "body"): Promise<void> {
-    return this.#use("button:enabled, [type=checkbox]", name, within, (at) => send("POST", `${at}/click`, {}));
+    const ready = "button:enabled:not([aria-disabled=true]), [type=checkbox]";
+    return this.#use(ready, name, within, (at) => send("POST", `${at}/click`, {}));
   }
 
   go(view: string): Promise<void> {

@@ -7,7 +7,7 @@ export async function pickerId(desktop: Desktop, title: string): Promise<string>
   return (await until("the picker", async () => (await desktop.titles()).find((each) => each.title === title))).id;
 }
 
-/** Types a whole path into the picker with this title, and accepts it. */
+/** Types a whole path into the picker with this title, and accepts it. A last Enter may reach the page. */
 export async function pick(desktop: Desktop, title: string, path: string): Promise<void> {
   await desktop.xdotool("windowactivate", "--sync", await pickerId(desktop, title));
   // Until the picker has read the folder, it completes the path wrongly or ignores Enter.

@@ -1,6 +1,8 @@
 /** Child processes, and waiting for things without assuming how fast the machine is. */
 
+import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export type Environment = Record<string, string>;
@@ -66,15 +68,22 @@ export class Process {
     }
   }
 
-  /** Ends the program and whatever it started. */
+  /** Ends the program and whatever it started, also if they are frozen. */
   async stop(): Promise<void> {
     this.signalGroup("SIGTERM");
+    this.signalGroup("SIGCONT");
     const force = setTimeout(() => {
       this.signalGroup("SIGKILL");
       this.#child.stdio.forEach((stream) => stream?.destroy());
     }, GRACE_MS);
     await this.exit.finally(() => clearTimeout(force));
   }
+}
+
+/** Ends a program that is no child of this one, such as an app that a hook has started. */
+export async function stopDetached(pid: number): Promise<void> {
+  process.kill(pid);
+  await until(`process ${pid} to end`, () => !existsSync(`/proc/${pid}/exe`));
 }
 
 /** Runs a program that must succeed, and returns what it printed. */
@@ -98,4 +107,12 @@ export async function until<T>(what: string, look: () => T | Promise<T>): Promis
     await sleep(20);
   }
   throw new Error(`gave up waiting for ${what}`, { cause });
+}
+
+/** Waits until `look` finds exactly this. If it never does, the error's cause shows what it found last. */
+export async function untilEqual<T>(what: string, look: () => T | Promise<T>, expected: T): Promise<void> {
+  await until(what, async () => {
+    assert.deepEqual(await look(), expected);
+    return true;
+  });
 }

@@ -36,6 +36,12 @@ export function findInMenu(desktop: Desktop, name: RegExp): Promise<Widget> {
   });
 }
 
+/** While the menu is open, it takes every click. */
+export async function closeMenu(desktop: Desktop): Promise<void> {
+  await desktop.xdotool("key", "Escape");
+  await until("the menu to close", async () => (await items(desktop)).length === 0);
+}
+
 /** Presses an item, then one in its submenu, and so on. */
 export async function chooseInMenu(desktop: Desktop, ...names: RegExp[]): Promise<void> {
   for (const name of names) await desktop.click((await findInMenu(desktop, name)).box);

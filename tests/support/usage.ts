@@ -3,23 +3,30 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
+function unlessEnded(file: string): string[] {
+  try {
+    return [readFileSync(file, "utf8")];
+  } catch {
+    return [];
+  }
+}
+
 /** Reads a file of each of a process's threads. One that has just ended is left out. */
 function ofEachThread(pid: number, file: string): string[] {
-  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
-    try {
-      return readFileSync(`/proc/${pid}/task/${thread}/${file}`, "utf8");
-    } catch {
-      return [];
-    }
-  });
+  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => unlessEnded(`/proc/${pid}/task/${thread}/${file}`));
 }
 
 function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
-export function children(pid: number): number[] {
+function children(pid: number): number[] {
   return (ofEachThread(pid, "children").join(" ").match(/\d+/g) ?? []).map(Number);
+}
+
+/** The command line of each child. One that has just ended is left out. */
+export function childCommands(pid: number): string[] {
+  return children(pid).flatMap((child) => unlessEnded(`/proc/${child}/cmdline`));
 }
 
 /** The resident memory that no file backs, of a process and all that it has started. */

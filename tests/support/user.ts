@@ -6,15 +6,19 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { dirname, join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 
 import { CHECKOUT } from "./checkout.ts";
 import type { Desktop } from "./desktop.ts";
-import { type Environment, Process, run, until } from "./process.ts";
+import { type Environment, Process, run, stopDetached, until, untilEqual } from "./process.ts";
 import type { Request } from "./requests.ts";
 
 const BINARIES = join(CHECKOUT, "target", process.env.PROFILE ?? "release");
 export const SAYSO = join(BINARIES, "sayso");
 export const SAYSO_APP = join(BINARIES, "sayso-app");
+
+/** For a call that is left to time out. The hook waits half of it, which must also do for judging on a busy machine. */
+export const SHORT_LIMIT = ["--limit", "8"];
 
 /** One line of `sayso log --json`. */
 export interface Entry {
@@ -35,6 +39,7 @@ export class User {
   /** The agent session that their hooks come from. */
   session: string = randomUUID();
   readonly #programs: Process[] = [];
+  readonly #adopted: number[] = [];
 
   private constructor(desktop: Desktop, env: Environment, name: string) {
     this.home = mkdtempSync(join(desktop.folder, name));
@@ -55,7 +60,12 @@ export class User {
 
   /** Ends everything that this user started. */
   async leave(): Promise<void> {
-    await Promise.all(this.#programs.map((program) => program.stop()));
+    await Promise.all([...this.#programs.map((program) => program.stop()), ...this.#adopted.map(stopDetached)]);
+  }
+
+  /** Has an app that a hook or a command started end with the rest. */
+  adopt(pid: number): void {
+    this.#adopted.push(pid);
   }
 
   launch(program: string, args: string[], input?: string, more: Environment = {}): Process {
@@ -68,15 +78,16 @@ export class User {
     return run(SAYSO, args, { env: this.env, cwd: this.project });
   }
 
-  /** Starts the app, and waits until it listens. */
+  /** Starts the app, and waits until it answers. */
   async startApp(args = ["--hidden"]): Promise<Process> {
     const app = this.launch(SAYSO_APP, args);
-    await this.appListens();
+    await this.appAnswers();
     return app;
   }
 
-  async appListens(): Promise<void> {
-    (await until("the app to listen", () => this.connect())).destroy();
+  /** The app takes connections well before it has opened the history and can show a dialog. */
+  async appAnswers(): Promise<void> {
+    await until("the app to answer", async () => text((await this.#send("list-grants")).ref()));
   }
 
   /** Writes a file in the project. Git has no copy of it, so deleting it is Tier 0. */
@@ -119,11 +130,8 @@ export class User {
   }
 
   /** Sends a ready-made request straight to the app, whatever the rules would make of it. Destroy to withdraw. */
-  async ask(request: Request, waitMs = 60_000, route?: string): Promise<Socket> {
-    const socket = await this.connect();
-    const ask = { id: randomUUID(), request, wait_ms: waitMs, route };
-    socket.write(`${JSON.stringify({ version: 1, body: { ask } })}\n`);
-    return socket;
+  ask(request: Request, waitMs = 60_000, route?: string): Promise<Socket> {
+    return this.#send({ ask: { id: randomUUID(), request, wait_ms: waitMs, route } });
   }
 
   /** The history, oldest first. */
@@ -136,10 +144,21 @@ export class User {
     return (await this.log()).map((entry) => entry.outcome);
   }
 
+  /** Waits until the history holds exactly these. For a record that may come after its hook has ended. */
+  outcomesBecome(...expected: string[]): Promise<void> {
+    return untilEqual("the records", () => this.outcomes(), expected);
+  }
+
   async connect(): Promise<Socket> {
-    const socket = connect(join(this.home, ".sayso/sayso.sock"));
+    const socket = connect(join(this.env.SAYSO_HOME ?? join(this.home, ".sayso"), "sayso.sock"));
     await once(socket, "connect");
     return socket.on("error", () => {}).unref();
+  }
+
+  async #send(body: unknown): Promise<Socket> {
+    const socket = await this.connect();
+    socket.write(`${JSON.stringify({ version: 1, body })}\n`);
+    return socket;
   }
 }
 

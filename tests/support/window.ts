@@ -6,3 +6,9 @@ import { until } from "./process.ts";
 export async function windowId(desktop: Desktop): Promise<string> {
   return (await until("the window", async () => (await desktop.titles()).find(({ title }) => title === "Sayso"))).id;
 }
+
+/** Waits until the window shows the page of the first run, and returns its id. */
+export async function welcomeWindowId(desktop: Desktop): Promise<string> {
+  await until("the page", async () => JSON.stringify(await desktop.windows()).includes("Try a demo request"));
+  return windowId(desktop);
+}

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 
-import { answer, dialogGone, findAwakeDialog, texts } from "../support/dialog.ts";
+import { answer, assertAsks, findAwakeDialog, texts } from "../support/dialog.ts";
 import { desktop, withoutApp, withWindow } from "../support/fixture.ts";
 import { Page } from "../support/page.ts";
 import { pick } from "../support/picker.ts";
 import { until } from "../support/process.ts";
-import { assertPasses, assertRefused, REASON, SAYSO } from "../support/user.ts";
+import { assertPasses, SAYSO } from "../support/user.ts";
 
 const LIVE = `[aria-label="Live grants"]`;
 
@@ -19,7 +19,10 @@ withWindow("a grant from the form is made by the dialog, counts down, covers a c
   await page.press("New grant");
   await page.press("Delete");
   await page.press("Choose");
+  // An Enter that comes too late for the picker would press that button again.
+  await page.run("document.activeElement.blur()");
   await pick(desktop, "Choose a folder", join(user.project, "data/"));
+  await until("the folder", () => page.run(`return document.querySelector("input[aria-label=Folder]").value`));
   await page.choose("Lasts", "30 min");
   await page.type("Number of calls", "5");
   await page.press("Review");
@@ -46,7 +49,7 @@ withWindow("a grant from the form is made by the dialog, counts down, covers a c
   await page.press("Revoke");
   await page.shows(`[aria-label="Past grants"]`, "Delete in ~/code/shop/data", "Revoked");
   await page.shows(LIVE, "No grant is live");
-  await assertRefused(user.hookDeleting("data/april.csv", "--limit", "2"), REASON.timedOut);
+  await assertAsks(desktop, user.hookDeleting("data/april.csv"));
   assert.match(await user.sayso("log", "--json"), /"source":"window"/);
 });
 
@@ -73,7 +76,6 @@ withWindow("grants from elsewhere appear, and Revoke ends only its own", async (
     const allow = user.launch(SAYSO, ["allow", kind]);
     await answer(desktop, "Approve");
     await allow.exit;
-    await dialogGone(desktop);
   }
   await page.shows(LIVE, "Overwrite in ~/code/shop", "from a terminal");
   await page.press("Revoke", `${LIVE} li:nth-child(2)`);
@@ -90,6 +92,8 @@ withoutApp("the first run offers the demo, and is not shown again", async (user)
   await page.shows("main", "You denied it");
   await page.press("Go to the history");
   await page.shows("[role=option]", "Delete 3 imaginary files", "Denied");
-  await page.run("location.reload()");
+  await until("the welcome to be noted", () => user.has(join(user.home, ".sayso/window.json")));
+  await page.run("window.isOld = true; location.reload()");
+  await until("the new page", () => page.run("return !window.isOld"));
   await page.shows("h1", "History");
 });

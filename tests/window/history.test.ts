@@ -4,18 +4,19 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-import { answer, dialogGone } from "../support/dialog.ts";
+import type { Widget } from "../support/desktop.ts";
+import { answer, assertAsks, dialogGone } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
 import type { Page } from "../support/page.ts";
 import { addPast, alter, DAY, keepReading, MINUTE, type PastCall } from "../support/past.ts";
 import { pick, pickerId } from "../support/picker.ts";
 import { until } from "../support/process.ts";
-import { Screen } from "../support/screen.ts";
-import { assertApproved, assertPasses, assertRefused, REASON, type User } from "../support/user.ts";
+import { assertApproved, assertPasses, assertRefused, REASON, SHORT_LIMIT, type User } from "../support/user.ts";
 
 const [NOTES, JAPANESE, PUSH, DROP] = ["rm -rf notes", "rm 資料/決算報告.md", "git push -f", "dropdb shop_test"];
+/** The newest is older than the page, which may have read the date just before midnight. */
 const PAST: PastCall[] = [
-  { command: NOTES, ago: 0, outcome: "denied", session: "first" },
+  { command: NOTES, ago: MINUTE, outcome: "denied", session: "first" },
   { command: JAPANESE, ago: 2 * DAY, agent: "codex", project: "/srv/books" },
   { command: PUSH, ago: 10 * DAY, class: "force-push", rule: "git-force-push", host: "devbox", object: "main" },
   { command: DROP, ago: 100 * DAY, class: "database", outcome: "timed-out", object: "shop_test" },
@@ -28,6 +29,12 @@ async function showPast(user: User, page: Page): Promise<void> {
   await page.shows("main", "while you were away");
   await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
   await page.shows(".overview h2", "4 calls");
+}
+
+function findWidget(what: string, matches: (widget: Widget) => boolean): Promise<Widget> {
+  return until(what, async () =>
+    (await desktop.windows()).flatMap(({ widgets }) => widgets).find((widget) => widget.showing && matches(widget)),
+  );
 }
 
 withWindow("a search finds any part of a command, in Japanese too", async (user, page) => {
@@ -61,6 +68,7 @@ withWindow("each filter narrows the list and the counts", async (user, page) => 
     await page.shows(".overview h2", new RegExp(`^${commands.length} call`));
     await page.press("Clear");
     await page.listsCalls(NOTES, JAPANESE, PUSH, DROP);
+    await page.shows(".overview h2", "4 calls");
   }
   await page.lists(".legend li", ["Approved 2", "Denied 1", "Timed out 1"]);
   await page.lists(".askers li", ["delete-files 3", "git-force-push 1"]);
@@ -79,13 +87,8 @@ withWindow("dates are chosen in a calendar, which takes no click from a dialog",
   await showPast(user, page);
   await page.choose("Date", "Between");
   await page.listsCalls(NOTES, JAPANESE, PUSH);
-  const widgets = (await desktop.windows()).flatMap((window) => window.widgets);
-  const field = widgets.find(({ name }) => name === "First day")!.box;
-  const screen = await Screen.of(desktop);
-  const below = () => screen.pixels({ ...field, y: field.y + 100 });
-  const closed = await below();
-  await desktop.click(field);
-  await until("the calendar", async () => !closed.equals(await below())).finally(() => screen.close());
+  await desktop.click((await findWidget("the field", ({ name }) => name === "First day")).box);
+  await findWidget("the calendar", ({ role }) => role === "calendar");
   const hook = user.hookDeleting("notes.txt");
   await answer(desktop, "Approve");
   await assertApproved(hook);
@@ -140,7 +143,7 @@ withWindow("scrolling reaches every call once, and a new one does not move what 
 });
 
 withWindow("a missed call leads the list until it is seen, and the dialog can allow its retry", async (user, page) => {
-  await assertRefused(user.hookDeleting("notes.txt", "--limit", "2"), REASON.timedOut);
+  await assertRefused(user.hookDeleting("notes.txt", ...SHORT_LIMIT), REASON.timedOut);
   await dialogGone(desktop);
   await page.shows(".missed", "1 call refused while you were away", "rm notes.txt");
   await page.press("Allow once");
@@ -153,9 +156,9 @@ withWindow("a missed call leads the list until it is seen, and the dialog can al
 });
 
 withWindow("“Stop asking about this” saves the rule that it shows, once the dialog is approved", async (user, page) => {
-  const hook = user.hookDeleting("notes.txt");
-  await answer(desktop, "Deny");
-  await hook.exit;
+  await assertAsks(desktop, user.hookDeleting("notes.txt"));
+  // The detail of a call that still waits would move its buttons.
+  await page.shows("[role=option]", "Denied");
   await page.openCall("rm notes.txt");
   await page.press("Stop asking about this");
   await page.shows("dialog pre", `object = "notes.txt"`, `effect = "pass"`);
@@ -172,7 +175,7 @@ withWindow("“Stop asking about this” saves the rule that it shows, once the 
   assert.equal(readFileSync(file, "utf8").trim(), preview);
 
   await assertPasses(user.hook("rm notes.txt"));
-  await assertRefused(user.hookDeleting("other.txt", "--limit", "2"), REASON.timedOut);
+  await assertAsks(desktop, user.hookDeleting("other.txt"));
 });
 
 withWindow("an export saves what the filters pass, and its picker holds up no dialog", async (user, page) => {

@@ -11,8 +11,10 @@ import { windowId } from "../support/window.ts";
 
 const CALLS = ["rm a.csv", "rm b.csv", "rm c.txt"].map((command, n) => ({ command, ago: n * MINUTE }));
 
+/** The name of what has the focus. The body has none, since its text changes by itself. */
 function focused(page: Page): Promise<string> {
-  return page.run(`const at = document.activeElement; return at.ariaLabel ?? (at.labels?.[0] ?? at).textContent`);
+  return page.run(`const at = document.activeElement;
+    return at === document.body ? "" : (at.ariaLabel ?? (at.labels?.[0] ?? at).textContent)`);
 }
 
 async function press(page: Page, key: string, thenFocused: string): Promise<void> {
@@ -32,6 +34,7 @@ async function tabTo(page: Page, name: string): Promise<void> {
 
 withWindow("a call is found and read, and a grant made and revoked, without the pointer", async (user, page) => {
   await addPast(user, CALLS);
+  await page.shows(".overview", "3 calls");
   await desktop.xdotool("windowactivate", "--sync", await windowId(desktop));
   await press(page, "ctrl+f", "Search the history");
   await desktop.xdotool("type", ".csv");
@@ -46,6 +49,8 @@ withWindow("a call is found and read, and a grant made and revoked, without the 
   await press(page, "Escape", "Calls");
   await desktop.xdotool("key", "Escape");
   await page.shows(".overview", "2 calls");
+  // That Escape moves the focus in the next frame, which would take it from the search.
+  await page.nextFrame();
   // A capital, as under Caps Lock.
   await press(page, "ctrl+F", "Search the history");
   await desktop.xdotool("key", "ctrl+v");

@@ -3,12 +3,11 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:net";
 
-import { answer, findAwakeDialog } from "../support/dialog.ts";
+import { assertAsks, findAwakeDialog } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
 import type { Page } from "../support/page.ts";
 import { listenAnywhere } from "../support/ports.ts";
 import { action, request } from "../support/requests.ts";
-import { assertRefused, REASON } from "../support/user.ts";
 
 /** Invokes a command of Tauri's as a script in the page could, and says how that ended. */
 function invoke(page: Page, command: string, payload: object): Promise<string> {
@@ -21,6 +20,8 @@ withWindow("markup and hidden characters in a call stay text, and its secrets ar
   const worst = action({ summary: markup, object: "a\nTarget /tmp", rule: markup, steps: [command] });
   await user.ask(request(`${user.project}/<i>x\u{202e}`, command, [worst]), 1);
   await page.shows(".askers", markup);
+  // It pushes the list down when it comes.
+  await page.shows(".missed", "Allow once");
   await page.openCall(`rm ${markup}`);
   await page.shows(".detail pre", `rm ${markup} 'a\\u{202e}txt.exe' \\u{1b}[2J --token [masked]`);
   await page.shows(".detail", "Object a\\nTarget /tmp", "<i>x\\u{202e}");
@@ -46,8 +47,7 @@ withWindow("a script in the page can ask, and cannot answer", async (user, page)
   }
   await findAwakeDialog(desktop, "1 of ");
   assert.ok(hook.running);
-  await answer(desktop, "Deny", "notes.txt");
-  await assertRefused(hook, REASON.denied);
+  await assertAsks(desktop, hook, "notes.txt");
   assert.equal(await user.sayso("grants"), "");
   assert.ok(!user.has("../../.sayso/config.toml"));
 

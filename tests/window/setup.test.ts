@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { answer, dialogGone, findDialog, texts } from "../support/dialog.ts";
+import { answer, findDialog, texts } from "../support/dialog.ts";
 import { desktop, withWindow } from "../support/fixture.ts";
 import { until } from "../support/process.ts";
 
@@ -90,7 +90,6 @@ withWindow("an agent is connected, checked, mended and disconnected", async (use
   await answer(desktop, "Deny", "Disconnect Claude Code");
   await page.shows("[role=status]", "Claude Code stays connected");
   assert.match(readFileSync(file, "utf8"), /hook claude/);
-  await dialogGone(desktop);
   await page.press("Disconnect", claude);
   await answer(desktop, "Approve", "Disconnect Claude Code");
   await page.shows(claude, "Not guarded");
