@@ -1,22 +1,21 @@
-//! Compiles `rules/**/*.toml` into tables, so that a call parses no TOML and decodes only the tools that it names.
+//! Compiles `rules/**/*.toml` into tables, so that a call parses no TOML and decodes only what it names.
 
 #[path = "src/rules/schema.rs"]
 mod schema;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::error::Error;
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use heck::ToShoutySnakeCase;
 use schema::{CallEffect, Finding, ListedCall, Rule, RuleFile, Tool};
+use serde::Serialize;
 
-/// Names are kept in one string and tools in one blob, so that a look-up touches few pages.
 #[derive(Default)]
 struct Tables {
-    tools: Vec<u8>,
-    index: Vec<(String, usize)>,
+    tools: Table,
     findings: String,
     finding_names: Vec<String>,
     calls: Vec<ListedCall<String>>,
@@ -54,9 +53,8 @@ impl Tables {
             rule.matches.clear();
             rule.ignores.clear();
         }
-        self.index.extend(tool.names.drain(..).map(|name| (name.to_lowercase(), self.tools.len())));
-        self.tools.extend(postcard::to_allocvec(&tool)?);
-        Ok(())
+        let names = std::mem::take(&mut tool.names);
+        self.tools.add(names.iter().map(|name| name.to_lowercase()), &tool)
     }
 
     fn add_call(&mut self, call: ListedCall<String>) -> Result<(), String> {
@@ -83,21 +81,50 @@ impl Tables {
     }
 
     fn write(mut self, out: PathBuf) -> Result<(), Box<dyn Error>> {
-        self.index.sort();
-        let (mut names, mut rows) = (String::new(), String::new());
-        for (name, offset) in &self.index {
-            write!(rows, "({}, {}, {offset}),", names.len(), names.len() + name.len())?;
-            names.push_str(name);
-        }
-        let index = format!("static NAMES: &str = {names:?};\nstatic INDEX: &[(u32, u32, u32)] = &[{rows}];\n");
-        fs::write(out.join("index.rs"), index)?;
         // The general mechanism comes after every entry that knows better.
         self.calls.sort_by_key(|call| call.effect == CallEffect::Client);
-        fs::write(out.join("calls.bin"), postcard::to_allocvec(&self.calls)?)?;
-        fs::write(out.join("tools.bin"), self.tools)?;
+        let mut calls = Table::default();
+        for call in &self.calls {
+            calls.add(call.names.split_ascii_whitespace().flat_map(keys_of), call)?;
+        }
+        calls.write(&out, "calls")?;
+        self.tools.write(&out, "tools")?;
         writeln!(self.findings, "pub const ALL: &[Finding<'static>] = &[{}];", self.finding_names.join(", "))?;
         Ok(fs::write(out.join("findings.rs"), self.findings)?)
     }
+}
+
+/// What becomes the `Table` of `src/rules/table.rs`.
+#[derive(Default)]
+struct Table {
+    entries: Vec<u8>,
+    keys: BTreeSet<(String, usize)>,
+}
+
+impl Table {
+    fn add(&mut self, keys: impl Iterator<Item = String>, entry: &impl Serialize) -> Result<(), Box<dyn Error>> {
+        self.keys.extend(keys.map(|key| (key, self.entries.len())));
+        self.entries.extend(postcard::to_allocvec(entry)?);
+        Ok(())
+    }
+
+    fn write(self, out: &Path, name: &str) -> Result<(), Box<dyn Error>> {
+        let (mut keys, mut rows) = (String::new(), String::new());
+        for (key, offset) in &self.keys {
+            write!(rows, "({}, {}, {offset}),", keys.len(), keys.len() + key.len())?;
+            keys.push_str(key);
+        }
+        fs::write(out.join(format!("{name}.bin")), self.entries)?;
+        let table = format!("Table {{ keys: {keys:?}, rows: &[{rows}], entries: include_bytes!(\"{name}.bin\") }}");
+        Ok(fs::write(out.join(format!("{name}.rs")), table)?)
+    }
+}
+
+/// Words of which a script must have one to make a call of this pattern. The empty word if there are none such.
+fn keys_of(pattern: &str) -> Vec<String> {
+    let is_spelled_out = |part: &&str| !part.starts_with(['@', '<']) && !part.contains('*');
+    let part = pattern.rsplit('.').find(is_spelled_out).unwrap_or_default();
+    part.split('|').map(|choice| schema::first_word_of(choice).to_owned()).collect()
 }
 
 fn check(rule: &Rule) -> Result<(), &'static str> {

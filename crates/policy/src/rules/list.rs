@@ -1,8 +1,12 @@
 //! The built-in rules, for people to look through.
 
+use std::collections::BTreeSet;
+
 use sayso_model::{Class, Effect};
 use serde::Serialize;
 
+use super::schema::Tool;
+use super::table::TOOLS;
 use crate::findings::{self, Finding};
 
 /// A built-in rule that asks or denies.
@@ -22,10 +26,8 @@ pub struct BuiltIn {
 
 /// Every built-in rule, sorted by id.
 pub fn built_in() -> Vec<BuiltIn> {
-    let mut starts: Vec<u32> = super::INDEX.iter().map(|(.., offset)| *offset).collect();
-    starts.sort_unstable();
-    starts.dedup();
-    let tools = starts.into_iter().filter_map(|offset| super::tool_at(offset as usize));
+    let offsets: BTreeSet<usize> = TOOLS.all_offsets().collect();
+    let tools = offsets.into_iter().filter_map(|offset| TOOLS.entry::<Tool>(offset));
     let listed = tools.flat_map(|tool| tool.rule).filter_map(|rule| {
         Some(BuiltIn {
             class: rule.class?,

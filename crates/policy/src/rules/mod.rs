@@ -10,6 +10,7 @@ mod payloads;
 mod schema;
 mod selector;
 mod service;
+mod table;
 mod verbs;
 
 use std::collections::BTreeMap;
@@ -20,41 +21,31 @@ pub use facts::Choice;
 pub use list::{BuiltIn, built_in};
 pub use matcher::rest_after;
 pub use payloads::note_outputs;
-pub use schema::{CallEffect, Language, ListedCall, Runner};
+pub use schema::{CallEffect, Language, ListedCall, Runner, first_word_of, is_in_word};
 pub use service::{args_of, has_subcommand, is_package_of, service};
+pub use table::CALLS;
 pub use verbs::{classify, judge_by_verb};
 
 use crate::programs::Call;
 use crate::walk::{Ran, Walk};
 use matcher::Match;
 use schema::Tool;
-
-include!(concat!(env!("OUT_DIR"), "/index.rs"));
-static TOOLS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tools.bin"));
-
-/// Where each description of a program starts in `TOOLS`. Several files may describe one.
-fn offsets(program: &str) -> impl Iterator<Item = usize> {
-    let name = |(start, end, _): &(u32, u32, u32)| NAMES.get(*start as usize..*end as usize).unwrap_or_default();
-    let rows = INDEX.iter().skip(INDEX.partition_point(|row| name(row) < program));
-    rows.take_while(move |row| name(row) == program).map(|(.., offset)| *offset as usize)
-}
+use table::TOOLS;
 
 pub fn knows(program: &str) -> bool {
-    offsets(program).next().is_some()
+    TOOLS.offsets(program).next().is_some()
 }
 
-/// A program's descriptions. They are decoded once, and kept for as long as the process lives.
+/// A program's descriptions, which several files may hold. They are decoded once, and kept for as long as the process lives.
 fn tools(program: &str) -> &'static [Tool] {
     static DECODED: Mutex<BTreeMap<String, &[Tool]>> = Mutex::new(BTreeMap::new());
     if !knows(program) {
         return &[];
     }
     let mut decoded = DECODED.lock().unwrap_or_else(PoisonError::into_inner);
-    decoded.entry(program.to_owned()).or_insert_with(|| Vec::leak(offsets(program).filter_map(tool_at).collect()))
-}
-
-fn tool_at(offset: usize) -> Option<Tool> {
-    postcard::from_bytes(TOOLS.get(offset..)?).ok()
+    decoded
+        .entry(program.to_owned())
+        .or_insert_with(|| Vec::leak(TOOLS.offsets(program).filter_map(|offset| TOOLS.entry(offset)).collect()))
 }
 
 /// Judges a call by the first rule that matches it, or returns `None` if none does.

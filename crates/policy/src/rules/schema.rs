@@ -159,6 +159,16 @@ pub struct ListedCall<S> {
     pub ignores: Vec<S>,
 }
 
+/// Whether a character can be in a word of a script.
+pub fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || c == '$'
+}
+
+/// The word with which one choice in a listed call's name starts.
+pub fn first_word_of(choice: &str) -> &str {
+    choice.trim_start_matches(['@', '<']).split(|c| !is_in_word(c)).next().unwrap_or_default()
+}
+
 /// What a listed call does. Those before `Pass` can be Tier 0; the others provide values.
 #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]

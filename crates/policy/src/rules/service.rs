@@ -1,7 +1,7 @@
 //! What the built-in rules know of a program, for the rules of someone's own.
 
 use super::selector::Scope;
-use super::{apply, offsets, tools};
+use super::{TOOLS, apply, tools};
 use crate::args::Args;
 use crate::programs::Call;
 use crate::walk::Walk;
@@ -35,5 +35,5 @@ pub fn has_subcommand(program: &str, word: &str) -> bool {
 
 /// Whether `package` is a name under which `npx` or its kind run `program`.
 pub fn is_package_of(package: &str, program: &str) -> bool {
-    offsets(package).any(|offset| offsets(program).any(|other| other == offset))
+    TOOLS.offsets(package).any(|offset| TOOLS.offsets(program).any(|other| other == offset))
 }

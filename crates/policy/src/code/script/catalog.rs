@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::rules::{Language, ListedCall};
+use crate::rules::{CALLS, Language, ListedCall, first_word_of, is_in_word};
 use crate::word;
-
-static CALLS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/calls.bin"));
 
 pub type Entry = ListedCall<&'static str>;
 
@@ -19,26 +17,24 @@ impl Catalog {
     /// `None` if the script has the words of no call that does anything, so that it need not be parsed.
     pub fn for_script(language: Language, text: &str) -> Option<Self> {
         let text = text.to_ascii_lowercase();
-        let words: BTreeSet<&str> = text.split(|c| !is_in_word(c)).collect();
-        let has_choice = |choice: &str| {
-            let start = choice.trim_start_matches(['@', '<']).split(|c| !is_in_word(c)).next().unwrap_or_default();
-            let next = || words.range(start..).next();
-            next().is_some_and(|word| *word == start || choice.contains('*') && word.starts_with(start))
-        };
         // Backquotes run a command without naming a function.
         let has_backquote =
             matches!(language, Language::Ruby | Language::Php) && (text.contains('`') || text.contains("%x"));
-        let has = |part: &str| {
-            part.starts_with(['@', '<'])
-                || part.split('|').any(|choice| has_choice(choice) || has_backquote && choice == "system")
+        let words: BTreeSet<&str> = text.split(|c| !is_in_word(c)).chain(has_backquote.then_some("system")).collect();
+        let has_choice = |choice: &str| {
+            let start = first_word_of(choice);
+            let next = || words.range(start..).next();
+            next().is_some_and(|word| *word == start || choice.contains('*') && word.starts_with(start))
         };
+        let has = |part: &str| part.starts_with(['@', '<']) || part.split('|').any(has_choice);
         let has_needed = |needed: &str| match needed.strip_prefix('\'') {
             Some(quoted) => text.contains(needed) || text.contains(&format!("\"{}", quoted.replace('\'', "\""))),
             None => has(needed),
         };
         let (mut entries, mut acts) = (Vec::new(), false);
-        let all: Vec<Entry> = postcard::from_bytes(CALLS).ok()?;
-        for entry in all.into_iter().filter(|entry| entry.languages.contains(&language)).map(Rc::new) {
+        let offsets: BTreeSet<usize> = words.iter().chain([&""]).flat_map(|word| CALLS.offsets(word)).collect();
+        let possible = offsets.into_iter().filter_map(|offset| CALLS.entry::<Entry>(offset));
+        for entry in possible.filter(|entry| entry.languages.contains(&language)).map(Rc::new) {
             for pattern in entry.names.split_ascii_whitespace().filter(|pattern| pattern.rsplit('.').all(has)) {
                 acts |= entry.effect.acts()
                     && (entry.needs.is_empty() || entry.needs.split_ascii_whitespace().any(has_needed));
@@ -52,10 +48,6 @@ impl Catalog {
     pub fn find(&self, names: &[String]) -> impl Iterator<Item = Rc<Entry>> {
         self.entries.iter().filter(move |(pattern, _)| fits(pattern, names)).map(|(_, entry)| Rc::clone(entry))
     }
-}
-
-fn is_in_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || c == '$'
 }
 
 /// Matches from the end, where most patterns differ.
