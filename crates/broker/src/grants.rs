@@ -130,9 +130,10 @@ impl Desk {
     pub(crate) async fn watch_grants(&self) {
         loop {
             self.record_ends().await;
+            // Read first, so that a pause in between makes the timer early and never late.
+            let now = self.clock.now();
             let next = self.memory(|memory, _| memory.ledger.next_change());
-            let timer =
-                next.map_or_else(|| Box::pin(pending()) as _, |wait| self.clock.sleep_until(self.clock.now() + wait));
+            let timer = next.map_or_else(|| Box::pin(pending()) as _, |wait| self.clock.sleep_until(now + wait));
             tokio::select! {
                 () = timer => {}
                 () = self.grants_changed.notified() => {}
