@@ -50,6 +50,11 @@ pub enum Class {
 }
 
 impl Class {
+    /// Those that a grant can cover.
+    pub fn grantable() -> impl Iterator<Item = Self> {
+        <Self as strum::IntoEnumIterator>::iter().filter(|class| *class != Self::Tamper)
+    }
+
     /// Whether it harms files, so that a grant goes by their paths and not by the working directory.
     pub fn is_local(self) -> bool {
         matches!(self, Self::Delete | Self::Overwrite | Self::Discard)

@@ -6,7 +6,6 @@ use anyhow::Result;
 use sayso_model::Class;
 use sayso_store::{GrantRecord, History};
 use serde::Serialize;
-use strum::IntoEnumIterator;
 use uuid::Uuid;
 
 use crate::memo::Memo;
@@ -52,7 +51,7 @@ pub(crate) struct Pulse {
 impl Backend {
     pub(crate) fn start(&self) -> Result<Start> {
         let never = self.config().grants.never;
-        let classes = Class::iter().filter(|class| *class != Class::Tamper && !never.contains(class));
+        let classes = Class::grantable().filter(|class| !never.contains(class));
         Ok(Start {
             version: env!("CARGO_PKG_VERSION"),
             home: self.places.sources.home.display().to_string(),

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail, ensure};
 use sayso_consent::{Grant, Terms, directive};
 use sayso_model::{Class, clip, visible};
 use sayso_protocol::{Chosen, Granting, Home, Host, Message};
-use strum::IntoEnumIterator;
 
 use super::json::json_line;
 use crate::asking::{self, Deadline, LONGEST_WAIT};
@@ -69,7 +68,7 @@ pub fn allow(options: &Allow) -> Result<()> {
 }
 
 fn classes() -> String {
-    Class::iter().filter(|class| *class != Class::Tamper).map(|class| class.to_string()).collect::<Vec<_>>().join(", ")
+    Class::grantable().map(|class| class.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// The host that reads so, or else the container of that name.

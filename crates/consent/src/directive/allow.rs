@@ -6,7 +6,6 @@ use std::time::Duration;
 use jiff::{SignedDuration, Span};
 use sayso_model::{Class, clip};
 use sayso_paths::text::is_plain;
-use strum::IntoEnumIterator;
 
 use super::place::{elsewhere, without_ending};
 use super::words::{Word, folded, is_punctuation, narrow, quoted};
@@ -103,7 +102,7 @@ impl<'a> Reader<'a> {
         let text = text.replace("force push", "force-push");
         for name in text.split(|c| c == ' ' || is_punctuation(c)).filter(|name| !matches!(*name, "" | "and")) {
             let class = name.parse().ok().or_else(|| {
-                let classes: Vec<String> = grantable().map(|class| class.to_string()).collect();
+                let classes: Vec<String> = Class::grantable().map(|class| class.to_string()).collect();
                 self.fault(format!(
                     "`{}` is none of the classes ({})",
                     clip(name, MAX_QUOTED_CHARS),
@@ -189,7 +188,7 @@ impl<'a> Reader<'a> {
         // A correction with fractions of a second would not read back.
         let meant = Duration::from_secs(meant.as_secs());
         self.draft.duration = SignedDuration::try_from(meant).ok().map(|meant| format!("{meant:#}"));
-        self.problem = self.problem.take().or(problem);
+        problem.into_iter().for_each(|problem| self.fault(problem));
         Some(meant)
     }
 }
@@ -205,10 +204,6 @@ fn duration_text(words: &[Word]) -> String {
     if text.contains(':') { String::new() } else { text.trim_end_matches(is_punctuation).to_owned() }
 }
 
-fn grantable() -> impl Iterator<Item = Class> {
-    Class::iter().filter(|class| *class != Class::Tamper)
-}
-
 /// The class that a word was probably meant to be.
 pub(super) fn nearest_class(word: &str) -> Option<Class> {
     let synonym = SYNONYMS.iter().find(|(name, _)| *name == word).map(|(_, class)| *class);
@@ -217,5 +212,5 @@ pub(super) fn nearest_class(word: &str) -> Option<Class> {
         strsim::osa_distance(word, &name) <= name.len() / 3
             || word.strip_suffix("ing").is_some_and(|stem| stem == name.trim_end_matches('e'))
     };
-    synonym.or_else(|| grantable().find(is_near))
+    synonym.or_else(|| Class::grantable().find(is_near))
 }
