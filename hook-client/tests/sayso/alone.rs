@@ -103,9 +103,26 @@ fn a_usage_error_is_a_refusal() {
 
 #[test]
 fn input_that_never_ends_is_refused_at_the_deadline() {
-    let mut hook = start(&mut User::new().sayso("hook claude --limit 0.2"), "{");
+    let user = User::new();
+    let mut hook = start(&mut user.sayso("hook claude --limit 0.2"), "{");
     let _open = hook.stdin.take();
     finish(hook).assert_refused("ran out of time");
+}
+
+/// A FIFO in the place of the session's journal stands for a disk that does not answer.
+#[cfg(unix)]
+#[test]
+fn judging_that_hangs_is_refused_long_before_the_wait_is_over() {
+    let user = User::new();
+    fs::create_dir_all(user.home().sessions()).unwrap();
+    let journal = user.home().sessions().join("claude-s1");
+    assert!(std::process::Command::new("mkfifo").arg(journal).status().unwrap().success());
+    fs::write(user.path("draft.txt"), "one").unwrap();
+    let mut waiting = start(&mut user.sayso("hook claude"), "{");
+    let delete = user.call("Bash", json!({"command": "rm draft.txt"}));
+    run(&mut user.sayso("hook claude"), delete).assert_refused("ran out of time");
+    assert_eq!(waiting.try_wait().unwrap(), None, "an earlier hook's wait is over too");
+    finish(waiting).assert_refused("could not be checked");
 }
 
 #[test]

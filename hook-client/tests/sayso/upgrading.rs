@@ -2,27 +2,19 @@
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, chown, symlink};
-use std::path::Path;
 use std::process::Command;
 
 use sayso_doctor::{IDENTIFIER, Kept, Launch};
 use serde_json::{Value, json};
 
 use crate::install::type_a_prompt;
-use crate::user::{User, at_desktop, run};
-
-/// Puts a new file in a program's place, as a package manager does.
-fn replace(program: &Path, script: &str) {
-    let _ = fs::remove_file(program);
-    fs::write(program, script).unwrap();
-    fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
-}
+use crate::user::{User, at_desktop, run, write_program};
 
 #[test]
 fn the_next_prompt_takes_up_an_upgrade_that_runs() {
     let user = User::new();
     let sayso = user.copy_of_sayso("1.0");
-    replace(&user.path("1.0/sayso-app"), "old app");
+    write_program(&user.path("1.0/sayso-app"), "old app");
     fs::create_dir(user.path("bin")).unwrap();
     symlink(&sayso, user.path("bin/sayso")).unwrap();
     assert_eq!(run(user.command(&sayso, "install claude").env("PATH", user.path("bin")), "").code, Some(0));
@@ -35,13 +27,13 @@ fn the_next_prompt_takes_up_an_upgrade_that_runs() {
 
     fs::remove_file(user.path("bin/sayso")).unwrap();
     symlink(user.path("2.0/sayso"), user.path("bin/sayso")).unwrap();
-    replace(&user.path("2.0/sayso"), "");
+    write_program(&user.path("2.0/sayso"), "");
     type_a_prompt(&user);
     assert!(kept("sayso") == first);
 
     let next = "#!/bin/sh\necho sayso 2.0\n";
-    replace(&user.path("2.0/sayso"), next);
-    replace(&user.path("2.0/sayso-app"), "new app");
+    write_program(&user.path("2.0/sayso"), next);
+    write_program(&user.path("2.0/sayso-app"), "new app");
     type_a_prompt(&user);
     assert_eq!([kept("sayso"), kept("sayso-app")], [next.as_bytes(), b"new app"]);
     assert_eq!(fs::read_dir(user.path(".sayso/bin")).unwrap().count(), 3);
@@ -51,7 +43,7 @@ fn the_next_prompt_takes_up_an_upgrade_that_runs() {
 fn the_hook_still_starts_the_app_after_the_build_is_gone() {
     let user = User::new();
     let sayso = user.copy_of_sayso("target");
-    replace(&user.path("target/sayso-app"), "#!/bin/sh\n: > \"$HOME/started\"\nexit 1\n");
+    write_program(&user.path("target/sayso-app"), "#!/bin/sh\n: > \"$HOME/started\"\nexit 1\n");
     assert_eq!(run(&mut user.command(&sayso, "install claude"), "").code, Some(0));
     fs::remove_dir_all(user.path("target")).unwrap();
     run(at_desktop(&mut user.command(&user.kept(), "hook claude")), user.held_call())
@@ -65,13 +57,13 @@ fn an_app_in_a_bundle_is_never_copied_and_is_found_wherever_it_goes() {
     let bundled = |place: &str| {
         fs::create_dir_all(user.path(&format!("{place}/Sayso.app/Contents"))).unwrap();
         let sayso = user.copy_of_sayso(&format!("{place}/Sayso.app/Contents/MacOS"));
-        replace(&sayso.with_file_name("sayso-app"), "app");
+        write_program(&sayso.with_file_name("sayso-app"), "app");
         sayso
     };
     let kept = Kept::within(&user.home());
     let bundle_in = |place: &str| Some(Launch::Bundle(user.path(place).join("Sayso.app")));
     let loose = user.copy_of_sayso("target");
-    replace(&user.path("target/sayso-app"), "app");
+    write_program(&user.path("target/sayso-app"), "app");
     assert_eq!(run(&mut user.command(&loose, "install claude"), "").code, Some(0));
     assert_eq!(kept.launch(&kept.hook()), Some(Launch::Program(kept.app())));
 
@@ -100,8 +92,8 @@ fn an_origin_that_another_user_could_change_is_not_followed() {
     let sayso = user.copy_of_sayso("above/bin");
     assert_eq!(run(&mut user.command(&sayso, "install claude"), "").code, Some(0));
     let next = "#!/bin/sh\necho sayso 9\n";
-    replace(&sayso, next);
-    replace(&user.path("above/bin/sayso-app"), "app");
+    write_program(&sayso, next);
+    write_program(&user.path("above/bin/sayso-app"), "app");
     let is_followed = || {
         type_a_prompt(&user);
         user.kept().metadata().unwrap().len() == next.len() as u64

@@ -90,9 +90,7 @@ impl User {
         let (ending, text) =
             if cfg!(windows) { ("cmd", format!("@{for_cmd}\r\n")) } else { ("sh", format!("#!/bin/sh\n{for_sh}\n")) };
         let name = format!("{name}.{ending}");
-        fs::write(self.path(&name), text).unwrap();
-        #[cfg(unix)]
-        fs::set_permissions(self.path(&name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        write_program(&self.path(&name), &text);
         name.rsplit('/').next().unwrap().to_owned()
     }
 
@@ -119,6 +117,17 @@ impl User {
     pub fn outcomes(&self) -> Vec<String> {
         self.log().iter().map(|line| line["outcome"].as_str().unwrap().to_owned()).collect()
     }
+}
+
+/// Puts a new script in a program's place. A child writes it, for the reason that `copy_of_sayso` gives.
+pub fn write_program(program: &Path, script: &str) {
+    let _ = fs::remove_file(program);
+    if cfg!(windows) {
+        return fs::write(program, script).unwrap();
+    }
+    let mut write = Command::new("sh");
+    write.args(["-c", r#"cat > "$0" && chmod 755 "$0""#]).arg(program).stdin(Stdio::piped());
+    assert_eq!(run(&mut write, script).code, Some(0));
 }
 
 /// Has a command believe that there is a desktop.

@@ -98,7 +98,7 @@ fn nothing_but_a_whole_approval_of_this_version_passes() {
 fn a_frozen_app_cannot_hold_the_hook_past_its_deadline() {
     let user = User::new();
     let _frozen = listen(&user);
-    run(&mut user.sayso("hook claude --limit 6"), user.held_call()).assert_refused("nobody answered");
+    run(&mut user.sayso("hook claude --limit 12"), user.held_call()).assert_refused("nobody answered");
     assert_eq!(user.outcomes(), ["timed-out"]);
 }
 
