@@ -16,7 +16,7 @@ after(() => windows.stop());
 
 /** Whatever came before approved nothing if a later Deny is what the hook hears. */
 async function assertStillWaiting(hook: Process, words: string): Promise<void> {
-  await Promise.race([windows.answer("Deny", words), hook.exit]);
+  await windows.answer("Deny", words);
   await assertRefused(hook, REASON.denied);
 }
 
@@ -50,7 +50,7 @@ test("the app prints its version, and refuses a flag that it does not know", asy
 
 test("with no terminal, the app's last words are shown in a box", async () => {
   windows.launch("start", ["/unix", SAYSO_APP, "--shown"]);
-  await windows.acknowledge("--shown");
+  await windows.answer("OK", "--shown");
 });
 
 test("an ordinary call is silent", async () => {
@@ -97,7 +97,7 @@ describe("while the app runs", () => {
   });
 
   test("a call that nobody answers is refused", async () => {
-    await assertRefused(windows.hookDeleting("late.txt", { limit: 6 }), REASON.timedOut);
+    await assertRefused(windows.hookDeleting("late.txt", { limit: 16 }), REASON.timedOut);
     assert.equal(await windows.outcome("late.txt"), "timed-out");
   });
 
@@ -119,6 +119,7 @@ describe("while the app runs", () => {
     await windows.find("Notepad", ({ focused, widgets }) => focused && widgets[0]?.text === "a \r\n\ty");
     // An editor with unsaved text would hold up signing out.
     await desktop.xdotool("key", "--repeat", 6, "BackSpace");
+    await windows.find("Notepad", ({ widgets }) => widgets[0]?.text === "");
     assert.equal((await windows.dialog("typing.txt")).onTop, true);
     await assertStillWaiting(hook, "typing.txt");
   });
@@ -141,7 +142,7 @@ describe("while the app runs", () => {
 
   test("closing the dialog refuses", async () => {
     const hook = windows.hookDeleting("closed.txt");
-    const { box } = await windows.dialog("closed.txt");
+    const { box } = await windows.awakeDialog("closed.txt");
     await desktop.click({ x: box.x + box.width - 24, y: box.y, width: 24, height: 24 });
     await assertRefused(hook, REASON.dismissed);
   });
@@ -230,7 +231,7 @@ describe("while the app runs", () => {
     await windows.dialog("WebView2");
     const hook = windows.hookDeleting("meanwhile.txt");
     await assertStillWaiting(hook, "meanwhile.txt");
-    await windows.acknowledge("WebView2");
+    await windows.answer("OK", "WebView2");
   });
 });
 

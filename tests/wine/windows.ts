@@ -162,23 +162,18 @@ export class Windows {
 
   /** Waits for a dialog that says `words`, and of which `ready` holds. */
   dialog(words: string, ready: (dialog: Window) => unknown = () => true): Promise<Window> {
-    const says = ({ widgets }: Window): boolean => widgets.some(({ text }) => text.includes(words));
-    return this.find(DIALOG_CLASS, (dialog) => says(dialog) && ready(dialog), `a dialog that says ${words}`);
+    return this.find(DIALOG_CLASS, (dialog) => says(dialog, words) && ready(dialog), `a dialog that says ${words}`);
   }
 
   awakeDialog(words: string): Promise<Window> {
     return this.dialog(words, (dialog) => button(dialog, "Approve").awake);
   }
 
-  async answer(name: Button, words: string): Promise<void> {
-    await this.desktop.click(button(await this.awakeDialog(words), name).box);
-  }
-
-  /** Closes a box that says `words`. A request's dialog, which may still cover it after its answer, must go first. */
-  async acknowledge(words: string): Promise<void> {
-    await until("a single dialog", async () => (await this.#dialogs()).length === 1);
-    await this.desktop.click(button(await this.dialog(words), "OK").box);
-    await this.dialogGone();
+  /** Clicks a button, and waits until that dialog has closed, which can be after its hook has ended. */
+  async answer(name: Button | "OK", words: string): Promise<void> {
+    const dialog = await this.dialog(words, (found) => button(found, name === "OK" ? name : "Approve").awake);
+    await this.desktop.click(button(dialog, name).box);
+    await until(`${name} to close the dialog`, async () => !(await this.#dialogs()).some((open) => says(open, words)));
   }
 
   async dialogGone(): Promise<void> {
@@ -196,6 +191,10 @@ export class Windows {
   #path(name: string): string {
     return join(this.#prefix, "drive_c/code", name);
   }
+}
+
+function says({ widgets }: Window, words: string): boolean {
+  return widgets.some(({ text }) => text.includes(words));
 }
 
 export function button(dialog: Window, name: string): Widget {
