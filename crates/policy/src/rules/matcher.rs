@@ -51,7 +51,10 @@ impl<'m> Match<'m> {
                 let end = after_subcommand.or(after_name.filter(|_| rule.run.is_empty())).unwrap_or(usize::MAX);
                 let scope = Scope { call, args: args.with_flags_before(end), skipped };
                 let holds = rule.when.iter().all(|condition| scope.holds(walk, condition, rule.class.is_some()))
-                    && !rule.unless.iter().any(|condition| scope.holds(walk, condition, false));
+                    && !rule.unless.iter().any(|condition| {
+                        scope.holds(walk, condition, false)
+                            && (rule.pass || !scope.production_overrules(walk, condition))
+                    });
                 holds.then_some(Self { tool, rule, scope })
             })
         };

@@ -65,10 +65,10 @@ impl Scope<'_> {
             "words" => self.args.words.to_vec(),
             "stdin" if *self.call.stdin == Stream::Nothing => Vec::new(),
             "stdin" => vec![walk.text_of(self.call.stdin, self.call.shell)],
-            _ if selector.starts_with('-') => self.flag_values(selector),
             _ if selector.ends_with('=') => {
                 self.args.words.iter().filter_map(|word| word.strip_prefix(selector)).flat_map(items).collect()
             }
+            _ if selector.starts_with('-') => self.flag_values(selector),
             _ => match (selector.strip_prefix('$'), selector.strip_prefix('@'), selector.strip_suffix("..")) {
                 (Some(name), ..) => self.call.shell.get(name).filter(|value| !value.is_empty()).into_iter().collect(),
                 (_, Some(fact), _) => facts::look_up(walk, self.call.shell, fact).into_iter().collect(),
@@ -107,6 +107,16 @@ impl Scope<'_> {
                 "%staging" => names_staging(value),
                 _ => is_open && if_unknown || word::fits(pattern, value),
             })
+        })
+    }
+
+    /// Whether one of a condition's settings goes against it and names production, as `--env` does in
+    /// `NODE_ENV=test knex --env production`. Among all the words or operands, such a name may mean anything.
+    pub fn production_overrules(&self, walk: &Walk, condition: &str) -> bool {
+        let Some((selector, patterns)) = condition.split_once(" = ") else { return false };
+        selector.split('|').filter(|setting| !word::among("words args", setting)).any(|setting| {
+            self.select(walk, setting).iter().any(|value| names_production(value))
+                && !self.holds(walk, &format!("{setting} = {patterns}"), false)
         })
     }
 
