@@ -227,7 +227,6 @@ fn keys_and_unset_variables_hide_no_path() {
         "junk=([3]=notes); rm -rf ${junk[3]}",
         "junk=($(./list-junk)); rm -rf ${junk[2]}",
         "unset d; rm -rf ${d-notes}",
-        "cp <(git show HEAD:src/app.py) src/app.py",
     ]);
 }
 

@@ -58,6 +58,8 @@ fn pass_must_cover_every_file_and_every_recipient() {
 fn nothing_passes_tamper_or_an_outright_denial() {
     Project::in_use().with_rules(&passing("run = '*'")).assert_verdicts(
         "pass rm -r notes
+         ask rm ~/.sayso/config.toml
+         ask sayso uninstall
          deny rm -rf ~",
     );
 }
