@@ -139,6 +139,14 @@ fn a_committed_credential_is_not_pushed_unasked() {
 }
 
 #[test]
+fn a_credential_that_a_call_may_commit_is_not_pushed_unasked() {
+    Project::in_use().assert_asks(&[
+        "git add -f .env; git diff --cached --quiet || git commit -m Save; git push",
+        "if check; then git add -f .env; fi; git commit -m Save; git push",
+    ]);
+}
+
+#[test]
 fn an_alias_is_judged_by_what_it_stands_for() {
     let project = Project::in_use();
     project.git(&["config", "alias.undo", "reset --hard"]);

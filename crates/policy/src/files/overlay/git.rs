@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rpds::{List, RedBlackTreeSet};
 
+use crate::files::is_credential;
 use crate::files::path_map::PathMap;
 
 /// Uncommitted work that the call puts into the index, a commit or a stash.
@@ -30,15 +31,31 @@ impl Scopes {
 
 #[derive(Debug)]
 struct Stash {
-    has_untracked: bool,
+    /// How many of it and the call's older stashes take untracked files too.
+    with_untracked: usize,
     /// What it and the call's older stashes hold.
     so_far: Scopes,
 }
 
+/// The folders and the credentials whose untracked files the call may have handed to git.
+#[derive(Debug, Clone, Default)]
+pub struct NewFiles {
+    staged: PathMap<()>,
+    committed: PathMap<()>,
+}
+
+impl NewFiles {
+    pub fn committed(&self) -> impl Iterator<Item = &Path> {
+        self.committed.iter().map(|(scope, ())| scope)
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct GitWork {
-    staged: List<Kept>,
+    /// All that the call has staged, whether or not it has committed it since.
+    staged: Scopes,
     committed: Scopes,
+    pub new_files: NewFiles,
     /// Whether the call has committed what was staged before it.
     pub committed_index: bool,
     /// The newest first.
@@ -54,28 +71,32 @@ pub struct GitWork {
 }
 
 impl GitWork {
-    pub fn stage(&mut self, work: Vec<Kept>) {
-        work.into_iter().for_each(|kept| self.staged.push_front_mut(kept));
+    pub fn stage(&mut self, work: &[Kept]) {
+        for kept in work {
+            self.staged.add(kept);
+            if kept.untracked_too && (kept.scope.is_dir() || is_credential(&kept.scope)) {
+                self.new_files.staged.insert(&kept.scope, ());
+            }
+        }
     }
 
     /// Commits what the call has staged, and `named` too.
     pub fn commit(&mut self, named: &[Kept]) {
-        std::mem::take(&mut self.staged).iter().chain(named).for_each(|kept| self.committed.add(kept));
+        self.stage(named);
+        self.committed = self.staged.clone();
+        self.new_files.committed = self.new_files.staged.clone();
     }
 
+    /// A hard reset drops what is staged too.
     pub fn undo_commits(&mut self) {
-        (self.committed, self.committed_index) = (Scopes::default(), false);
-    }
-
-    /// The files and folders whose untracked files the call has committed.
-    pub fn newly_tracked(&self) -> impl Iterator<Item = &Path> {
-        self.committed.0.iter().filter(|(_, untracked_too)| **untracked_too).map(|(scope, _)| scope)
+        (self.staged, self.committed, self.committed_index) = Default::default();
     }
 
     pub fn stash(&mut self, work: &[Kept]) {
         let mut so_far = self.stashes.first().map(|stash| stash.so_far.clone()).unwrap_or_default();
         work.iter().for_each(|kept| so_far.add(kept));
-        self.stashes.push_front_mut(Stash { has_untracked: work.iter().any(|kept| kept.untracked_too), so_far });
+        let with_untracked = self.stashes_with_untracked() + usize::from(work.iter().any(|kept| kept.untracked_too));
+        self.stashes.push_front_mut(Stash { with_untracked, so_far });
         self.stash_applied = false;
     }
 
@@ -83,9 +104,13 @@ impl GitWork {
         self.stashes.drop_first_mut();
     }
 
-    /// For each of the call's stashes, whether it takes untracked files too.
-    pub fn stashes(&self) -> impl Iterator<Item = bool> {
-        self.stashes.iter().map(|stash| stash.has_untracked)
+    pub fn stash_count(&self) -> usize {
+        self.stashes.len()
+    }
+
+    /// How many of the call's stashes take untracked files too.
+    pub fn stashes_with_untracked(&self) -> usize {
+        self.stashes.first().map_or(0, |stash| stash.with_untracked)
     }
 
     pub fn save_branches<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {

@@ -262,6 +262,7 @@ impl Overlay {
         (self.rewritten, self.carried_bytes) = (later.rewritten.clone(), later.carried_bytes);
         self.git.deleted_branches = later.git.deleted_branches.clone();
         self.git.switched_to = later.git.switched_to.clone();
+        self.git.new_files = later.git.new_files.clone();
         let was_empty = |path: &Path| match earlier.view(path) {
             View::Disk(real) => real.symlink_metadata().is_err(),
             _ => true,

@@ -89,7 +89,6 @@ fn orphans(
 ) -> Option<Vec<String>> {
     let is_current = repository.branch().as_deref() == Some(name);
     let so_far = &walk.files.overlay.git;
-    let doomed: Vec<&str> = so_far.deleted_branches.iter().map(String::as_str).chain(doomed.iter().copied()).collect();
     if so_far.saved_branches.contains(name) || is_current && so_far.saved_branches.contains("HEAD") {
         return Some(Vec::new());
     }
@@ -98,6 +97,7 @@ fn orphans(
         return repository.ask(&["rev-parse", "--git-dir"]).map(|_| Vec::new());
     };
     let new_tip = new_tip.and_then(|revision| repository.commit(revision));
+    let doomed: Vec<&str> = so_far.deleted_branches.iter().map(String::as_str).chain(doomed.iter().copied()).collect();
     let commits = repository.orphans(&tip, &doomed, new_tip.as_deref().as_slice())?;
     let mut heirs = new_tip.iter().map(String::as_str).chain((!is_current).then_some("HEAD")).chain(["origin/HEAD"]);
     Some(if commits.is_empty() || heirs.any(|heir| repository.has_changes_of(heir, &tip)) {

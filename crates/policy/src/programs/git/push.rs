@@ -141,12 +141,12 @@ fn credentials(walk: &Walk, repository: &Repository) -> Vec<String> {
     let mut added = repository
         .log("--format=", &["--name-only", "--diff-filter=A", "--no-renames", "HEAD", "--not", "--remotes"])
         .unwrap_or_default();
-    for scope in walk.files.overlay.git.newly_tracked() {
+    for scope in walk.files.overlay.git.new_files.committed() {
         if scope.is_dir() {
             let listing =
                 repository.ask(&["ls-files", "-z", "--others", "--exclude-standard", "--", &scope.to_string_lossy()]);
             added.extend(listing.unwrap_or_default().split_terminator('\0').map(str::to_owned));
-        } else if files::is_credential(scope) && !repository.tracks_any(scope) {
+        } else if !repository.tracks_any(scope) {
             added.extend(scope.strip_prefix(&repository.root).ok().map(|path| path.to_string_lossy().into_owned()));
         }
     }

@@ -25,7 +25,7 @@ pub fn add(walk: &mut Walk, git: &Git) {
         && (args.has("-A --all -u --update") || !args.operands.is_empty())
     {
         let staged = scopes(walk, git, &args.texts(), !args.has("-u --update"));
-        walk.files.overlay.git.stage(staged);
+        walk.files.overlay.git.stage(&staged);
     }
 }
 
@@ -74,20 +74,28 @@ pub fn stash(walk: &mut Walk, git: &Git) {
 
 /// Drops one stash, given as `stash@{1}` or `1`, or all.
 pub fn drop_stashes(walk: &mut Walk, git: &Git, which: Option<&str>) {
+    /// How many lost stashes are counted.
+    const MOST: usize = 1000;
     let number =
         which.and_then(|which| which.trim_start_matches("stash@{").trim_end_matches('}').parse::<usize>().ok());
     git.discard(walk, &findings::GIT_STASH_DROP, "a stash", |walk, repository, directory| {
         let has_changes = || repository.changes(directory, &[]).is_none_or(|changes| !changes.is_empty());
-        let is_real = |has_untracked: &bool| *has_untracked || has_changes();
-        let own =
-            walk.files.overlay.git.stashes().filter(is_real).map(|_| "the changes that this call stashes".to_owned());
-        let stashes = repository.stashes().map(|old| {
-            let all =
-                own.chain(old).enumerate().filter(|(position, _)| number.is_none_or(|number| number == *position));
-            let is_applied = |stash: &str| {
-                stash.split(' ').next().is_some_and(|name| name.starts_with("stash@") && repository.holds_stash(name))
-            };
-            all.map(|(_, stash)| stash).filter(|stash| number.is_none() || !is_applied(stash)).collect::<Vec<_>>()
+        // Where nothing has changed, only a stash of untracked files is made.
+        let (all, with_untracked) =
+            (walk.files.overlay.git.stash_count(), walk.files.overlay.git.stashes_with_untracked());
+        let made = if all > with_untracked && has_changes() { all } else { with_untracked };
+        let is_applied = |stash: &str| {
+            stash.split(' ').next().is_some_and(|name| name.starts_with("stash@") && repository.holds_stash(name))
+        };
+        let stashes: Option<Vec<String>> = repository.stashes().map(|old| {
+            let own = std::iter::repeat_n("the changes that this call stashes", made);
+            let mut all = own.chain(old.iter().map(String::as_str));
+            match number {
+                Some(number) => {
+                    all.nth(number).filter(|stash| !is_applied(stash)).map(str::to_owned).into_iter().collect()
+                }
+                None => all.take(MOST).map(str::to_owned).collect(),
+            }
         });
         let count = sayso_model::counted(stashes.as_ref().map_or(1, Vec::len), "stash");
         let object = match (which, number) {
