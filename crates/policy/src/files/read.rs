@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use super::overlay::View;
+use super::overlay::{View, Written};
 use super::{Files, Place};
 use crate::shell::Shell;
 use crate::word;
@@ -30,10 +30,27 @@ impl Files<'_> {
         self.read(path, shell).map(|text| as_typed(&text))
     }
 
+    /// What follows a file's last line break. However often the call has appended, only the last pieces are read.
+    pub fn last_line(&self, path: &str, shell: &Shell) -> Option<String> {
+        let content = self.content(path, shell)?;
+        self.note_versions(&content);
+        content.ending(self.version)?.rsplit('\n').next().map(str::to_owned)
+    }
+
+    /// Where the text of a regular file comes from. This reads none of it.
+    pub fn content(&self, path: &str, shell: &Shell) -> Option<Written> {
+        let Place::Local(path) = self.locate(path, shell) else { return None };
+        self.overlay.content(&path)
+    }
+
+    fn note_versions(&self, written: &Written) {
+        self.versions_met.set(self.versions_met.get().max(written.count_versions()));
+    }
+
     /// The text of a located file, for a use that decides no verdict by itself.
     pub(super) fn text_at(&self, path: &Path) -> Option<String> {
         if let Some(written) = self.overlay.written(path) {
-            self.versions_met.set(self.versions_met.get().max(written.count_versions()));
+            self.note_versions(written);
             return written.text(self.version);
         }
         match self.overlay.view(path) {

@@ -1,8 +1,11 @@
 //! What the running script makes of an agent's settings.
 
+use std::cell::OnceCell;
+
 use regex_lite::Regex;
 
-use super::{names_sayso, variables};
+use super::names_sayso;
+use super::variables::{self, Switches};
 use crate::code::{self, Source};
 use crate::files::document;
 use crate::rules::Language;
@@ -13,20 +16,32 @@ use crate::word;
 #[derive(Debug)]
 pub struct Script {
     language: Language,
-    pub text: String,
+    text: String,
     arguments: String,
+    names_hooks: OnceCell<bool>,
+    switches: OnceCell<Switches>,
 }
 
 impl Script {
     pub fn of(source: &Source) -> Self {
-        Self { language: source.language, text: source.text.to_owned(), arguments: source.shell.arguments.join(" ") }
+        Self {
+            language: source.language,
+            text: source.text.to_owned(),
+            arguments: source.shell.arguments.join(" "),
+            names_hooks: OnceCell::new(),
+            switches: OnceCell::new(),
+        }
     }
 
     /// Whether it has a word of anything that holds hooks or switches them off.
     pub fn names_hooks(&self) -> bool {
-        [&self.text, &self.arguments]
-            .into_iter()
-            .any(|text| names_sayso(text) || sayso_agents::may_concern_hooks(text) || variables::is_named_in(text))
+        let names =
+            |text: &str| names_sayso(text) || sayso_agents::may_concern_hooks(text) || variables::is_named_in(text);
+        *self.names_hooks.get_or_init(|| names(&self.text) || names(&self.arguments))
+    }
+
+    pub fn switches(&self, walk: &Walk) -> &Switches {
+        self.switches.get_or_init(|| Switches::within(walk, &self.text))
     }
 }
 

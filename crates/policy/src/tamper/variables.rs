@@ -94,31 +94,47 @@ pub fn change(walk: &mut Walk, shell: &Shell, change: &Change, spot: &Spot) {
     if !change.writes() || !spot.is_named(FILES) && !spot.is_in_folder_named("environment.d profile.d") {
         return;
     }
-    let before = walk.files.read(change.path, shell).unwrap_or_default();
     let written = match change.how {
         // It continues the last line, if that is not ended.
         How::Append(content) => {
-            let last_line = before.rsplit('\n').next().unwrap_or_default();
-            content.read(walk, shell).map(|text| format!("{last_line}{text}"))
+            content.read(walk, shell).map(|text| walk.files.last_line(change.path, shell).unwrap_or_default() + &text)
         }
         _ => change.text_after(walk, shell),
     };
-    // Where a script's output is unknown, its own text is the best sign of what it writes.
-    let written = written.filter(|text| word::is_known(text) || walk.watch.script.is_none());
-    let Some(written) = written.or_else(|| Some(walk.watch.script.as_ref()?.text.clone())) else { return };
-    let mut settings = settings_in(&written);
-    settings.retain(|(name, value)| !is_harmless(walk, name, value));
-    let aliases: Vec<&str> = written.lines().filter(|line| starts_agent_bare(line)).collect();
+    let is_known = written.as_ref().is_some_and(|text| word::is_known(walk.files.note_unknown(text)));
+    let Switches { settings, aliases } = match &walk.watch.script {
+        // Where a script's output is unknown, its own text is the best sign of what it writes.
+        Some(script) if !is_known => script.switches(walk).clone(),
+        _ => Switches::within(walk, &written.unwrap_or_default()),
+    };
     if settings.is_empty() && aliases.is_empty() {
         return;
     }
+    let before = walk.files.read(change.path, shell).unwrap_or_default();
     let old_settings: HashSet<_> = settings_in(&before).into_iter().collect();
     let old_lines: HashSet<&str> = before.lines().collect();
     let file = walk.files.shown(&spot.spelled);
     if let Some((name, _)) = settings.iter().find(|setting| !old_settings.contains(setting)) {
         report_variable(walk, shell, &format!("{name} in {file}"));
-    } else if aliases.iter().any(|line| !old_lines.contains(line)) {
+    } else if aliases.iter().any(|line| !old_lines.contains(line.as_str())) {
         report(walk, shell, &findings::TAMPER_AGENT, "make an agent start without its hooks", &file);
+    }
+}
+
+/// What a text holds that could switch Sayso off.
+#[derive(Debug, Clone)]
+pub struct Switches {
+    /// Variables, with their values.
+    settings: Vec<(String, String)>,
+    /// Lines that start an agent without its hooks.
+    aliases: Vec<String>,
+}
+
+impl Switches {
+    pub fn within(walk: &Walk, text: &str) -> Self {
+        let mut settings = settings_in(text);
+        settings.retain(|(name, value)| !is_harmless(walk, name, value));
+        Self { settings, aliases: text.lines().filter(|line| starts_agent_bare(line)).map(str::to_owned).collect() }
     }
 }
 

@@ -73,17 +73,42 @@ impl Written {
 
     /// One of the texts that it may be, or else the usual one, which is number 0. `None` if it is no text.
     pub fn text(&self, version: usize) -> Option<String> {
-        let Version { start, appended, .. } = self.versions().nth(version).unwrap_or(&self.usual);
-        let mut text = match start {
-            Start::Text(text) => text.to_string(),
-            Start::Disk(real) => read_text(real)?,
-        };
+        let Version { start, appended, .. } = self.version(version);
+        let mut text = start.text()?;
         text.extend(appended.reverse().iter().map(|piece| &**piece));
         Some(text)
     }
 
+    /// The end of that text, with at least all that follows its last line break.
+    pub fn ending(&self, version: usize) -> Option<String> {
+        let (Version { start, appended, .. }, mut pieces) = (self.version(version), Vec::new());
+        let has_break = appended.iter().inspect(|piece| pieces.push(&***piece)).any(|piece| piece.contains('\n'));
+        let mut text = if has_break { String::new() } else { start.text()? };
+        text.extend(pieces.into_iter().rev());
+        Some(text)
+    }
+
+    /// Whether both come from the very same writes, and so are the same text.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Version, &Version)| a.appended.len() == b.appended.len() && a.includes(b);
+        self.others.len() == other.others.len() && self.versions().zip(other.versions()).all(is_same)
+    }
+
+    fn version(&self, number: usize) -> &Version {
+        self.versions().nth(number).unwrap_or(&self.usual)
+    }
+
     fn versions(&self) -> impl Iterator<Item = &Version> {
         [&self.usual].into_iter().chain(&self.others)
+    }
+}
+
+impl Start {
+    fn text(&self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text.to_string()),
+            Self::Disk(real) => read_text(real),
+        }
     }
 }
 
