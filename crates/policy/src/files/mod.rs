@@ -32,7 +32,7 @@ pub use delete::{Reach, delete, delete_as};
 pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{Place, tidy};
-pub use overlay::{Kept, Overlay};
+pub use overlay::{Kept, Overlay, Written};
 pub use past::Past;
 pub use read::{as_typed, read_text};
 pub use tally::Tally;
@@ -44,7 +44,7 @@ use crate::shell::Shell;
 use crate::{Surroundings, word};
 use journal::Journal;
 use locate::LastLook;
-use overlay::{Entry, View, Written};
+use overlay::{Entry, View};
 
 /// Where shells show a pipe as a file.
 const PIPES: &str = "/dev/fd/";

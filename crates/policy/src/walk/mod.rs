@@ -16,6 +16,7 @@ pub use self::report::{Details, first_word};
 pub use self::stream::{Ran, Status, Stream};
 use crate::files::Files;
 use crate::privacy::Flow;
+use crate::programs::tasks::Manifests;
 use crate::rules::Choice;
 use crate::shell::Shell;
 use crate::tamper::Watch;
@@ -41,6 +42,7 @@ pub struct Walk<'a> {
     pub private_texts: Vec<String>,
     pub flow: Flow,
     pub watch: Watch,
+    pub manifests: Manifests,
     /// Scripts and tasks that are being walked, so that one which calls itself is walked once.
     pub open_scripts: Vec<String>,
     /// Each program that was reached, as its directory and then its words.
@@ -72,6 +74,7 @@ impl<'a> Walk<'a> {
             private_texts: Vec::new(),
             flow: Flow::default(),
             watch: Watch::default(),
+            manifests: Manifests::default(),
             open_scripts: Vec::new(),
             #[cfg(test)]
             calls: Vec::new(),

@@ -1,20 +1,30 @@
 //! The scripts in `composer.json`.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Request, appended, assignment, entries, texts};
+use super::{Request, aliases, appended, assignment, texts};
 use crate::walk::Walk;
 
 struct Composer {
     folder: String,
     file: Value,
+    aliases: BTreeMap<String, String>,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
     let Some((name, arguments)) = request.first() else { return };
-    let manifest = request.manifest(walk, "composer.json");
-    match manifest.and_then(|one| Some(Composer { file: serde_json::from_str(&one.text).ok()?, folder: one.folder })) {
+    let tasks = request.manifest(walk, "composer.json").and_then(|manifest| {
+        let file: Value = serde_json::from_str(manifest.text()).ok()?;
+        Some(Composer {
+            aliases: aliases(file.get("scripts-aliases"), |list| Some(list)),
+            file,
+            folder: manifest.folder,
+        })
+    });
+    match tasks {
         Some(tasks) => Session::new(request, tasks).run(walk, name, &arguments),
         None => request.judge_by_name(walk, name, &arguments),
     }
@@ -35,9 +45,7 @@ impl Tasks for Composer {
             task.steps.extend(events.into_iter().filter(runs).map(|event| Step::Task(event, Vec::new())));
             return Some(task);
         }
-        let aliased =
-            || entries(self.file.get("scripts-aliases")).find(|(_, all)| texts(Some(all)).any(|one| one == name));
-        for line in texts(Some(scripts.get(name).or_else(|| scripts.get(aliased()?.0))?)) {
+        for line in texts(Some(scripts.get(name).or_else(|| scripts.get(self.aliases.get(name)?))?)) {
             let arguments = if line.contains("@no_additional_args") { &[] } else { arguments };
             let line = line.replace("@no_additional_args", "").replace("@additional_args", "");
             let (first, rest) = line.split_once(' ').unwrap_or((&line, ""));

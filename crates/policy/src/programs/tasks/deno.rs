@@ -15,7 +15,7 @@ struct Deno {
 pub fn run(walk: &mut Walk, request: &Request) {
     let Some((name, arguments)) = request.first() else { return };
     let tasks = request.manifest(walk, "deno.json deno.jsonc").and_then(|manifest| {
-        let file = jsonc_parser::parse_to_serde_value(&manifest.text, &Default::default()).ok()?;
+        let file = jsonc_parser::parse_to_serde_value(manifest.text(), &Default::default()).ok()?;
         Some(Deno { path: manifest.path, folder: manifest.folder, file })
     });
     if !tasks.is_some_and(|tasks| Session::new(request, tasks).try_run(walk, name, &arguments)) {

@@ -1,9 +1,14 @@
 //! mise's tasks: those in its settings, and the scripts in its task folders.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Manifest, Request, entries, fill, folders_upward, items, scalar, text, texts, variables};
+use super::{
+    Format, Manifest, Request, aliases, entries, fill, first_of, folders_upward, items, scalar, text, variables,
+};
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word;
@@ -13,6 +18,19 @@ const TASK_FOLDERS: &str = "mise-tasks .mise-tasks mise/tasks .mise/tasks .confi
 
 struct Mise<'m> {
     shell: &'m Shell<'m>,
+}
+
+/// One file of settings.
+struct Settings {
+    table: Value,
+    aliases: BTreeMap<String, String>,
+}
+
+impl Format for Settings {
+    fn parse(text: &str) -> Option<Self> {
+        let table: Value = toml::from_str(text).ok()?;
+        Some(Self { aliases: aliases(table.get("tasks"), |task| task.get("alias")), table })
+    }
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
@@ -35,8 +53,8 @@ impl Tasks for Mise<'_> {
             let read = |path: String| Manifest::read(walk, self.shell, &path);
             let settings = SETTINGS.split(' ').filter_map(|file| read(format!("{root}/{file}")));
             let declared = settings
-                .filter_map(|manifest| manifest.toml())
-                .find_map(|settings| self.declared(&root, &settings, name, arguments));
+                .filter_map(|manifest| manifest.parsed())
+                .find_map(|settings: Rc<Settings>| self.declared(&root, &settings, name, arguments));
             declared.or_else(|| {
                 let mut paths =
                     TASK_FOLDERS.split(' ').map(|folder| format!("{root}/{folder}/{}", name.replace(':', "/")));
@@ -47,15 +65,14 @@ impl Tasks for Mise<'_> {
 }
 
 impl Mise<'_> {
-    fn declared(&self, root: &str, settings: &Value, name: &str, arguments: &[String]) -> Option<Task> {
-        let all = || entries(settings.get("tasks"));
+    fn declared(&self, root: &str, settings: &Settings, name: &str, arguments: &[String]) -> Option<Task> {
+        let Settings { table: settings, aliases } = settings;
         if name.contains('*') {
-            let names = all().map(|(one, _)| one).filter(|one| word::fits(name, one));
+            let names = entries(settings.get("tasks")).map(|(one, _)| one).filter(|one| word::fits(name, one));
             let steps: Vec<Step> = names.map(|one| Step::Task(one.clone(), Vec::new())).collect();
             return (!steps.is_empty()).then(|| Task { steps, ..Task::default() });
         }
-        let (_, task) =
-            all().find(|(one, task)| *one == name || texts(task.get("alias")).any(|alias| alias == name))?;
+        let task = first_of(settings.get("tasks"), [Some(name), aliases.get(name).map(String::as_str)])?;
         let mut unused = arguments.iter();
         let mut render = |template: &str| {
             fill(template, |expression| {
@@ -98,7 +115,7 @@ fn references(list: Option<&Value>) -> impl Iterator<Item = Step> {
 /// A script's settings are in comments such as `#MISE depends=["lint"]`.
 fn from_script(root: &str, script: Manifest, arguments: &[String]) -> Task {
     let comments =
-        script.text.lines().filter_map(|line| line.strip_prefix("#MISE ").or_else(|| line.strip_prefix("# [MISE] ")));
+        script.text().lines().filter_map(|line| line.strip_prefix("#MISE ").or_else(|| line.strip_prefix("# [MISE] ")));
     let settings: Vec<Value> = comments.filter_map(|line| toml::from_str(line).ok()).collect();
     let mut steps: Vec<Step> = settings.iter().flat_map(|setting| references(setting.get("depends"))).collect();
     steps.push(Step::of(word::command_line(&[script.path]), arguments));

@@ -5,6 +5,7 @@ mod composer;
 mod deno;
 mod just;
 mod make;
+mod manifest;
 mod mise;
 mod package;
 mod pixi;
@@ -14,15 +15,18 @@ mod taskfile;
 mod tox;
 mod workspaces;
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
-use super::Call;
-use super::printing::parent;
+pub use self::manifest::Manifests;
+use self::manifest::{Format, Manifest, folders_upward};
+use super::{Call, parent};
 use crate::code::{self, Source};
 use crate::rules::{self, Language, Runner};
 use crate::shell::{Shell, is_name};
 use crate::walk::{Ran, Walk};
-use crate::{files, word};
+use crate::word;
 
 /// How deep variables and included files may refer to others.
 const MAX_DEPTH: usize = 32;
@@ -34,13 +38,6 @@ struct Request<'r> {
     names: &'r [String],
     /// The file that the call names in place of the usual one.
     file: Option<&'r str>,
-}
-
-/// A file that defines tasks.
-struct Manifest {
-    path: String,
-    folder: String,
-    text: String,
 }
 
 /// A package manager keeps its own flags from a script, so `npm run release --dry-run` is the real thing.
@@ -131,37 +128,6 @@ impl Request<'_> {
     }
 }
 
-impl Manifest {
-    fn toml(&self) -> Option<Value> {
-        toml::from_str(&self.text).ok()
-    }
-
-    fn read(walk: &Walk, shell: &Shell, path: &str) -> Option<Self> {
-        let path = files::tidy(&shell.absolute(path));
-        // Dozens of names are tried in each folder up to the root, and nearly none is there.
-        if walk.files.is_plainly_absent(&path, shell) {
-            return None;
-        }
-        let text = walk.files.read_script(&path, shell)?;
-        Some(Self { folder: parent(&path).to_owned(), path, text })
-    }
-
-    /// The first file in a folder that has one of `names`, which are separated by spaces.
-    fn within(walk: &Walk, shell: &Shell, folder: &str, names: &str) -> Option<Self> {
-        names.split_ascii_whitespace().find_map(|name| Self::read(walk, shell, &format!("{folder}/{name}")))
-    }
-
-    /// Such a file from the shell's directory and each one above it, the nearest first.
-    fn upward(walk: &Walk, shell: &Shell, names: &str) -> impl Iterator<Item = Self> {
-        folders_upward(shell).into_iter().filter_map(move |folder| Self::within(walk, shell, &folder, names))
-    }
-}
-
-fn folders_upward(shell: &Shell) -> Vec<String> {
-    let start = files::tidy(&shell.cwd);
-    std::path::Path::new(&start).ancestors().map(|folder| folder.to_string_lossy().into_owned()).collect()
-}
-
 /// The name and value in a `NAME=value` word.
 fn assignment(word: &str) -> Option<(&str, &str)> {
     word.split_once('=').filter(|(name, _)| is_name(&name.replace('-', "_")))
@@ -196,6 +162,21 @@ fn text<'v>(value: &'v Value, key: &str) -> Option<&'v str> {
 /// The entries of a table.
 fn entries(value: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
     value.and_then(Value::as_object).into_iter().flatten()
+}
+
+/// For each alias, the first task of a table that has it. `listed` finds them in a task.
+fn aliases(tasks: Option<&Value>, listed: fn(&Value) -> Option<&Value>) -> BTreeMap<String, String> {
+    let mut aliases = BTreeMap::new();
+    for (name, task) in entries(tasks) {
+        texts(listed(task)).for_each(|alias| _ = aliases.entry(alias.to_owned()).or_insert_with(|| name.clone()));
+    }
+    aliases
+}
+
+/// Of some names, the entry that comes first in a table.
+fn first_of<'v, 'n>(table: Option<&'v Value>, names: impl IntoIterator<Item = Option<&'n str>>) -> Option<&'v Value> {
+    let found = names.into_iter().flatten().filter_map(|name| Some((name, table?.get(name)?)));
+    found.min_by_key(|(name, _)| *name).map(|(_, entry)| entry)
 }
 
 /// A string, number or truth value as text.

@@ -1,14 +1,16 @@
 //! The scripts in `package.json`, as npm, Yarn, pnpm, Bun and their helpers run them.
 
+use std::rc::Rc;
+
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Manifest, Request, appended, entries, text, variables, workspaces};
+use super::workspaces::Selection;
+use super::{Format, Manifest, Request, appended, entries, text, variables};
 use crate::args::Args;
 use crate::shell::Shell;
 use crate::walk::Walk;
-use crate::walk::size_of_words;
 use crate::word::{self, among};
 
 /// The fields that matter. The rest of the file is skipped, not built.
@@ -21,21 +23,21 @@ pub struct Fields {
     config: Value,
 }
 
+impl Format for Fields {
+    fn parse(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+}
+
 #[derive(Debug)]
 pub struct Package {
     pub folder: String,
-    pub fields: Fields,
-    /// The length of its file.
-    bytes: usize,
+    pub fields: Rc<Fields>,
 }
 
 impl Package {
     pub fn parse(manifest: Manifest) -> Option<Self> {
-        Some(Self {
-            fields: serde_json::from_str(&manifest.text).ok()?,
-            bytes: manifest.text.len(),
-            folder: manifest.folder,
-        })
+        Some(Self { fields: manifest.parsed()?, folder: manifest.folder })
     }
 
     pub fn nearest(walk: &Walk, shell: &Shell) -> Option<Self> {
@@ -101,15 +103,27 @@ pub fn run(walk: &mut Walk, request: &Request) {
             run_script(walk, request, name, &arguments);
         }
     } else {
-        for step in request.names.iter().filter_map(|line| Step::task(line, &[])) {
-            if let Step::Task(name, arguments) = step {
-                run_script(walk, request, &name, &arguments);
-            }
-            if walk.is_exhausted() {
-                break;
-            }
-        }
+        run_each(walk, request);
     }
+}
+
+fn run_each(walk: &mut Walk, request: &Request) {
+    let (shell, selection) = (request.call.shell, Selection::new(request.call.program, request.call.args));
+    for step in request.names.iter().filter_map(|line| Step::task(line, &[])) {
+        let Step::Task(name, arguments) = step else { continue };
+        walk.nested(shell, |walk| {
+            let packages = selection.packages(walk, shell);
+            if !try_run_in(walk, request, packages, &name, &arguments) {
+                request.judge_by_name(walk, &name, &arguments);
+            }
+        });
+    }
+}
+
+/// Walks a script in each package that has it, and returns whether any does.
+fn try_run_in(walk: &mut Walk, request: &Request, packages: Vec<Package>, name: &str, arguments: &[String]) -> bool {
+    let found = packages.into_iter().map(|package| Session::new(request, package).try_run(walk, name, arguments));
+    found.filter(|is_found| *is_found).count() > 0
 }
 
 /// npm keeps every flag before `--` for itself.
@@ -131,17 +145,11 @@ fn run_script(walk: &mut Walk, request: &Request, name: &str, arguments: &[Strin
         return;
     }
     let own_words = if among("yarn pnpm bun", program) { before } else { request.call.args };
-    let packages = workspaces::selected(walk, shell, program, own_words)
-        .unwrap_or_else(|| Package::nearest(walk, shell).into_iter().collect());
-    // Each script that is named reads the call's words and the packages again.
-    walk.spend(shell, size_of_words(request.call.args) + packages.iter().map(|package| package.bytes).sum::<usize>());
+    let packages = Selection::new(program, own_words).packages(walk, shell);
     let folder =
         packages.first().map(|package| package.folder.clone()).filter(|_| before.iter().any(|word| word != "run"));
-    let mut is_found = events.is_some();
-    for package in packages {
-        is_found |= Session::new(request, package).try_run(walk, events.as_deref().unwrap_or(name), arguments);
-    }
-    if is_found || is_own_command && among("rm remove unlink ln", name) {
+    let is_found = try_run_in(walk, request, packages, events.as_deref().unwrap_or(name), arguments);
+    if is_found || events.is_some() || is_own_command && among("rm remove unlink ln", name) {
         return;
     }
     if among("yarn pnpm bun", program) {

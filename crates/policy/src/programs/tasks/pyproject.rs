@@ -22,7 +22,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
     let (file, table) = if program == "pipenv" { ("Pipfile", "") } else { ("pyproject.toml", "/tool") };
     let tasks = request.manifest(walk, file).and_then(|manifest| {
         // Most names are programs, and the file need not be parsed to see that.
-        manifest.text.contains(name.rsplit(':').next()?).then_some(())?;
+        manifest.text().contains(name.rsplit(':').next()?).then_some(())?;
         let tools = manifest.toml()?.pointer_mut(table)?.take();
         let folder = if program == "pipenv" { request.call.shell.cwd.clone() } else { manifest.folder };
         Some(Pyproject { path: manifest.path, folder, program, tools })

@@ -1,13 +1,15 @@
 //! The tasks in `Taskfile.yml`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use sayso_model::yaml;
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
 use super::{
-    MAX_DEPTH, Manifest, Request, assignment, entries, fill, items, output_of, pyproject, scalar, text, texts,
+    Format, MAX_DEPTH, Manifest, Request, aliases, assignment, entries, fill, first_of, items, output_of, pyproject,
+    scalar, text, texts,
 };
 use crate::shell::Shell;
 use crate::walk::Walk;
@@ -18,12 +20,37 @@ const NAMES: &str = "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskf
 struct Taskfile<'t> {
     shell: &'t Shell<'t>,
     manifest: Manifest,
-    file: Value,
+    file: Rc<File>,
     /// What the command line sets.
     given: Variables,
 }
 
 type Variables = HashMap<String, String>;
+
+#[derive(Default)]
+struct File {
+    table: Value,
+    aliases: BTreeMap<String, String>,
+    /// The tasks' names that have a star.
+    patterns: Vec<String>,
+}
+
+impl Format for File {
+    fn parse(text: &str) -> Option<Self> {
+        let table = yaml::parse(text)?;
+        let patterns = entries(table.get("tasks")).map(|(name, _)| name).filter(|name| name.contains('*'));
+        let aliases = aliases(table.get("tasks"), |task| task.get("aliases"));
+        Some(Self { aliases, patterns: patterns.cloned().collect(), table })
+    }
+}
+
+impl File {
+    fn task(&self, name: &str) -> Option<&Value> {
+        let others = [self.aliases.get(name), self.patterns.iter().find(|pattern| word::fits(pattern, name))];
+        let [aliased, fitting] = others.map(|other| other.map(String::as_str));
+        first_of(self.table.get("tasks"), [Some(name), aliased, fitting])
+    }
+}
 
 pub fn run(walk: &mut Walk, request: &Request) {
     let shell = request.call.shell;
@@ -39,7 +66,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
     given.insert("CLI_ARGS".into(), word::command_line(passed_on));
     given.insert("ROOT_DIR".into(), manifest.folder.clone());
     given.insert("USER_WORKING_DIR".into(), shell.cwd.clone());
-    let file = yaml::parse(&manifest.text).unwrap_or_default();
+    let file = manifest.parsed().unwrap_or_default();
     let mut session = Session::new(request, Taskfile { shell, manifest, file, given });
     names.extend(names.is_empty().then(|| "default".to_owned()));
     for name in names {
@@ -53,7 +80,7 @@ fn assigned(words: &[String]) -> Variables {
 
 /// The file that a task is in.
 struct Scope<'s> {
-    file: &'s Value,
+    file: &'s File,
     folder: &'s str,
     /// What stands before the names of its tasks, as in `db:`.
     namespace: String,
@@ -77,24 +104,19 @@ impl Tasks for Taskfile<'_> {
 impl Scope<'_> {
     fn find(mut self, walk: &mut Walk, name: &str, depth: usize) -> Option<Task> {
         self.variables.insert("TASKFILE_DIR".into(), self.folder.to_owned());
-        self.define(walk, self.file.get("vars"), false);
-        let is_named = |(one, task): &(&String, &Value)| {
-            *one == name
-                || one.contains('*') && word::fits(one, name)
-                || texts(task.get("aliases")).any(|alias| alias == name)
-        };
-        if let Some((_, task)) = entries(self.file.get("tasks")).find(is_named) {
+        self.define(walk, self.file.table.get("vars"), false);
+        if let Some(task) = self.file.task(name) {
             self.variables.insert("TASK".into(), name.to_owned());
             return Some(self.task(walk, task));
         }
         let (namespace, name) = name.split_once(':').unwrap_or((name, "default"));
-        let include = self.file.get("includes")?.get(namespace).filter(|_| depth < MAX_DEPTH)?;
+        let include = self.file.table.get("includes")?.get(namespace).filter(|_| depth < MAX_DEPTH)?;
         let here = self.shell.within(self.folder);
         let path = here.absolute(&self.render(include.as_str().or_else(|| text(include, "taskfile"))?));
         let manifest = Manifest::read(walk, &here, &path).or_else(|| Manifest::within(walk, &here, &path, NAMES))?;
         self.define(walk, include.get("vars"), true);
         let shell = text(include, "dir").map_or(self.shell.clone(), |directory| here.within(&self.render(directory)));
-        let (file, namespace) = (&yaml::parse(&manifest.text)?, format!("{}{namespace}:", self.namespace));
+        let (file, namespace) = (&*manifest.parsed()?, format!("{}{namespace}:", self.namespace));
         Scope { file, folder: &manifest.folder, namespace, shell, variables: self.variables }.find(
             walk,
             name,
@@ -105,7 +127,7 @@ impl Scope<'_> {
     fn task(mut self, walk: &mut Walk, task: &Value) -> Task {
         self.define(walk, task.get("vars"), true);
         let directory = self.shell.absolute(&self.render(text(task, "dir").unwrap_or(".")));
-        let settings = entries(self.file.get("env")).chain(entries(task.get("env")));
+        let settings = entries(self.file.table.get("env")).chain(entries(task.get("env")));
         let environment: Vec<_> = settings.map(|(name, value)| (name.clone(), self.value(walk, name, value))).collect();
         for (name, value) in &environment {
             self.variables.entry(name.clone()).or_insert_with(|| value.clone());

@@ -13,32 +13,47 @@ use crate::word::{self, among};
 /// How many packages are read.
 const MAX_PACKAGES: usize = 500;
 
-/// The packages that a runner's own words select, or `None` if they mean the nearest one.
-pub fn selected(walk: &Walk, shell: &Shell, program: &str, words: &[String]) -> Option<Vec<Package>> {
-    // To pnpm, `-w` means the root.
-    let flags = if program == "npm" { "-w --workspace" } else { "-F --filter --scope" };
-    let args = Args::new(words, flags);
-    let mut filters: Vec<&str> = args.values(flags).collect();
-    filters.extend(args.operand(1).filter(|_| args.operand(0) == Some("workspace")));
-    let wants_all = args.has("--workspaces --ws")
-        || words.iter().any(|word| word == "-ws")
-        || program == "pnpm" && args.has("-r --recursive")
-        || args.operand(0) == Some("workspaces")
-        || among("turbo lerna", program);
-    let wants_root = program == "pnpm" && args.has("-w --workspace-root");
-    if filters.is_empty() && !wants_all && !wants_root {
-        return None;
+/// What a runner's own words ask for.
+pub struct Selection<'w> {
+    filters: Vec<&'w str>,
+    wants_all: bool,
+    wants_root: bool,
+}
+
+impl<'w> Selection<'w> {
+    pub fn new(program: &str, words: &'w [String]) -> Self {
+        // To pnpm, `-w` means the root.
+        let flags = if program == "npm" { "-w --workspace" } else { "-F --filter --scope" };
+        let args = Args::new(words, flags);
+        let mut filters: Vec<&str> = args.values(flags).collect();
+        filters.extend(args.operand(1).filter(|_| args.operand(0) == Some("workspace")));
+        let wants_all = args.has("--workspaces --ws")
+            || words.iter().any(|word| word == "-ws")
+            || program == "pnpm" && args.has("-r --recursive")
+            || args.operand(0) == Some("workspaces")
+            || among("turbo lerna", program);
+        Self { filters, wants_all, wants_root: program == "pnpm" && args.has("-w --workspace-root") }
     }
-    let Some((root, patterns)) = root(walk, shell) else { return (!filters.is_empty()).then(Vec::new) };
-    let folders = if wants_root {
-        vec![root.clone()]
-    } else {
-        patterns.iter().flat_map(|pattern| folders(walk, shell, &root, pattern)).collect()
-    };
-    let manifests =
-        folders.iter().take(MAX_PACKAGES).filter_map(|folder| Manifest::within(walk, shell, folder, "package.json"));
-    let is_selected = |package: &Package| filters.is_empty() || filters.iter().any(|filter| fits(filter, package));
-    Some(manifests.filter_map(Package::parse).filter(is_selected).collect())
+
+    /// The selected packages. Unless the words say otherwise, that is the nearest one.
+    pub fn packages(&self, walk: &Walk, shell: &Shell) -> Vec<Package> {
+        let Self { filters, wants_all, wants_root } = self;
+        let monorepo = (!filters.is_empty() || *wants_all || *wants_root).then(|| root(walk, shell)).flatten();
+        let Some((root, patterns)) = monorepo else {
+            return Vec::from_iter(filters.is_empty().then(|| Package::nearest(walk, shell)).flatten());
+        };
+        let folders = if *wants_root {
+            vec![root.clone()]
+        } else {
+            patterns.iter().flat_map(|pattern| folders(walk, shell, &root, pattern)).collect()
+        };
+        let manifests = folders
+            .iter()
+            .take(MAX_PACKAGES)
+            .filter_map(|folder| Manifest::within(walk, shell, folder, "package.json"));
+        let is_selected = |package: &Package| filters.is_empty() || filters.iter().any(|filter| fits(filter, package));
+        manifests.filter_map(Package::parse).filter(is_selected).collect()
+    }
 }
 
 /// The monorepo's folder, and the patterns for its packages.
@@ -46,9 +61,9 @@ fn root(walk: &Walk, shell: &Shell) -> Option<(String, Vec<String>)> {
     Manifest::upward(walk, shell, "pnpm-workspace.yaml package.json").find_map(|manifest| {
         let folder = manifest.folder.clone();
         let listing = if manifest.path.ends_with(".yaml") {
-            yaml::parse(&manifest.text)?
+            yaml::parse(manifest.text())?
         } else {
-            Package::parse(manifest)?.fields.workspaces
+            Package::parse(manifest)?.fields.workspaces.clone()
         };
         let patterns: Vec<String> = texts(listing.get("packages").or(Some(&listing))).map(str::to_owned).collect();
         (!patterns.is_empty()).then_some((folder, patterns))

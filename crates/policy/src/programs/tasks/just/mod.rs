@@ -19,6 +19,8 @@ struct Just<'j> {
     file: Justfile,
     /// Variables that the command line sets.
     given: HashMap<String, String>,
+    /// Whether the command line chooses the directory.
+    is_moved: bool,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
@@ -52,7 +54,8 @@ fn run_words(
     let file = Justfile::read(walk, request.call.shell, manifest);
     let default = Vec::from_iter(file.first_recipe.clone());
     let mut words = if words.is_empty() { &default } else { words };
-    let mut session = Session::new(request, Just { request, file, given });
+    let is_moved = request.call.args.iter().any(|word| word::among("-d --working-directory", word));
+    let mut session = Session::new(request, Just { request, file, given, is_moved });
     while let Some((name, rest)) = words.split_first() {
         let (module, inner) =
             name.split_once("::").map_or((name.as_str(), None), |(module, inner)| (module, Some(inner)));
@@ -98,10 +101,9 @@ impl Tasks for Just<'_> {
         if file.is_set("positional-arguments") || recipe.attribute("positional-arguments").is_some() {
             task.arguments = arguments.to_vec();
         }
-        let is_moved = self.request.call.args.iter().any(|word| word::among("-d --working-directory", word));
         let stays = recipe.attribute("no-cd").is_some()
             || file.is_set("no-cd") && recipe.attribute("working-directory").is_none();
-        if !stays && !is_moved {
+        if !stays && !self.is_moved {
             let chosen =
                 [file.settings.get("working-directory").map(String::as_str), recipe.attribute("working-directory")];
             let folders = chosen.into_iter().flatten().map(|text| scope.evaluate(walk, &expression::tokens(text)));

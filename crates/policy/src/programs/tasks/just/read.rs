@@ -50,7 +50,7 @@ impl Justfile {
     }
 
     fn add(&mut self, walk: &Walk, shell: &Shell, manifest: &Manifest, depth: usize) {
-        let (mut lines, mut attributes) = (manifest.text.lines().peekable(), String::new());
+        let (mut lines, mut attributes) = (manifest.text().lines().peekable(), String::new());
         while let Some(line) = lines.next() {
             if line.is_empty() || line.starts_with('#') {
                 continue;

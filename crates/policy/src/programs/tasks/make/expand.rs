@@ -1,5 +1,6 @@
 //! Make's variables and functions.
 
+use super::patterns::{Patterns, stem};
 use super::{Makefile, Variable};
 use crate::files::{self, Kind, glob};
 use crate::programs::tasks::{output_of, parent};
@@ -23,14 +24,6 @@ pub fn split_outside_brackets(text: &str, separator: u8) -> Option<(&str, &str)>
         is_found
     })?;
     Some((text.get(..at)?, text.get(at + 1..)?))
-}
-
-/// What `%` stands for, if a word fits the pattern.
-pub fn stem<'w>(pattern: &str, word: &'w str) -> Option<&'w str> {
-    match pattern.split_once('%') {
-        Some((start, end)) => word.strip_prefix(start)?.strip_suffix(end),
-        None => (pattern == word).then_some(""),
-    }
 }
 
 fn each_word(list: &str, change: impl FnMut(&str) -> Option<String>) -> String {
@@ -96,9 +89,16 @@ impl Makefile<'_> {
 
     pub(super) fn value(&mut self, walk: &mut Walk, name: &str) -> Option<String> {
         match self.variables.get(name).cloned() {
+            // Make itself stops at a variable that refers to itself.
+            Some(variable) if variable.is_recursive && self.expanding.iter().any(|open| open == name) => {
+                Some(word::hole(name))
+            }
             Some(variable) if variable.is_recursive => {
                 self.burn(&variable.text);
-                Some(self.expand(walk, &variable.text))
+                self.expanding.push(name.to_owned());
+                let value = self.expand(walk, &variable.text);
+                self.expanding.pop();
+                Some(value)
             }
             Some(variable) => Some(variable.text),
             None => self.shell.get(name).or_else(|| match name {
@@ -172,7 +172,11 @@ impl Makefile<'_> {
                 let numbered =
                     arguments.iter().zip(1..).map(|(text, at): (_, usize)| (at.to_string(), self.expand(walk, text)));
                 let bindings = numbered.collect();
-                self.bound(walk, bindings, &format!("$({})", name.trim()))
+                // A function may call itself.
+                let outer = std::mem::take(&mut self.expanding);
+                let result = self.bound(walk, bindings, &format!("$({})", name.trim()));
+                self.expanding = outer;
+                result
             }
             ("filter" | "filter-out" | "findstring" | "strip", _) => {
                 let parts = parts
@@ -240,10 +244,14 @@ impl Makefile<'_> {
                     String::new()
                 }
             }
-            ("filter" | "filter-out", [patterns, list]) => each_word(list, |word| {
-                let fits = patterns.split_whitespace().any(|pattern| stem(pattern, word).is_some());
-                (!word::is_known(word) || fits == (function == "filter")).then(|| word.to_owned())
-            }),
+            ("filter" | "filter-out", [given, list]) => {
+                let mut patterns = Patterns::default();
+                given.split_whitespace().for_each(|pattern| patterns.add(pattern));
+                each_word(list, |word| {
+                    let fits = patterns.fitting(word).next().is_some();
+                    (!word::is_known(word) || fits == (function == "filter")).then(|| word.to_owned())
+                })
+            }
             ("wildcard", [patterns]) => each_word(patterns, |pattern| {
                 let is_there =
                     |path: &String| !word::is_known(path) || walk.files.kind_of(path, self.shell) != Some(Kind::Absent);

@@ -1,11 +1,13 @@
 //! Makefiles. What a line means depends on the variables set before it, so reading and expanding go together.
 
 mod expand;
+mod patterns;
 mod read;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::SystemTime;
 
+use self::patterns::Patterns;
 use super::session::{Session, Step, Task, Tasks};
 use super::{MAX_DEPTH, Manifest, Request, assignment};
 use crate::args::Args;
@@ -39,7 +41,7 @@ struct Makefile<'m> {
     exported: BTreeSet<String>,
     exports_all: bool,
     rules: HashMap<String, Rule>,
-    patterns: Vec<String>,
+    patterns: Patterns,
     phony: HashSet<String>,
     first_target: Option<String>,
     remakes_all: bool,
@@ -47,6 +49,8 @@ struct Makefile<'m> {
     fuel: usize,
     /// How many references, included files and evaluated texts are open.
     depth: usize,
+    /// The variables whose text is being expanded.
+    expanding: Vec<String>,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
@@ -58,7 +62,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
         Some(path) => Manifest::read(walk, shell, path),
         None => Manifest::within(walk, shell, ".", "GNUmakefile Makefile makefile"),
     };
-    let Some(manifest) = manifest.filter(|manifest| !is_generated(&manifest.text)) else {
+    let Some(manifest) = manifest.filter(|manifest| !is_generated(manifest.text())) else {
         return goals.iter().for_each(|goal| request.judge_by_name(walk, goal, &settings));
     };
     let mut makefile = Makefile {
@@ -69,12 +73,13 @@ pub fn run(walk: &mut Walk, request: &Request) {
         exported: BTreeSet::new(),
         exports_all: false,
         rules: HashMap::new(),
-        patterns: Vec::new(),
+        patterns: Patterns::default(),
         phony: HashSet::new(),
         first_target: None,
         remakes_all: Args::new(request.call.args, "-C -f -j -I -o -W").has("-B --always-make"),
         fuel: MAX_REFERENCES,
         depth: 0,
+        expanding: Vec::new(),
     };
     makefile.set("MAKECMDGOALS", goals.join(" "));
     makefile.set("MAKEFILE_LIST", manifest.path.clone());
@@ -88,8 +93,8 @@ pub fn run(walk: &mut Walk, request: &Request) {
     if walk.open_scripts.contains(&manifest.path) {
         return;
     }
-    walk.open_scripts.push(manifest.path);
-    makefile.read(walk, &manifest.text);
+    walk.open_scripts.push(manifest.path.clone());
+    makefile.read(walk, manifest.text());
     walk.open_scripts.pop();
     if goals.is_empty() {
         let chosen = makefile.value(walk, ".DEFAULT_GOAL").filter(|goal| !goal.is_empty());
@@ -117,14 +122,15 @@ impl Tasks for Makefile<'_> {
 
     /// `inherited` are the assignments of the targets that need this one.
     fn find(&mut self, walk: &mut Walk, target: &str, inherited: &[String]) -> Option<Task> {
-        // Every pattern is tried on every target.
-        walk.spend(self.shell, size_of_val(self.patterns.as_slice()));
+        /// However much the rest of the file has taken, a recipe gets this much fuel.
+        const RESERVE: usize = 256;
+        self.fuel = self.fuel.max(RESERVE);
         let (mut rule, stem) = self.rule_for(target)?;
         if self.is_up_to_date(walk, target, &rule) {
             rule.recipe.clear();
         }
-        let mut settings = inherited.to_vec();
-        settings.extend(rule.settings.into_iter().filter(|setting| !inherited.contains(setting)));
+        let (mut settings, known) = (inherited.to_vec(), HashSet::<&String>::from_iter(inherited));
+        settings.extend(rule.settings.into_iter().filter(|setting| !known.contains(setting)));
         let outer = settings.iter().filter_map(|setting| self.shadow(walk, setting)).collect();
         rule.prerequisites.retain(|name| name != "|");
         self.set("@", target.to_owned());
@@ -174,11 +180,10 @@ impl Makefile<'_> {
     fn rule_for(&self, target: &str) -> Option<(Rule, String)> {
         let own = self.rules.get(target).cloned();
         let lacks_recipe = own.as_ref().is_none_or(|rule| rule.recipe.is_empty());
-        let fitting = self.patterns.iter().filter(|_| lacks_recipe).filter_map(|pattern| {
-            let stem = expand::stem(pattern, target)?;
-            Some((self.rules.get(pattern).filter(|rule| !rule.recipe.is_empty())?, stem))
+        let fitting = self.patterns.fitting(target).filter(|_| lacks_recipe).filter_map(|fit| {
+            Some((self.rules.get(fit.pattern).filter(|rule| !rule.recipe.is_empty())?, fit.stem, fit.place))
         });
-        let Some((general, stem)) = fitting.min_by_key(|(_, stem)| stem.len()) else {
+        let Some((general, stem, _)) = fitting.min_by_key(|(_, stem, place)| (stem.len(), *place)) else {
             return own.map(|rule| (rule, word::hole("STEM")));
         };
         let mut rule = own.unwrap_or_default();
@@ -212,9 +217,8 @@ impl Makefile<'_> {
     }
 
     fn environment(&mut self, walk: &mut Walk) -> Vec<(String, String)> {
-        let all = self.variables.iter().filter(|(name, variable)| {
-            self.exports_all && crate::shell::is_name(name) && !variable.text.contains("$(")
-        });
+        let all = self.exports_all.then_some(&self.variables).into_iter().flatten();
+        let all = all.filter(|(name, variable)| crate::shell::is_name(name) && !variable.text.contains("$("));
         let names: Vec<String> = all.map(|(name, _)| name).chain(&self.exported).cloned().collect();
         names.into_iter().filter_map(|name| self.value(walk, &name).map(|value| (name, value))).collect()
     }

@@ -129,8 +129,8 @@ impl Makefile<'_> {
             for path in self.included(walk, path) {
                 let Some(file) = Manifest::read(walk, self.shell, &path) else { continue };
                 if !walk.open_scripts.contains(&file.path) {
-                    walk.open_scripts.push(file.path);
-                    walk.nested(self.shell, |walk| self.deeper(|makefile| makefile.read(walk, &file.text)));
+                    walk.open_scripts.push(file.path.clone());
+                    walk.nested(self.shell, |walk| self.deeper(|makefile| makefile.read(walk, file.text())));
                     walk.open_scripts.pop();
                 }
             }
@@ -195,20 +195,21 @@ impl Makefile<'_> {
         let (rest, command) = split_outside_brackets(rest, b';').unwrap_or((rest, ""));
         let is_setting = split_assignment(rest).is_some();
         let prerequisites = if is_setting { Vec::new() } else { unescaped(self.expand(walk, rest)) };
-        for target in &targets {
+        for (at, target) in targets.iter().enumerate() {
             if target.contains('%') {
-                self.patterns.push(target.clone());
+                self.patterns.add(target);
             } else if self.first_target.is_none() && !target.starts_with('.') && !is_setting {
                 self.first_target = Some(target.clone());
             }
-            // Each target gets a copy of the rest of the line.
+            // Each target gets a copy of the rest of the line. The first one's needs no fuel, as it multiplies nothing.
             self.burn(rest);
             self.fuel = self.fuel.saturating_sub(prerequisites.len() / 16);
-            if target == ".PHONY" && self.fuel > 0 {
+            let gets_copy = at == 0 || self.fuel > 0;
+            if target == ".PHONY" && gets_copy {
                 self.phony.extend(prerequisites.iter().cloned());
             }
             let rule = self.rules.entry(target.clone()).or_default();
-            if self.fuel > 0 {
+            if gets_copy {
                 rule.prerequisites.extend(prerequisites.iter().cloned());
                 rule.settings.extend(is_setting.then(|| rest.trim().to_owned()));
             }

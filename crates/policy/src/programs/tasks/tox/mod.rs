@@ -2,6 +2,9 @@
 
 mod settings;
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
@@ -26,6 +29,8 @@ struct Environment<'e> {
     tox: &'e Tox<'e>,
     name: &'e str,
     arguments: &'e [String],
+    /// Its variables that hold no placeholder.
+    plain: OnceCell<HashMap<String, String>>,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
@@ -58,7 +63,7 @@ impl Tasks for Tox<'_> {
     }
 
     fn find(&mut self, _: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
-        let run = Environment { tox: self, name, arguments };
+        let run = Environment { tox: self, name, arguments, plain: OnceCell::new() };
         let commands = ["commands_pre", "commands", "commands_post"].into_iter().filter_map(|key| run.setting(key));
         let steps: Vec<Step> =
             commands.flat_map(|list| run.commands(list)).map(|words| Step::program(&words)).collect();
@@ -83,6 +88,12 @@ impl Environment<'_> {
         let lines = self.lines(table.and_then(Value::as_str).unwrap_or_default());
         let pairs = lines.iter().filter_map(|line| line.split_once('='));
         pairs.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())).chain(variables(table)).collect()
+    }
+
+    /// The first value that a variable is given without a placeholder.
+    fn plain_variable(&self, name: &str) -> Option<String> {
+        let gather = || self.variables().into_iter().rev().filter(|(_, value)| !value.contains('{')).collect();
+        self.plain.get_or_init(gather).get(name).cloned()
     }
 
     /// Each command's words. No shell reads them, and a leading `-` or `!` only changes what counts as failure.
@@ -152,8 +163,7 @@ impl Environment<'_> {
                 ("env", variable) => {
                     let (name, default) =
                         variable.split_once(':').map_or((variable, None), |(name, rest)| (name, Some(rest)));
-                    let own = self.variables().into_iter().find(|(own, value)| own == name && !value.contains('{'));
-                    let value = own.map(|(_, value)| value).or_else(|| self.tox.shell.get(name));
+                    let value = self.plain_variable(name).or_else(|| self.tox.shell.get(name));
                     value.or(default.map(str::to_owned)).unwrap_or_else(|| word::hole(name))
                 }
                 ("tty", _) => String::new(),

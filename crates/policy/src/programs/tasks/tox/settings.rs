@@ -10,7 +10,7 @@ const MAX_NAMES: usize = 64;
 /// `None` if the file has nothing for tox.
 pub fn read(manifest: &Manifest) -> Option<Value> {
     if !manifest.path.ends_with(".toml") {
-        return from_ini(&manifest.text);
+        return from_ini(manifest.text());
     }
     let mut file = manifest.toml()?;
     let settings = if manifest.path.ends_with("pyproject.toml") { file.pointer_mut("/tool/tox")?.take() } else { file };
