@@ -9,32 +9,36 @@ const MAX_DEPTH: usize = 6;
 /// The longest value that may be a name.
 const MAX_NAME_BYTES: usize = 200;
 
-/// A field's name in lower case and without separators, so that `dry_run` is `dryRun`.
-fn plain(key: &str) -> impl Iterator<Item = char> {
-    key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase())
+/// A field's name in lower case and without separators, so that `dry_run` is `dryRun`. It is written into `buffer`.
+fn plain<'b>(key: &str, buffer: &'b mut String) -> &'b str {
+    buffer.clear();
+    buffer.extend(key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| char::from(byte.to_ascii_lowercase())));
+    buffer
 }
 
-fn gather<'v>(value: &'v Value, wanted: &dyn Fn(&str) -> bool, depth: usize, found: &mut Vec<&'v Value>) {
+/// The values of the fields, at any depth, whose plain name is `wanted`.
+fn gather<'v>(arguments: &'v Value, wanted: &dyn Fn(&str) -> bool) -> Vec<&'v Value> {
+    let (mut found, mut buffer) = (Vec::new(), String::new());
+    gather_within(arguments, &mut |key| wanted(plain(key, &mut buffer)), MAX_DEPTH, &mut found);
+    found
+}
+
+fn gather_within<'v>(value: &'v Value, wanted: &mut dyn FnMut(&str) -> bool, depth: usize, found: &mut Vec<&'v Value>) {
     match value {
         Value::Object(fields) if depth > 0 => {
             for (key, inner) in fields {
-                if wanted(&String::from_iter(plain(key))) {
-                    found.push(inner)
-                } else {
-                    gather(inner, wanted, depth - 1, found)
-                }
+                if wanted(key) { found.push(inner) } else { gather_within(inner, wanted, depth - 1, found) }
             }
         }
-        Value::Array(items) if depth > 0 => items.iter().for_each(|item| gather(item, wanted, depth - 1, found)),
+        Value::Array(items) if depth > 0 => items.iter().for_each(|item| gather_within(item, wanted, depth - 1, found)),
         _ => {}
     }
 }
 
 /// The values of the fields, at any depth, that have one of the plain `names`.
 pub fn values<'v>(arguments: &'v Value, names: &str) -> Vec<&'v Value> {
-    let mut found = Vec::new();
-    gather(arguments, &|key| among(names, key), MAX_DEPTH, &mut found);
-    found
+    let names: Vec<&str> = names.split_ascii_whitespace().collect();
+    gather(arguments, &|key| names.contains(&key))
 }
 
 /// Every string, number and truth value in `value`. Parsing has bounded its depth.
@@ -54,8 +58,12 @@ pub fn texts(arguments: &Value, names: &str) -> Vec<String> {
 
 /// The first of `names` that is a field of `arguments` itself.
 pub fn own<'v>(arguments: &'v Value, names: &str) -> Option<&'v Value> {
-    let fields = arguments.as_object()?;
-    names.split_ascii_whitespace().find_map(|name| Some(fields.iter().find(|(key, _)| plain(key).eq(name.chars()))?.1))
+    let (names, mut buffer) = (Vec::from_iter(names.split_ascii_whitespace()), String::new());
+    let named = arguments.as_object()?.iter().filter_map(|(key, value)| {
+        let key = plain(key, &mut buffer);
+        Some((names.iter().position(|name| *name == key)?, value))
+    });
+    named.min_by_key(|(place, _)| *place).map(|(_, value)| value)
 }
 
 pub fn own_text<'v>(arguments: &'v Value, names: &str) -> Option<&'v str> {
@@ -89,9 +97,7 @@ pub fn action(arguments: &Value) -> Option<&str> {
 
 /// Whether a batch holds a request such as `deleteSheet`.
 pub fn requests_deletion(arguments: &Value) -> bool {
-    let mut found = Vec::new();
-    gather(arguments, &|key| key.starts_with("delete"), MAX_DEPTH, &mut found);
-    found.iter().any(|request| request.is_object())
+    gather(arguments, &|key| key.starts_with("delete")).iter().any(|request| request.is_object())
 }
 
 pub fn statements(arguments: &Value) -> Vec<String> {
@@ -122,9 +128,7 @@ pub fn contents(arguments: &Value) -> Vec<String> {
         among("status raw values stringvalue", key)
             || ["text", "body", "message", "content"].iter().any(|ending| key.ends_with(ending)) && key != "context"
     };
-    let mut found = Vec::new();
-    gather(arguments, &is_content, MAX_DEPTH, &mut found);
-    found.into_iter().flat_map(leaves).collect()
+    gather(arguments, &is_content).into_iter().flat_map(leaves).collect()
 }
 
 /// The arguments that say which thing is meant, each with its field's name.
@@ -139,7 +143,7 @@ pub fn names(arguments: &Value) -> Vec<String> {
     };
     let fields = own(arguments, "input params parameters arguments variables").filter(|inner| inner.is_object());
     let fields = fields.into_iter().chain([arguments]).filter_map(Value::as_object).flatten();
-    let named = fields.filter(|(key, _)| is_name(&String::from_iter(plain(key)))).filter_map(|(key, value)| {
+    let named = fields.filter(|(key, _)| is_name(plain(key, &mut String::new()))).filter_map(|(key, value)| {
         let mut values = leaves(value);
         values.retain(|text| text.len() <= MAX_NAME_BYTES);
         (!values.is_empty()).then(|| format!("{key} {}", crate::word::listed(&values)))

@@ -71,20 +71,20 @@ pub(super) fn file_name(url: &str) -> &str {
 }
 
 /// Writes a download to a file, so that running it later is running what nobody has seen.
-pub(super) fn save(walk: &mut Walk, call: &Call, folder: Option<&str>, path: &str) {
+pub(super) fn save(walk: &mut Walk, call: &Call, download: &str, folder: Option<&str>, path: &str) {
     if !path.is_empty() && path != "-" {
         let path = folder.map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}"));
-        files::write(walk, call.shell, &path, Content::Text(&fetched(call)));
+        files::write(walk, call.shell, &path, Content::Text(download));
     }
 }
 
 /// What a client fetches: unknown text, labelled by the host alone, since the rest of a URL may be a secret.
-fn fetched(call: &Call) -> String {
+pub(super) fn fetched(call: &Call) -> String {
     let url = call.args.iter().find(|word| word.starts_with("http://") || word.starts_with("https://"));
     word::output_of([call.program.to_owned()].into_iter().chain(url.map(|url| Endpoint::new(url).host)))
 }
 
-pub(super) fn response(call: &Call) -> Option<Ran> {
+fn response(call: &Call) -> Option<Ran> {
     Some(Ran::printing(fetched(call)))
 }
 
@@ -95,28 +95,29 @@ pub fn wget(walk: &mut Walk, call: &Call) -> Option<Ran> {
         request.body = request.read(walk, call, path);
     }
     request.choose_method(args.value("--method").or(args.has("--post-data").then_some("POST")));
+    let (download, folder) = (fetched(call), args.value("-P --directory-prefix"));
+    let (output, is_spider) = (args.value("-O --output-document"), args.has("--spider"));
+    let replaces = args.has("-N --timestamping");
     for url in args.texts() {
-        if !walk.spend(call.shell, request.size() + size_of_val(args.flags.as_slice())) {
+        if !walk.spend(call.shell, request.size()) {
             break;
         }
         judge(walk, call.shell, &Request { url: url.to_owned(), ..request.clone() });
-        let (folder, name) = (args.value("-P --directory-prefix"), file_name(url));
+        let name = file_name(url);
         // A file that is in the way stays, and the download gets a numbered name.
         let is_free =
             || walk.files.kind_of(&format!("{}/{name}", folder.unwrap_or(".")), call.shell) == Some(Kind::Absent);
-        match args.value("-O --output-document") {
-            Some(path) => save(walk, call, None, path),
-            None if !args.has("--spider") && (args.has("-N --timestamping") || is_free()) => {
-                save(walk, call, folder, name);
-            }
+        match output {
+            Some(path) => save(walk, call, &download, None, path),
+            None if !is_spider && (replaces || is_free()) => save(walk, call, &download, folder, name),
             None => {}
         }
     }
     if args.has("-r --recursive -m --mirror -i --input-file --content-disposition") {
         walk.ran_opaque_program = true;
-        changes::touch(walk, call.shell, args.value("-P --directory-prefix").unwrap_or("."), How::Fill(None));
+        changes::touch(walk, call.shell, folder.unwrap_or("."), How::Fill(None));
     }
-    response(call)
+    Some(Ran::printing(download))
 }
 
 pub fn httpie(walk: &mut Walk, call: &Call) -> Option<Ran> {
@@ -151,7 +152,7 @@ pub fn httpie(walk: &mut Walk, call: &Call) -> Option<Ran> {
     }
     request.choose_method(method);
     judge(walk, call.shell, &request);
-    save(walk, call, None, args.value("-o --output").unwrap_or_default());
+    save(walk, call, &fetched(call), None, args.value("-o --output").unwrap_or_default());
     response(call)
 }
 

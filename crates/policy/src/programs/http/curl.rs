@@ -1,6 +1,6 @@
 //! `curl`.
 
-use super::clients::{file_name, response, save};
+use super::clients::{fetched, file_name, save};
 use super::endpoint::Endpoint;
 use super::{Request, body, judge};
 use crate::args::Args;
@@ -18,6 +18,7 @@ const VALUES: &str = "-H -X -d -o -w -u -F -T -m -A -b -c -C -D -e -E -K -P -Q -
     --noproxy --proto --limit-rate --max-redirs --retry-max-time --range --interface";
 
 pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    let download = fetched(call);
     for words in call.args.split(|word| word == "--next" || word == "-:") {
         let args = Args::new(words, VALUES);
         if args.has("-h --help -V --version") {
@@ -27,19 +28,14 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         let operands = args.operands.iter().filter(|operand| !operand.loose || is_url(operand.text));
         let urls: Vec<&str> = operands.map(|operand| operand.text).chain(args.values("--url")).collect();
         let request = request(walk, call, &args);
-        for url in &urls {
-            if !walk.spend(call.shell, request.size() + size_of_val(args.flags.as_slice())) {
-                break;
-            }
-            send(walk, call, &args, Request { url: (*url).to_owned(), ..request.clone() });
-        }
+        send(walk, call, &args, request, &urls);
         let (keeps_names, folder) = (args.has("-O --remote-name --remote-name-all"), args.value("--output-dir"));
         let named = urls.iter().filter(|_| keeps_names).map(|url| file_name(url));
         if !args.has("--no-clobber") {
-            args.values("-o --output").chain(named).for_each(|path| save(walk, call, folder, path));
+            args.values("-o --output").chain(named).for_each(|path| save(walk, call, &download, folder, path));
         }
     }
-    response(call)
+    Some(Ran::printing(download))
 }
 
 /// All of a request but its URL.
@@ -79,12 +75,11 @@ fn request(walk: &Walk, call: &Call, args: &Args) -> Request {
     request
 }
 
-fn send(walk: &mut Walk, call: &Call, args: &Args, mut request: Request) {
-    if args.has("-G --get") {
-        let fields = std::mem::take(&mut request.body);
-        request.add_query(&fields);
-    }
-    args.values("--url-query").for_each(|piece| request.add_query(piece));
+/// Sends the same request to each URL.
+fn send(walk: &mut Walk, call: &Call, args: &Args, mut shared: Request, urls: &[&str]) {
+    let fields = if args.has("-G --get") { std::mem::take(&mut shared.body) } else { String::new() };
+    let pieces = [fields.as_str()].into_iter().chain(args.values("--url-query")).filter(|piece| !piece.is_empty());
+    let query = pieces.collect::<Vec<_>>().join("&");
     // Beside HTTP, curl sends mail and runs the commands of FTP and SFTP.
     let recipients: Vec<&str> = args.values("--mail-rcpt").collect();
     let removes = |command: &&str| {
@@ -93,12 +88,20 @@ fn send(walk: &mut Walk, call: &Call, args: &Args, mut request: Request) {
     };
     let removals: Vec<&str> = args.values("-Q --quote").filter(removes).collect();
     let others = [(findings::VERB_SEND, "send mail", recipients), (findings::HTTP_DELETE, "delete files", removals)];
-    for (finding, summary, objects) in others.into_iter().filter(|(.., objects)| !objects.is_empty()) {
-        let endpoint = Endpoint::new(&request.url);
-        if !endpoint.is_loopback() {
-            let (summary, object, preview) = (summary.to_owned(), word::listed(&objects), walk.message(&request.body));
-            walk.report(&finding, Details { summary, target: endpoint.host, object, loss: None, preview });
+    for url in urls {
+        if !walk.spend(call.shell, shared.size() + query.len()) {
+            break;
         }
+        let mut request = Request { url: (*url).to_owned(), ..shared.clone() };
+        request.add_query(&query);
+        for (finding, summary, objects) in others.iter().filter(|(.., objects)| !objects.is_empty()) {
+            let endpoint = Endpoint::new(&request.url);
+            if !endpoint.is_loopback() {
+                let (summary, object, preview) =
+                    ((*summary).to_owned(), word::listed(objects), walk.message(&request.body));
+                walk.report(finding, Details { summary, target: endpoint.host, object, loss: None, preview });
+            }
+        }
+        judge(walk, call.shell, &request);
     }
-    judge(walk, call.shell, &request);
 }

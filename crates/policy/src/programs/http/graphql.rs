@@ -1,5 +1,7 @@
 //! GraphQL, by the fields that a mutation calls.
 
+use std::collections::HashSet;
+
 use crate::api::{Operation, fields};
 use crate::code::tokens::{self, Grammar, Kind, Token, from, is_at, outermost};
 use crate::shell::Shell;
@@ -8,26 +10,43 @@ use crate::walk::Walk;
 /// How many of a field's arguments are looked at for the names of what it acts on.
 const MAX_ARGUMENT_TOKENS: usize = 64;
 
+/// The mutations of one request.
+struct Mutations<'m> {
+    request: &'m Operation<'m>,
+    /// The size of the request without its document, which each report goes through.
+    variable_bytes: usize,
+    /// The fields that have passed. What a field is given in the document plays no part in that.
+    harmless: HashSet<String>,
+    /// The fields that have been reported, each with its ids.
+    reported: HashSet<String>,
+}
+
 /// Judges the mutations in a request, and returns whether it is GraphQL at all.
 pub fn judge(walk: &mut Walk, shell: &Shell, request: &Operation) -> bool {
     let mut documents = fields::texts(request.arguments, "query");
     documents.retain(|text| {
         ["mutation", "query", "{", "#", "fragment"].iter().any(|start| text.trim_start().starts_with(start))
     });
+    if documents.is_empty() {
+        return false;
+    }
+    let document_bytes = request.arguments.get("query").map_or(0, |query| query.to_string().len());
+    let variable_bytes = request.arguments.to_string().len().saturating_sub(document_bytes);
+    let mut mutations = Mutations { request, variable_bytes, harmless: HashSet::new(), reported: HashSet::new() };
     for document in documents.iter().filter(|document| document.contains("mutation")) {
         let (tokens, _) = tokens::read(document, Grammar::GraphQl);
         let mut is_mutation = false;
         for (at, token) in outermost(&tokens) {
             if token.is("{") && std::mem::take(&mut is_mutation) {
-                judge_fields(walk, shell, request, from(&tokens, at + 1));
+                judge_fields(walk, shell, &mut mutations, from(&tokens, at + 1));
             }
             is_mutation |= token.is("mutation");
         }
     }
-    !documents.is_empty()
+    true
 }
 
-fn judge_fields(walk: &mut Walk, shell: &Shell, request: &Operation, selection: &[Token]) {
+fn judge_fields(walk: &mut Walk, shell: &Shell, mutations: &mut Mutations, selection: &[Token]) {
     let is_field = |(at, token): &(usize, &Token)| token.kind == Kind::Word && !is_at(selection, at + 1, ":");
     for (at, field) in outermost(selection).filter(is_field) {
         let arguments = from(selection, at + 1).iter().take(MAX_ARGUMENT_TOKENS).take_while(|token| !token.is(")"));
@@ -39,10 +58,15 @@ fn judge_fields(walk: &mut Walk, shell: &Shell, request: &Operation, selection: 
             _ => None,
         });
         let object = ids.fold(field.text.clone(), |text, id| format!("{text} {id}"));
-        let is_reported =
-            walk.nested(shell, |walk| Operation { name: &field.text, object: &object, ..*request }.judge(walk));
-        // Each report goes through all of the request's arguments.
-        if is_reported && !walk.spend(shell, request.arguments.to_string().len()) {
+        if mutations.harmless.contains(&field.text) || mutations.reported.contains(&object) {
+            continue;
+        }
+        let operation = Operation { name: &field.text, object: &object, ..*mutations.request };
+        if !walk.nested(shell, |walk| operation.judge(walk)) {
+            mutations.harmless.insert(field.text.clone());
+        } else if walk.spend(shell, mutations.variable_bytes) {
+            mutations.reported.insert(object);
+        } else {
             return;
         }
     }
