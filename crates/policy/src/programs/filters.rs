@@ -29,6 +29,8 @@ pub fn pass_on(walk: &mut Walk, call: &Call) -> Option<Ran> {
 }
 
 pub fn grep(walk: &mut Walk, call: &Call) -> Option<Ran> {
+    /// The work is the pattern's length times the text's.
+    const MAX_WORK: usize = 1 << 30;
     let args = Args::new(call.args, "-e -f -m -A -B -C");
     let unknown = Ran { status: Status::Unknown, ..call.unknown_output() };
     let pattern = args.value("-e").or(args.operand(0)).unwrap_or_default();
@@ -45,7 +47,8 @@ pub fn grep(walk: &mut Walk, call: &Call) -> Option<Ran> {
         () => return Some(Ran { output: call.stdin.clone(), ..unknown }),
     };
     let source = if args.has("-x") { format!("^(?:{source})$") } else { source };
-    let is_readable = word::is_known(text) && word::is_known(pattern) && walk.may_look_closer();
+    let is_small = pattern.len().saturating_mul(text.len()) <= MAX_WORK;
+    let is_readable = is_small && word::is_known(text) && word::is_known(pattern) && walk.may_look_closer();
     let compiled = || RegexBuilder::new(&source).case_insensitive(args.has("-i")).build().ok();
     let is_inverted = args.has("-v");
     let output = match is_readable.then(compiled).flatten() {

@@ -112,9 +112,10 @@ fn is_picked_by_pattern(walk: &Walk, call: &Call) -> bool {
 fn is_picked_by_name(call: &Call) -> bool {
     let words = without_signal(call.args);
     let args = Args::new(&words, "-s --signal -u --user -o -y -t");
+    let is_pattern = args.has("-r --regexp -m");
     let picks = |name: &&str| {
         NAMES.iter().any(|own| word::fits(own, name.rsplit('/').next().unwrap_or_default())) && !is_a_build(name)
-            || args.has("-r --regexp -m") && finds(name, &NAMES, false)
+            || is_pattern && finds(name, &NAMES, false)
     };
     args.texts().iter().any(picks) || args.operands.is_empty() && picks_all_of_the_user(call, &args)
 }

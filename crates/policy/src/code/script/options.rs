@@ -122,6 +122,7 @@ impl Script<'_, '_, '_> {
                 Form::Operands => (operands.len() > 0).then(|| self.heap.list(operands.by_ref().map(typed))),
                 Form::Fixed => None,
             };
+            self.heap.note_entry(name);
             entries
                 .push((name.clone(), given.or_else(|| default.as_str().map(typed)).unwrap_or_else(|| default.clone())));
         }

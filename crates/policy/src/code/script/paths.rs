@@ -2,16 +2,13 @@
 
 use sayso_paths::text::has_drive;
 
+use crate::programs::parent;
 use crate::word;
 
 /// The folder that holds a path.
 pub fn folder_of(path: &str) -> String {
-    match path.trim_end_matches('/').rsplit_once('/') {
-        Some(("", _)) => "/".to_owned(),
-        Some((folder, _)) => folder.to_owned(),
-        None if word::is_known(path) => ".".to_owned(),
-        None => word::hole("folder"),
-    }
+    let path = path.trim_end_matches('/');
+    if path.contains('/') || word::is_known(path) { parent(path).to_owned() } else { word::hole("folder") }
 }
 
 pub fn name_of(path: &str) -> &str {

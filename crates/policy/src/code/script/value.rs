@@ -112,6 +112,13 @@ impl Heap {
         self.handled_bytes.set(self.handled_bytes.get().saturating_add(bytes));
     }
 
+    /// Counts an entry that is copied into a table.
+    pub fn note_entry(&self, key: &str) {
+        /// About what an entry takes in a tree, beside its key's text.
+        const ENTRY_BYTES: usize = 256;
+        self.note_bytes(ENTRY_BYTES + key.len());
+    }
+
     pub fn note_use(&self, value: &Value) {
         self.note_bytes(match value {
             Value::List(list) => size_of_val(self.items(*list)),
@@ -157,11 +164,9 @@ impl Heap {
     }
 
     pub fn entries(&self, table: Id) -> Vec<(String, Value)> {
-        /// About what an entry takes in a tree, beside its key's text.
-        const ENTRY_BYTES: usize = 256;
         let entries = self.tables.get(table).into_iter().flat_map(|table| &table.entries);
         let copy = |(key, value): (&String, &Value)| {
-            self.note_bytes(ENTRY_BYTES + key.len());
+            self.note_entry(key);
             (key.clone(), value.clone())
         };
         entries.map(copy).collect()

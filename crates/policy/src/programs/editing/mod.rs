@@ -103,10 +103,12 @@ pub fn sd(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "-f --flags -n --max-replacements");
     let rewrite = |text: &str| {
         let (pattern, replacement) = args.operand(0).zip(args.operand(1)).filter(|_| !args.has("-f --flags"))?;
+        let is_small = |matches: usize| matches.saturating_mul(replacement.len()) <= word::MAX_TEXT_BYTES;
         if args.has("-F -s --fixed-strings") {
-            return Some(text.replace(pattern, replacement));
+            return is_small(text.matches(pattern).count()).then(|| text.replace(pattern, replacement));
         }
-        Some(regex_lite::Regex::new(&format!("(?m){pattern}")).ok()?.replace_all(text, replacement).into_owned())
+        let regex = regex_lite::Regex::new(&format!("(?m){pattern}")).ok()?;
+        is_small(regex.find_iter(text).count()).then(|| regex.replace_all(text, replacement).into_owned())
     };
     if !args.has("-p --preview") {
         args.texts().iter().skip(2).for_each(|path| changes::touch(walk, call.shell, path, How::Edit(&rewrite)));

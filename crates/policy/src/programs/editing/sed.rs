@@ -10,12 +10,13 @@ const MAX_ADDED_BYTES: usize = 64 << 10;
 /// Applies `s`, `d`, `a` and `i` commands, each with at most one address. With `is_extended`, as with `sed -E` and in
 /// Perl, groups and repeats need no backslash.
 pub fn apply(script: &str, is_extended: bool, text: &str) -> Option<String> {
+    if script.len() > MAX_SCRIPT_BYTES {
+        return None;
+    }
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let mut rest = script.trim_start_matches([' ', ';', '\n']);
     while !rest.is_empty() {
-        if script.len() > MAX_SCRIPT_BYTES
-            || lines.iter().map(String::len).sum::<usize>() > text.len() + MAX_ADDED_BYTES
-        {
+        if lines.iter().map(String::len).sum::<usize>() > text.len() + MAX_ADDED_BYTES {
             return None;
         }
         let picked = address(&mut rest, is_extended, &lines)?;

@@ -23,12 +23,12 @@ pub fn command_in<'t>(tokens: &[Token], text: &'t str) -> Option<(&'t str, usize
     if first.is("system") && tokens.get(1).is_some_and(|next| next.is("drop flush reload stop start restart sync")) {
         return None;
     }
-    let length = tokens.iter().take_while(|token| token.line == first.line && !(is_statement && token.is(";"))).count();
+    let own = tokens.iter().take_while(|token| token.line == first.line && !(is_statement && token.is(";")));
     if first.is("use") {
-        return Some(("", length.min(2)));
+        return Some(("", own.take(2).count()));
     }
     let command = text.get(first.start..)?.split(|c| c == '\n' || is_statement && c == ';').next()?;
-    Some((command, length))
+    Some((command, own.count()))
 }
 
 pub fn judge(walk: &mut Walk, source: &Source, command: &str) -> Option<Harm> {
