@@ -59,6 +59,21 @@ fn a_long_script_is_read_to_its_end() {
 }
 
 #[test]
+fn a_script_of_many_jumps_is_read_to_its_end() {
+    let project = Project::in_use();
+    for piece in [
+        "if %Q%==1 goto a#\necho #\n:a#",
+        "if %Q%==1 goto a#\nset v#=1\n:a#",
+        ":a#\nif errorlevel 1 goto a#",
+        "set v#=1\nif errorlevel 1 goto end",
+    ] {
+        let pieces: Vec<_> = (0..2000).map(|number| piece.replace('#', &number.to_string())).collect();
+        let action = project.action(&format!("cmd> {}\n:end\ndel .env", pieces.join("\n")));
+        assert_eq!(action.rule, "delete-files", "{piece}");
+    }
+}
+
+#[test]
 fn a_line_that_does_not_parse_hides_no_other() {
     let actions = Project::in_use().judge("cmd> for x\ndel .env").actions;
     assert_eq!(Vec::from_iter(actions.iter().map(|action| &action.rule)), ["unparsed-shell", "delete-files"]);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::items::operands;
 use super::{Cmd, Node};
 use crate::files::{self, Kind};
-use crate::walk::{Ran, Status, Stream};
+use crate::walk::{Ran, Status, Stream, WORD_BYTES};
 use crate::{windows, word};
 
 impl Cmd<'_, '_, '_> {
@@ -54,9 +54,18 @@ impl Cmd<'_, '_, '_> {
                 let text = rest.get(1..).filter(|text| !word::among("on off", text.trim()));
                 return Some(Ran::printing(format!("{}\n", text.unwrap_or_default())));
             }
-            "exit" => return Some(Ran::status(Status::Left)),
+            "exit" => {
+                // Whoever calls a subroutine expects it not to fail.
+                if windows::words(rest).iter().all(|operand| word::among("/b /B 0", operand)) {
+                    self.jump(None);
+                }
+                return Some(Ran::status(Status::Left));
+            }
             "goto" => {
-                self.jumps.extend(self.labels.line_of(rest).map(|line| (line, self.shell.clone())));
+                match self.labelled(rest).as_slice() {
+                    [] => self.jump(None),
+                    lines => lines.iter().for_each(|line| self.jump(Some(*line))),
+                }
                 return Some(Ran::status(Status::Left));
             }
             "call" => return Some(self.call(rest.trim_start(), stdin)),
@@ -70,10 +79,14 @@ impl Cmd<'_, '_, '_> {
             }
             "cd" | "chdir" => _ = self.change_directory(rest),
             "pushd" => {
-                let previous = self.change_directory(rest);
-                self.directories.extend(previous);
+                if let Some(previous) = self.change_directory(rest) {
+                    self.directories.push_front_mut(previous);
+                }
             }
-            "popd" => self.shell.cwd = self.directories.pop()?,
+            "popd" => {
+                self.shell.cwd = self.directories.first()?.clone();
+                self.directories.drop_first_mut();
+            }
             _ => return self.file_builtin(name, rest),
         }
         Some(Ran::default())
@@ -84,16 +97,23 @@ impl Cmd<'_, '_, '_> {
             let command = Node::Simple(self.expand_line(text));
             return self.node(&command, stdin);
         }
-        let Some(line) = self.labels.line_of(text).filter(|line| !self.calls.contains(line)) else {
-            return Ran::default();
-        };
-        let outer = self.shell.arguments.clone();
+        let mut lines = self.labelled(text);
+        lines.retain(|line| !self.calls.contains(line));
+        let (arguments, depth) = (self.shell.arguments.clone(), self.calls.len());
         self.shell.set_operands(operands(text).get(1..).unwrap_or_default());
-        self.calls.push(line);
-        let ran = self.routine(line, stdin);
-        self.calls.pop();
-        self.shell.arguments = outer;
-        Ran { status: Status::Probably, ..ran }
+        self.calls.extend(&lines);
+        let ran = self.routine(&lines, stdin);
+        self.calls.truncate(depth);
+        self.shell.arguments = arguments;
+        ran
+    }
+
+    /// The lines that a label may lead to. One that is not known is compared with all.
+    fn labelled(&mut self, label: &str) -> Vec<usize> {
+        if !word::is_known(label) {
+            self.walk.spend(&self.shell, self.labels.count() * WORD_BYTES);
+        }
+        self.labels.lines_of(label)
     }
 
     /// `start ["title"] [switches] command`

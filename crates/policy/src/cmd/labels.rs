@@ -1,13 +1,13 @@
 //! Where `goto` and `call` lead.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::word;
 
-/// The line of each label, by its name in lower case.
 pub struct Labels {
+    /// The line of each label, by its name in lower case.
     lines: HashMap<String, usize>,
-    first: Option<usize>,
+    in_order: BTreeSet<usize>,
 }
 
 impl Labels {
@@ -20,14 +20,26 @@ impl Labels {
                 lines.entry(name).or_insert(number);
             }
         }
-        Self { first: lines.values().min().copied(), lines }
+        Self { in_order: lines.values().copied().collect(), lines }
     }
 
-    /// The line of the label that `text` starts with. One that cannot be worked out may be the first, after which
-    /// the others follow.
-    pub fn line_of(&self, text: &str) -> Option<usize> {
-        let name = name_in(text)?;
-        if word::is_known(&name) { self.lines.get(&name).copied() } else { self.first }
+    pub fn count(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn is_on(&self, line: usize) -> bool {
+        self.in_order.contains(&line)
+    }
+
+    /// The line of the label that `text` starts with, or of each that it may be if it cannot be worked out.
+    pub fn lines_of(&self, text: &str) -> Vec<usize> {
+        let Some(name) = name_in(text) else { return Vec::new() };
+        if word::is_known(&name) {
+            return Vec::from_iter(self.lines.get(&name).copied());
+        }
+        let start = word::known_prefix(&name);
+        let fitting = self.lines.iter().filter(|(label, _)| label.starts_with(start));
+        BTreeSet::from_iter(fitting.map(|(_, line)| *line)).into_iter().collect()
     }
 }
 

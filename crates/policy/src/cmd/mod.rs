@@ -3,18 +3,19 @@
 mod builtins;
 mod expand;
 mod items;
+mod jumps;
 mod labels;
 mod loops;
 mod parser;
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use crate::files::{self, Content, Kind};
-use crate::shell::Shell;
+use crate::shell::{Shell, joined};
 use crate::walk::{Ran, Status, Stream, Walk};
 use crate::{windows, word};
 pub use expand::quoted;
+use jumps::{Arrival, Jumps, Way};
 use labels::Labels;
 use parser::{Node, Redirection};
 
@@ -27,11 +28,11 @@ struct Cmd<'w, 'a, 's> {
     /// The variables of the `for` loops that are being walked.
     loop_variables: Vec<(char, String)>,
     /// `pushd`'s stack.
-    directories: Vec<String>,
+    directories: rpds::List<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
-    /// The lines that `goto` leads to, not yet walked, each with the shell that jumps there.
-    jumps: Vec<(usize, Shell<'s>)>,
+    /// Those of the innermost subroutine.
+    jumps: Jumps<'s>,
     /// The subroutines that are being walked.
     calls: Vec<usize>,
 }
@@ -44,43 +45,68 @@ pub fn run(walk: &mut Walk, text: &str, shell: &Shell, stdin: &Stream) -> Ran {
         lines: text.lines().map(str::to_owned).collect(),
         labels: Labels::of(text),
         loop_variables: Vec::new(),
-        directories: Vec::new(),
+        directories: rpds::List::new(),
         missed_directory: None,
-        jumps: Vec::new(),
+        jumps: Jumps::default(),
         calls: Vec::new(),
     };
-    Ran { status: Status::Probably, ..cmd.routine(0, stdin) }
+    cmd.routine(&[0], stdin)
 }
 
-impl Cmd<'_, '_, '_> {
-    /// Walks from a line to where the script ends, and then from each line that it may jump to.
-    fn routine(&mut self, start: usize, stdin: &Stream) -> Ran {
-        let outer = std::mem::take(&mut self.jumps);
-        let (ran, mut visited) = (self.lines_from(start, stdin), HashSet::from([start]));
-        while let Some((line, shell)) = self.jumps.pop() {
-            if visited.insert(line) {
-                self.shell = shell;
-                self.lines_from(line, stdin);
+impl<'s> Cmd<'_, '_, 's> {
+    /// Walks from any of these lines, along each way, to where the script or the subroutine ends.
+    fn routine(&mut self, starts: &[usize], stdin: &Stream) -> Ran {
+        let (outer, mut output) = (std::mem::take(&mut self.jumps), Stream::Nothing);
+        starts.iter().for_each(|start| self.jump(Some(*start)));
+        while let Some(Arrival { line, mut ways, files }) = self.jumps.take().filter(|_| !self.walk.is_exhausted()) {
+            self.walk.files.doubt_since(&files);
+            if line == self.lines.len() {
+                ways = Vec::from_iter(joined(&ways, Way::merge));
+            }
+            for way in ways {
+                self.resume(way);
+                self.lines_from(line, stdin, &mut output);
             }
         }
         self.jumps = outer;
-        ran
+        Ran { status: Status::Probably, output }
     }
 
-    fn lines_from(&mut self, start: usize, stdin: &Stream) -> Ran {
-        let (lines, mut all) = (Rc::clone(&self.lines), Ran::default());
+    /// Sends the way that is being walked to a line, or with `None` to the end.
+    fn jump(&mut self, line: Option<usize>) {
+        self.jumps.add(line.unwrap_or(self.lines.len()), self.way(), self.walk.files.snapshot());
+    }
+
+    fn way(&self) -> Way<'s> {
+        Way { shell: self.shell.clone(), directories: self.directories.clone() }
+    }
+
+    fn resume(&mut self, way: Way<'s>) {
+        Way { shell: self.shell, directories: self.directories } = way;
+    }
+
+    /// Walks up to the next label, unless the way leaves before it.
+    fn lines_from(&mut self, start: usize, stdin: &Stream, output: &mut Stream) {
+        let lines = Rc::clone(&self.lines);
         let mut rest = lines.iter().enumerate().skip(start);
-        while let Some((number, line)) = rest.next().filter(|_| all.status != Status::Left && !self.walk.is_exhausted())
-        {
+        while let Some((number, line)) = rest.next().filter(|_| !self.walk.is_exhausted()) {
+            if number > start && self.labels.is_on(number) {
+                return self.jump(Some(number));
+            }
             match parser::parse(self.expand_line(line), &mut rest.by_ref().map(|(_, line)| self.expand_line(line))) {
                 Ok(node) => {
                     let ran = self.node(&node, stdin);
-                    all = Ran { output: self.walk.concatenate(all.output, ran.output, &self.shell), ..ran };
+                    *output = self.walk.concatenate(std::mem::take(output), ran.output, &self.shell);
+                    if ran.status == Status::Left {
+                        return;
+                    }
                 }
                 Err(fault) => fault.report(self.walk, &self.shell, "cmd", number + 1),
             }
         }
-        all
+        if start < lines.len() {
+            self.jump(None);
+        }
     }
 
     fn node(&mut self, node: &Node, stdin: &Stream) -> Ran {
@@ -111,13 +137,13 @@ impl Cmd<'_, '_, '_> {
 
     /// Walks something that may not run.
     fn perhaps(&mut self, node: &Node, stdin: &Stream) -> Ran {
-        let (before, files) = (self.shell.clone(), self.walk.files.snapshot());
+        let (before, files) = (self.way(), self.walk.files.snapshot());
         let ran = self.node(node, stdin);
         self.walk.files.doubt_since(&files);
         if ran.status == Status::Left {
-            self.shell = before
+            self.resume(before)
         } else {
-            self.shell.merge(&before)
+            self.shell.merge(&before.shell)
         }
         Ran { status: Status::Unknown, ..ran }
     }

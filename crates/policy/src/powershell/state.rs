@@ -48,7 +48,8 @@ impl Variables {
     pub fn restore(&mut self, name: &str, earlier: &Self) {
         match earlier.get(name) {
             Some(value) => self.insert(name, value.clone()),
-            None => _ = self.values.remove_mut(name),
+            None if self.values.remove_mut(name) => self.changes.note(name),
+            None => {}
         }
     }
 
