@@ -82,6 +82,18 @@ fn an_edit_that_multiplies_a_settings_file_is_not_followed() {
 }
 
 #[test]
+fn a_replacement_that_multiplies_its_match_is_not_followed() {
+    let project = Project::in_use();
+    project.write(".env", &many(20_000, "A#=1\n"));
+    assert_end_is_seen(
+        &project,
+        &format!("sd '(?s).+' '{}' .env\n", "$0".repeat(200_000)),
+        "rm -r notes",
+        "delete-files",
+    );
+}
+
+#[test]
 fn a_long_script_is_read() {
     let script = |text: String| ("python3 a.py", format!("import os, shutil\n{text}\nshutil.rmtree('notes')"));
     let cases = [

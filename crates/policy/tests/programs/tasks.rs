@@ -195,7 +195,7 @@ fn a_taskfile_has_variables_calls_and_includes() {
              each:\n    cmds:\n      - for: [dist, data]\n        cmd: rm -rf {{.ITEM}}\n  \
              inside:\n    dir: dist\n    cmds: [rm -rf notes, '{{.EXTRA}}']\n",
         ),
-        ("db.yml", "tasks:\n  fresh:\n    deps: [wipe]\n  wipe: rm data/app.db\n"),
+        ("db.yml", "tasks:\n  '*': ls\n  fresh:\n    deps: [wipe]\n  wipe: rm data/app.db\n"),
     ]);
     assert_eq!(project.action("task db:fresh").steps, ["task db:fresh", "rm data/app.db"]);
     project.assert_asks(&["task all", "task each", "task tidy OUT=data", "task tidy -- notes"]);

@@ -108,7 +108,10 @@ pub fn sd(walk: &mut Walk, call: &Call) -> Option<Ran> {
             return is_small(text.matches(pattern).count()).then(|| text.replace(pattern, replacement));
         }
         let regex = regex_lite::Regex::new(&format!("(?m){pattern}")).ok()?;
-        is_small(regex.find_iter(text).count()).then(|| regex.replace_all(text, replacement).into_owned())
+        // Each `$` may stand for the whole match.
+        let copied = replacement.matches('$').count().saturating_mul(text.len());
+        (is_small(regex.find_iter(text).count()) && copied <= word::MAX_TEXT_BYTES)
+            .then(|| regex.replace_all(text, replacement).into_owned())
     };
     if !args.has("-p --preview") {
         args.texts().iter().skip(2).for_each(|path| changes::touch(walk, call.shell, path, How::Edit(&rewrite)));

@@ -173,10 +173,9 @@ fn aliases(tasks: Option<&Value>, listed: fn(&Value) -> Option<&Value>) -> BTree
     aliases
 }
 
-/// Of some names, the entry that comes first in a table.
+/// The entry of the first of these names that a table has.
 fn first_of<'v, 'n>(table: Option<&'v Value>, names: impl IntoIterator<Item = Option<&'n str>>) -> Option<&'v Value> {
-    let found = names.into_iter().flatten().filter_map(|name| Some((name, table?.get(name)?)));
-    found.min_by_key(|(name, _)| *name).map(|(_, entry)| entry)
+    names.into_iter().flatten().find_map(|name| table?.get(name))
 }
 
 /// A string, number or truth value as text.
