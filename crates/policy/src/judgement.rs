@@ -8,6 +8,7 @@ use sayso_model::{Action, Effect, ToolCall};
 
 use crate::files::Notes;
 use crate::git::Repository;
+use crate::privacy::Flow;
 use crate::{Conditional, Surroundings, findings, privacy, tools, walk};
 
 /// What a call would do.
@@ -25,8 +26,8 @@ pub struct Judgement {
     pub branch: Option<String>,
     /// Pieces of the command that the call writes to a file or sends.
     pub private_texts: Vec<String>,
-    /// Whether the call writes or sends more than could be traced back to its command.
-    pub(crate) may_be_all_private: bool,
+    /// For each reading, where its text came from, and what it writes or sends.
+    pub(crate) flows: Vec<(Flow, Vec<String>)>,
     pub(crate) notes: Notes,
 }
 
@@ -63,13 +64,12 @@ impl Judgement {
         other.actions.retain(|action| !known.contains(&identity(action)));
         let known: BTreeSet<_> = self.conditional.iter().map(|one| identity(&one.action)).collect();
         other.conditional.retain(|one| !known.contains(&identity(&one.action)));
-        self.may_be_all_private |= other.may_be_all_private;
         self.actions.append(&mut other.actions);
         self.actions.sort_by_key(|action| Reverse(action.effect));
         self.conditional.append(&mut other.conditional);
         self.matched.append(&mut other.matched);
-        self.private_texts.append(&mut other.private_texts);
-        self.private_texts.sort_by_key(|text| Reverse(text.len()));
+        self.flows.append(&mut other.flows);
+        self.notes.add(other.notes);
     }
 
     /// Fills in what the dialog and the record need, which an ordinary call does not pay for.
@@ -79,11 +79,16 @@ impl Judgement {
         if self.actions.iter().any(|action| action.rule == findings::TOO_LARGE.id) {
             self.command = walk::first_word(&self.command);
         }
-        if self.may_be_all_private {
-            let actions = self.actions.iter().chain(self.conditional.iter().map(|one| &one.action));
-            let texts: BTreeSet<_> = actions.flat_map(|action| &action.steps).chain([&self.command]).collect();
-            self.private_texts.extend(texts.into_iter().cloned());
+        let actions = Vec::from_iter(self.actions.iter().chain(self.conditional.iter().map(|one| &one.action)));
+        let mut private = BTreeSet::new();
+        for (flow, texts) in std::mem::take(&mut self.flows) {
+            if flow.is_untraceable(&texts) {
+                private.extend(actions.iter().flat_map(|action| &action.steps).chain([&self.command]).cloned());
+            }
+            private.extend(flow.private_texts(texts, &actions, surroundings));
         }
+        self.private_texts = Vec::from_iter(private);
+        self.private_texts.sort_by_key(|text| Reverse(text.len()));
         self.private_texts.extend(privacy::inherited_secrets(self, surroundings));
         let cwd = surroundings.system.native(&call.cwd);
         self.branch = surroundings.system.is_local(&cwd).then(|| Repository::around(&cwd)?.branch()).flatten();

@@ -85,17 +85,14 @@ impl Flow {
         self.bytes > MAX_KEPT_BYTES || searched > MAX_SEARCHED_BYTES
     }
 
-    /// `texts`, their known parts and the values that went into them, longest first. A value that an action
+    /// `texts`, their known parts and the values that went into them. A value that an action
     /// names, such as a path that is both printed and deleted, is not private.
     pub fn private_texts(
         mut self,
         mut texts: Vec<String>,
-        actions: &[Action],
+        actions: &[&Action],
         surroundings: &Surroundings,
     ) -> Vec<String> {
-        if actions.is_empty() {
-            return Vec::new();
-        }
         if self.is_untraceable(&texts) {
             self = Self::default();
         }
@@ -116,11 +113,7 @@ impl Flow {
             .collect();
         texts.extend(values);
         let parts = texts.iter().flat_map(|text| word::known_parts(text)).filter(|part| is_telling(part));
-        let mut private: Vec<String> = texts.iter().map(String::as_str).chain(parts).map(word::shown).collect();
-        private.retain(|text| !text.is_empty());
-        private.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
-        private.dedup();
-        private
+        texts.iter().map(String::as_str).chain(parts).map(word::shown).filter(|text| !text.is_empty()).collect()
     }
 }
 

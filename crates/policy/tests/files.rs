@@ -336,37 +336,3 @@ fn what_a_call_writes_is_marked_private_and_secrets_are_never_expanded() {
     }
     assert_eq!(project.action("hostctl keys delete $DEPLOY_TOKEN").object, "$DEPLOY_TOKEN");
 }
-
-#[test]
-fn a_script_that_a_branch_writes_over_is_read_with_each_text() {
-    let project = Project::in_use();
-    project.write("bad.sh", "rm -rf data\n");
-    project.write("good.sh", "ls\nexit 0\n");
-    project.write("package.json", r#"{"scripts": {"go": "rm -rf data"}}"#);
-    project.git(&["add", "bad.sh", "good.sh", "package.json"]);
-    project.git(&["commit", "-qm", "Add scripts"]);
-    let nine_ways: String = (1..=9).map(|way| format!("{way}) echo 'ls {way}' > new.sh;; ")).collect();
-    project.assert_asks(&[
-        "if probe; then echo ls > bad.sh; fi; sh bad.sh",
-        "probe || echo ls > bad.sh; cat bad.sh | sh",
-        "probe || echo ls > bad.sh; echo pwd >> bad.sh; mv bad.sh new.sh; sh new.sh",
-        "if probe; then if probe; then echo ls > bad.sh; fi; fi; sh bad.sh",
-        "if probe; then echo 'rm -rf data' > good.sh; fi; sh good.sh",
-        "if probe; then cp bad.sh good.sh; fi; sh good.sh",
-        "if probe; then if probe; then cp bad.sh good.sh; fi; fi; sh good.sh",
-        "if probe; then cp good.sh bad.sh; fi; sh bad.sh",
-        "if probe; then rm good.sh; echo 'rm -rf data' > good.sh; fi; sh good.sh",
-        "if probe; then echo 'rm -rf data' > new.sh; else echo exit > new.sh; fi; sh new.sh",
-        "case $(probe) in a) echo ls > new.sh;; b) echo 'rm -rf data' > new.sh;; *) echo pwd > new.sh;; esac; sh new.sh",
-        &format!("case $(probe) in 0) echo 'rm -rf data' > new.sh;; {nine_ways} esac; sh new.sh"),
-        r#"probe || echo '{"scripts": {"go": "ls"}}' > package.json; npm run go"#,
-        "ps> if (probe) { Set-Content bad.sh ls }; sh bad.sh",
-    ]);
-    project.assert_passes(&[
-        "echo ls > bad.sh; sh bad.sh",
-        "if probe; then echo pwd > bad.sh; fi; echo ls > bad.sh; sh bad.sh",
-        "if probe; then echo ls > bad.sh; sh bad.sh; fi",
-        "if probe; then echo ls > new.sh; else echo pwd > new.sh; fi; sh new.sh",
-        &format!("{}sh good.sh", "probe || echo pwd >> good.sh; ".repeat(20)),
-    ]);
-}

@@ -44,6 +44,7 @@ fn written_and_sent_text_is_not_kept() {
         r#"ps> $v = 'canary'; "X=$v" | Set-Content .env"#,
         "cmd> set V=canary\necho X=%V%> .env",
         r#"printf -v M '%s done' canary; echo "$M" > .env"#,
+        r#"export V=canary; echo 'echo "$V" >> log' > a.sh; probe || echo 'rm .env' > a.sh; sh a.sh"#,
         "gh pr merge 1 --body canary",
         "gh release create v1 --notes canary",
         r#"gws gmail users messages send --json '{"raw":"canary"}'"#,

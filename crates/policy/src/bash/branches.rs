@@ -11,12 +11,12 @@ impl Bash<'_, '_, '_> {
     /// Walks ways of which exactly one runs.
     fn one_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
         let start = self.shell.clone();
-        let (mut all, mut ends) = (Ran::status(Status::Left), Vec::new());
+        let (mut all, mut ends, mut texts) = (Ran::status(Status::Left), Vec::new(), Vec::new());
         for way in ways {
             self.shell = start.clone();
             let files = self.walk.files.snapshot();
             let ran = way.map_or_else(Ran::default, |node| self.node(node, stdin));
-            self.walk.files.doubt_since(&files);
+            texts.push(self.walk.files.doubt_since(&files));
             if ran.status != Status::Left {
                 ends.push(self.shell.clone());
                 all.status = Status::Unknown;
@@ -26,6 +26,7 @@ impl Bash<'_, '_, '_> {
                 all.output = if is_first { ran.output } else { Stream::Text(word::output_of(["if"])) };
             }
         }
+        self.walk.files.settle(texts);
         self.shell = shell::joined(&ends, Shell::merge).unwrap_or(start);
         all
     }

@@ -22,7 +22,7 @@ pub(super) const CLOCK_SLACK: Duration = Duration::from_millis(20);
 /// How many of the things that were made last are remembered. Forgetting one only asks more, unlike the other notes.
 const MAX_MADE: usize = 10_000;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Note {
     /// Nothing was at this path at that time, in milliseconds since 1970, and the call was about to make it.
@@ -35,6 +35,16 @@ enum Note {
     Moved(PathBuf, PathBuf, u64),
     /// The human approved a call at that time which may weaken this file of an agent's settings.
     Approved(PathBuf, u64),
+}
+
+impl Note {
+    fn undated(&self) -> Self {
+        let mut note = self.clone();
+        if let Self::Made(_, time) | Self::Moved(.., time) | Self::Approved(_, time) = &mut note {
+            *time = 0;
+        }
+        note
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -160,6 +170,13 @@ pub struct Notes {
 impl Notes {
     pub fn new(journal: Option<PathBuf>) -> Self {
         Self { journal, ..Self::default() }
+    }
+
+    /// Adds what only another reading of the same call has noted.
+    pub fn add(&mut self, other: Self) {
+        let known: BTreeSet<Note> = self.notes.iter().map(Note::undated).collect();
+        self.notes.extend(other.notes.into_iter().filter(|note| !known.contains(&note.undated())));
+        self.drew_on_journal |= other.drew_on_journal;
     }
 
     pub fn made_at(&mut self, path: &Path, time: SystemTime) {

@@ -32,7 +32,7 @@ pub use delete::{Reach, delete, delete_as};
 pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{Place, tidy};
-pub use overlay::{Kept, Overlay, Written};
+pub use overlay::{Kept, Overlay, Texts, Written};
 pub use past::Past;
 pub use read::{as_typed, read_text};
 pub use tally::Tally;
@@ -219,8 +219,13 @@ impl<'a> Files<'a> {
     }
 
     /// What was changed since the snapshot may not have happened.
-    pub fn doubt_since(&mut self, snapshot: &Overlay) {
-        self.overlay.doubt_since(snapshot);
+    pub fn doubt_since(&mut self, snapshot: &Overlay) -> Texts {
+        self.overlay.doubt_since(snapshot)
+    }
+
+    /// Exactly one of these ways has run, each of which was doubted.
+    pub fn settle(&mut self, ways: Vec<Texts>) {
+        self.overlay.settle(ways);
     }
 
     /// The repository that a located path is in.

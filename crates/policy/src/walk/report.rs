@@ -121,9 +121,6 @@ impl Walk<'_> {
 
     pub fn finish(self) -> Judgement {
         let (mut actions, custom::Progress { matched, mut conditional, .. }) = (self.actions, self.progress);
-        let all: Vec<Action> = actions.iter().chain(conditional.iter().map(|one| &one.action)).cloned().collect();
-        let may_be_all_private = !all.is_empty() && self.flow.is_untraceable(&self.private_texts);
-        let private_texts = self.flow.private_texts(self.private_texts, &all, self.surroundings);
         for action in actions.iter_mut().chain(conditional.iter_mut().map(|one| &mut one.action)) {
             custom::name_objects(&self.surroundings.config, action);
             if self.surroundings.config.grants.never.contains(&action.class) {
@@ -135,8 +132,7 @@ impl Walk<'_> {
             actions,
             conditional,
             matched,
-            private_texts,
-            may_be_all_private,
+            flows: vec![(self.flow, self.private_texts)],
             notes: self.files.into_notes(),
             ..Judgement::default()
         }

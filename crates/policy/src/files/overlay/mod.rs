@@ -2,6 +2,7 @@
 //!
 //! Readers clone it before whatever may not run, so each of its parts is shared between clones.
 
+mod branches;
 mod git;
 mod stakes;
 mod written;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use rpds::{List, RedBlackTreeSet};
 use sayso_paths::System;
 
+pub use self::branches::Texts;
 use self::git::GitWork;
 pub use self::git::Kept;
 pub use self::stakes::Stake;
@@ -124,6 +126,8 @@ impl Overlay {
     pub fn put(&mut self, path: &Path, entry: Entry) {
         let inside: Vec<PathBuf> = self.entries.below(path).map(|(inner, _)| inner.to_owned()).collect();
         inside.iter().for_each(|inner| self.remove(inner));
+        let inside: Vec<PathBuf> = self.rewritten.below(path).map(|(inner, _)| inner.to_owned()).collect();
+        inside.iter().map(PathBuf::as_path).chain([path]).for_each(|file| self.rewritten.remove(file));
         self.insert(path, entry);
     }
 
@@ -185,11 +189,17 @@ impl Overlay {
             View::Own(Entry::File(_)) => self.put(path, Entry::File(text)),
             // It no longer holds what was copied.
             View::Copy(_) if !text.follows_disk() => self.put(path, Entry::File(text)),
-            _ => {
-                self.rewritten.insert(path, text);
-                self.changes.push_front_mut(path.to_owned());
-            }
+            _ => self.set_text(path, text),
         }
+    }
+
+    /// Changes a file's text, and nothing else.
+    fn set_text(&mut self, path: &Path, text: Written) {
+        if let Some(Entry::File(_)) = self.entries.get(path) {
+            return self.insert(path, Entry::File(text));
+        }
+        self.rewritten.insert(path, text);
+        self.changes.push_front_mut(path.to_owned());
     }
 
     /// The text of a regular file, whether or not the call has written to it.
@@ -223,15 +233,12 @@ impl Overlay {
         let arrivals = entries.iter().map(|(path, _)| path.as_path()).chain([to]);
         let unreliable: Vec<PathBuf> =
             arrivals.filter(|path| is_unreliable(&rebased(path, to, from))).map(Path::to_owned).collect();
-        match self.rewritten.get(from).cloned() {
-            Some(text) => self.rewritten.insert(to, text),
-            None => self.rewritten.remove(to),
-        }
+        let own_text = self.rewritten.get(from).map(|text| (to.to_owned(), text.clone()));
         self.put(to, top);
         for (path, entry) in entries {
             self.insert(&path, if let Entry::Moved(real) = entry { arrived(real) } else { entry });
         }
-        rewritten.into_iter().for_each(|(path, text)| self.rewritten.insert(&path, text));
+        rewritten.into_iter().chain(own_text).for_each(|(path, text)| self.set_text(&path, text));
         unreliable.iter().for_each(|path| self.doubt_copy(path));
     }
 
@@ -253,42 +260,5 @@ impl Overlay {
         let carried = inside.take_while(fits).collect();
         self.carried_bytes = bytes;
         carried
-    }
-
-    /// Forgets every change since `earlier` that made something safe, and keeps those that moved something. A file
-    /// that has been written over may hold either text.
-    pub fn doubt_since(&mut self, earlier: &Self) {
-        let later = std::mem::replace(self, earlier.clone());
-        (self.rewritten, self.carried_bytes) = (later.rewritten.clone(), later.carried_bytes);
-        self.git.deleted_branches = later.git.deleted_branches.clone();
-        self.git.switched_to = later.git.switched_to.clone();
-        self.git.new_files = later.git.new_files.clone();
-        let was_empty = |path: &Path| match earlier.view(path) {
-            View::Disk(real) => real.symlink_metadata().is_err(),
-            _ => true,
-        };
-        for path in later.changes.iter().take(later.changes.len().saturating_sub(earlier.changes.len())) {
-            if let Some(entry) =
-                later.entries.get(path).filter(|entry| !matches!(entry, Entry::Gone) && was_empty(path))
-            {
-                self.insert(path, entry.clone());
-                self.doubt_copy(path);
-            }
-            if let Some(texts) = later.content(path).and_then(|after| Some([earlier.content(path)?, after])) {
-                self.allow_for(path, &texts);
-            }
-        }
-    }
-
-    /// Notes other texts that a file may hold.
-    fn allow_for(&mut self, path: &Path, others: &[Written]) {
-        let Some(mut text) = self.content(path) else { return };
-        if others.iter().filter(|other| text.allow_for(other)).count() == 0 {
-            return;
-        }
-        match self.entries.get(path) {
-            Some(Entry::File(_)) => self.insert(path, Entry::File(text)),
-            _ => self.rewritten.insert(path, text),
-        }
     }
 }
