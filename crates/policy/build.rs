@@ -128,15 +128,17 @@ fn keys_of(pattern: &str) -> Vec<String> {
 }
 
 fn check(rule: &Rule) -> Result<(), &'static str> {
-    let kinds =
-        [rule.pass, rule.class.is_some(), !rule.runs.is_empty(), rule.language.is_some(), rule.runner.is_some()];
+    let kinds = [rule.pass, rule.class.is_some(), rule.is_wrapper(), rule.language.is_some(), rule.runner.is_some()];
     let touches_files = [&rule.deletes, &rule.overwrites, &rule.uploads].iter().any(|paths| !paths.is_empty());
     let lacks_words = [&rule.id, &rule.does, &rule.reason, &rule.safer].iter().any(|text| text.is_empty());
     match kinds.iter().filter(|kind| **kind).count() {
         0 if !touches_files && rule.chooses.is_none() && !rule.names_outputs() => {
             Err("says nothing about the calls that it matches")
         }
-        2.. => Err("may have only one of `pass`, `class`, `runs`, `language` and `runner`"),
+        2.. => Err("may have only one of `pass`, `class`, `runs`, `stands_for`, `language` and `runner`"),
+        _ if !rule.stands_for.is_empty() && (rule.run.is_empty() || !rule.runs.is_empty()) => {
+            Err("has `stands_for`, so it needs `run` and may not have `runs`")
+        }
         _ if rule.class.is_some() && lacks_words => Err("needs `id`, `does`, `reason` and `safer`"),
         _ if rule.class.is_some() && (rule.matches.is_empty() || rule.ignores.is_empty()) => {
             Err("needs `matches` and `ignores`")

@@ -5,6 +5,7 @@ mod archives;
 mod containers;
 mod copying;
 mod editing;
+mod env;
 mod filters;
 mod find;
 mod git;
@@ -95,6 +96,7 @@ fn handler(program: &str) -> Option<Handler> {
         "chmod" | "chown" | "chgrp" => ownership::change,
         "find" => find::run,
         "fd" | "fdfind" => find::fd::run,
+        "env" => env::respell,
         "xargs" => xargs::xargs,
         "parallel" => xargs::parallel,
         "ssh" | "autossh" => remote::ssh,

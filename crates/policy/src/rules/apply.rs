@@ -1,5 +1,6 @@
 //! Carries out what a matching rule says about a call.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use sayso_model::{Class, Effect, THIS_COMPUTER};
@@ -43,7 +44,7 @@ pub fn apply(walk: &mut Walk, found: &Match) -> Ran {
         let (names, file) = (scope.select(walk, &rule.task), scope.select(walk, &rule.script).pop());
         return tasks::run(walk, &programs::Call { shell: &shell, ..*scope.call }, runner, &names, file.as_deref());
     } else if let Some(start) = inner_start(rule, &scope.args, scope.skipped) {
-        return run_inner(walk, scope, start, shell);
+        return run_inner(walk, found, start, shell);
     }
     if rule.names_outputs() {
         payloads::write_output(walk, scope.call);
@@ -143,8 +144,11 @@ fn default_object(walk: &Walk, scope: &Scope, messages: &[String]) -> String {
     operands.join(" ")
 }
 
-fn run_inner(walk: &mut Walk, scope: &Scope, start: usize, mut shell: Shell) -> Ran {
-    let words = scope.args.words.get(start..).unwrap_or_default();
+fn run_inner(walk: &mut Walk, Match { rule, scope, .. }: &Match, start: usize, mut shell: Shell) -> Ran {
+    let mut words = Cow::Borrowed(scope.args.words.get(start..).unwrap_or_default());
+    if !rule.stands_for.is_empty() {
+        words.to_mut().splice(..0, rule.stands_for.split(' ').map(str::to_owned));
+    }
     let assignments = words.iter().take_while(|word| shell.export_assignment(word)).count();
     let words = words.get(assignments..).unwrap_or_default();
     // After a flag that the rule does not list, the first word may be that flag's value.

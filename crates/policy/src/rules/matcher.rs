@@ -41,7 +41,7 @@ impl<'m> Match<'m> {
         }
         let args = tool.read(call.args);
         // Flags of the inner command are not the wrapper's: `sudo rsync -l` is not `sudo -l`.
-        let wrappers = || tool.rule.iter().filter(|rule| !rule.runs.is_empty());
+        let wrappers = || tool.rule.iter().filter(|rule| rule.is_wrapper());
         let start_of = |rule: &Rule| inner_start(rule, &args, leading(rule, &args, false)?);
         let after_subcommand = wrappers().filter(|rule| !rule.run.is_empty()).find_map(start_of);
         let after_name = wrappers().find(|rule| rule.run.is_empty()).and_then(start_of);
@@ -68,6 +68,9 @@ impl<'m> Match<'m> {
 
 /// Where a wrapper's inner command starts among the words, given how many operands `run` matched.
 pub fn inner_start(rule: &Rule, args: &Args, skipped: usize) -> Option<usize> {
+    if !rule.stands_for.is_empty() {
+        return Some(args.operands.get(skipped.checked_sub(1)?)?.position + 1);
+    }
     let start = |choice: &str| match choice {
         "--" => args.double_dash.map(|position| position + 1),
         number => Some(args.operands.get(skipped + number.parse::<usize>().ok()?.checked_sub(1)?)?.position),

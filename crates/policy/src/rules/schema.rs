@@ -63,6 +63,7 @@ pub struct Rule {
     pub safer: String,
 
     pub runs: String,
+    pub stands_for: String,
     pub language: Option<Language>,
     pub code: String,
     pub keystrokes: bool,
@@ -90,6 +91,11 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Whether another command is judged in the call's place.
+    pub fn is_wrapper(&self) -> bool {
+        !self.runs.is_empty() || !self.stands_for.is_empty()
+    }
+
     /// Whether it names files that change without their loss being measured.
     pub fn names_outputs(&self) -> bool {
         [&self.writes, &self.edits, &self.fills, &self.moves].iter().any(|paths| !paths.is_empty())

@@ -63,6 +63,7 @@ impl Scope<'_> {
             "command" => vec![operands().take(self.skipped).collect::<Vec<_>>().join(" ")],
             "." => vec![".".to_owned()],
             "words" => self.args.words.to_vec(),
+            "first" => self.args.words.first().cloned().into_iter().collect(),
             "stdin" if *self.call.stdin == Stream::Nothing => Vec::new(),
             "stdin" => vec![walk.text_of(self.call.stdin, self.call.shell)],
             _ if selector.ends_with('=') => {
