@@ -123,3 +123,74 @@ fn xargs_runs_once_on_no_input() {
 fn a_question_of_cp_that_is_answered_no_spares_the_file() {
     Project::in_use().assert_passes(&["cp -i README.md .env </dev/null", "echo n | cp -i README.md .env"]);
 }
+
+#[test]
+fn a_pdm_script_is_a_subcommand_unless_pdm_has_one_of_that_name() {
+    let project = Project::in_use();
+    project.write("pyproject.toml", "[tool.pdm.scripts]\ntidy = 'rm -rf'\nsync = 'rm -rf data'\npurge = 'ls'\n");
+    project.assert_asks(&["pdm tidy data", "pdm -v tidy notes", "pdm run sync"]);
+    project.assert_passes(&["pdm tidy dist", "pdm sync", "pdm purge"]);
+}
+
+/// A clean project with the submodules `lib`, `other` and `lib/inner`.
+fn with_submodules() -> Project {
+    let project = Project::clean();
+    for (parent, name) in [("lib", "inner"), (".", "lib"), (".", "other")] {
+        let folder = format!("{parent}/{name}");
+        project.write(&format!("{folder}/code.c"), "int a;\n");
+        project.git(&["init", "-q", parent]);
+        project.git(&["init", "-q", &folder]);
+        project.git(&["-C", &folder, "add", "-A"]);
+        project.git(&["-C", &folder, "commit", "-qm", "Start"]);
+        project.git(&["-C", parent, "submodule", "-q", "add", "https://example.com/part.git", name]);
+    }
+    project.commit("Add submodules");
+    project.git(&["submodule", "-q", "absorbgitdirs"]);
+    project
+}
+
+#[test]
+fn a_forced_checkout_of_submodules_asks_about_their_changes() {
+    let project = with_submodules();
+    let (update, recursive) = ("git submodule update --init --force", "git submodule update -f --recursive");
+    project.assert_passes(&[update, recursive, "git reset --hard --recurse-submodules"]);
+
+    project.write("lib/inner/code.c", "int changed;\n");
+    project.assert_passes(&[update]);
+    project.assert_asks(&[recursive, "git reset --hard --recurse-submodules"]);
+
+    project.write("lib/code.c", "int changed;\n");
+    assert!(project.action(update).object.ends_with("code.c"));
+    project.assert_asks(&[
+        "git -C src submodule --quiet update -f",
+        "git submodule update --depth 1 -f -- lib",
+        "git submodule update -f \"$PART\"",
+        "git checkout -f --recurse-submodules main",
+        "git restore --recurse-submodules lib",
+    ]);
+    project.assert_passes(&[
+        "git submodule update --init --recursive",
+        "git submodule update --force other",
+        "git submodule update --force --rebase",
+        "git restore --recurse-submodules src",
+        "git reset --hard",
+    ]);
+
+    project.git(&["config", "submodule.recurse", "true"]);
+    project.assert_asks(&["git reset --hard"]);
+    project.assert_passes(&["git reset --hard --no-recurse-submodules", "git checkout main"]);
+}
+
+#[test]
+fn measuring_a_submodule_runs_none_of_its_filters() {
+    let project = with_submodules();
+    let mark = project.scratch().join("filter-ran");
+    let filter = format!("touch '{}'; cat", crate::common::slashed(&mark));
+    project.git(&["-C", "lib", "config", "filter.mark.clean", &filter]);
+    project.write("lib/.gitattributes", "*.c filter=mark\n");
+    project.write("lib/code.c", "int b;\n");
+    project.assert_asks(&["git submodule update --force", "git reset --hard --recurse-submodules"]);
+    assert!(!mark.exists());
+    project.git(&["-C", "lib", "diff"]);
+    assert!(mark.exists());
+}

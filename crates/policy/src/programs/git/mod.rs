@@ -4,6 +4,7 @@ mod branches;
 mod output;
 mod push;
 mod saving;
+mod submodules;
 mod worktree;
 
 use std::path::PathBuf;
@@ -98,6 +99,9 @@ fn other(walk: &mut Walk, git: &Git, global: &Args) -> Option<Ran> {
         && matches!(git.site(walk), Site::Nothing);
     if is_disposable {
         return Some(git.call.opaque(walk));
+    }
+    if name == "submodule" {
+        submodules::update(walk, git);
     }
     if let Some(ran) = crate::rules::judge_by_rule(walk, &Call { args: &words, ..git.call }) {
         return Some(ran);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sayso_model::Extent;
 
-use super::{Git, Site, branches};
+use super::{Git, Site, branches, submodules};
 use crate::files::changes::{self, How};
 use crate::files::{self, Content, Kind, Reach, Tally};
 use crate::findings::{self, Finding};
@@ -14,12 +14,24 @@ use crate::walk::{Details, Stream, Walk};
 use crate::word;
 
 /// Every file in the repository, from whichever directory.
-const EVERYTHING: &[&str] = &[":/"];
+pub const EVERYTHING: &[&str] = &[":/"];
 
 /// Reports the changes within `pathspecs` that would go: those in the files, and with `staged_too` the index's.
 fn drop_changes(walk: &mut Walk, git: &Git, finding: &Finding, pathspecs: &[&str], staged_too: bool) {
+    drop_own_changes(walk, git, finding, readable(walk, pathspecs), staged_too);
+    if submodules::are_included(walk, git) {
+        submodules::drop_changes(walk, git, finding, pathspecs, true);
+    }
+}
+
+/// The pathspecs, or every file if one of them is unknown.
+pub fn readable<'p>(walk: &Walk, pathspecs: &'p [&'p str]) -> &'p [&'p str] {
     let is_readable = pathspecs.iter().all(|pathspec| word::is_known(walk.files.note_unknown(pathspec)));
-    let pathspecs = if is_readable { pathspecs } else { EVERYTHING };
+    if is_readable { pathspecs } else { EVERYTHING }
+}
+
+/// `drop_changes` for one repository, without its submodules.
+pub fn drop_own_changes(walk: &mut Walk, git: &Git, finding: &Finding, pathspecs: &[&str], staged_too: bool) {
     git.discard_reaching(walk, finding, "uncommitted changes", |walk, repository, directory| {
         let Some(changes) = repository.changes(directory, pathspecs) else {
             return Some((
