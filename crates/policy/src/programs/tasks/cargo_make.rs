@@ -1,9 +1,11 @@
 //! The tasks in cargo-make's `Makefile.toml`.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{MAX_DEPTH, Manifest, Request, entries, fill_between, items, scalar, text, texts};
+use super::{MAX_DEPTH, Manifest, Request, Toml, entries, fill_between, items, scalar, text, texts};
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word::{self, among};
@@ -12,7 +14,7 @@ struct CargoMake<'c> {
     shell: &'c Shell<'c>,
     path: String,
     /// The file, and then those that it extends.
-    files: Vec<Value>,
+    files: Vec<Rc<Toml>>,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
@@ -23,12 +25,12 @@ pub fn run(walk: &mut Walk, request: &Request) {
     Session::new(request, CargoMake { shell, path, files }).run(walk, name, &arguments);
 }
 
-fn read(walk: &Walk, shell: &Shell, path: &str) -> Vec<Value> {
+fn read(walk: &Walk, shell: &Shell, path: &str) -> Vec<Rc<Toml>> {
     let (mut files, mut waiting) = (Vec::new(), vec![path.to_owned()]);
     while let Some(path) = waiting.pop().filter(|_| files.len() < MAX_DEPTH) {
         let Some(manifest) = Manifest::read(walk, shell, &path) else { continue };
-        let Some(file) = manifest.toml() else { continue };
-        let extended = items(file.get("extend")).iter().filter_map(|one| one.as_str().or_else(|| text(one, "path")));
+        let Some(file) = manifest.parsed::<Toml>() else { continue };
+        let extended = items(file.0.get("extend")).iter().filter_map(|one| one.as_str().or_else(|| text(one, "path")));
         waiting.extend(extended.map(|path| shell.within(&manifest.folder).absolute(path)));
         files.push(file);
     }
@@ -51,7 +53,7 @@ impl Tasks for CargoMake<'_> {
         let mut environment = vec![("CARGO_MAKE_WORKING_DIRECTORY".to_owned(), shell.cwd.clone())];
         environment.push(("CARGO_MAKE_CRATE_TARGET_DIRECTORY".to_owned(), shell.absolute("target")));
         environment.iter().for_each(|(name, value)| shell.set(name, value.clone()));
-        let tables = self.files.iter().rev().map(|file| file.get("env")).chain([field("env")]);
+        let tables = self.files.iter().rev().map(|file| file.0.get("env")).chain([field("env")]);
         let mut declared: Vec<(&String, String)> =
             tables.flat_map(entries).filter_map(|(name, value)| Some((name, scalar(value)?))).collect();
         // Variables may refer to ones that are declared later.
@@ -64,7 +66,8 @@ impl Tasks for CargoMake<'_> {
             shell.set(name, value.clone());
             environment.push((name.clone(), value));
         }
-        let called = |key: &str| references(field(key)).map(|name| Step::Task(name.to_owned(), arguments.to_vec()));
+        let shared = Rc::from(arguments);
+        let called = |key: &str| references(field(key)).map(|name| Step::Task(name.to_owned(), Rc::clone(&shared)));
         let mut steps: Vec<Step> = called("alias").chain(called("dependencies")).chain(called("run_task")).collect();
         if let Some(program) = field("command").and_then(Value::as_str) {
             let words = [program].into_iter().chain(texts(field("args")));
@@ -86,7 +89,7 @@ impl CargoMake<'_> {
         let (mut layers, mut next) = (Vec::new(), Some(name));
         for _ in 0..MAX_DEPTH {
             let Some(name) = next.take() else { break };
-            for task in self.files.iter().filter_map(|file| file.get("tasks")?.get(name)) {
+            for task in self.files.iter().filter_map(|file| file.0.get("tasks")?.get(name)) {
                 layers.extend(task.get(system).into_iter().chain([task]));
                 next = next.or(text(task, "extend"));
                 if task.get("clear").and_then(Value::as_bool) == Some(true) {

@@ -1,30 +1,35 @@
 //! The scripts in `composer.json`.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Request, aliases, appended, assignment, texts};
+use super::{Format, Request, aliases, appended, assignment, texts};
 use crate::walk::Walk;
 
 struct Composer {
     folder: String,
-    file: Value,
+    file: Rc<File>,
+}
+
+struct File {
+    table: Value,
     aliases: BTreeMap<String, String>,
+}
+
+impl Format for File {
+    fn parse(text: &str) -> Option<Self> {
+        let table: Value = serde_json::from_str(text).ok()?;
+        Some(Self { aliases: aliases(table.get("scripts-aliases"), |list| Some(list)), table })
+    }
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
     let Some((name, arguments)) = request.first() else { return };
-    let tasks = request.manifest(walk, "composer.json").and_then(|manifest| {
-        let file: Value = serde_json::from_str(manifest.text()).ok()?;
-        Some(Composer {
-            aliases: aliases(file.get("scripts-aliases"), |list| Some(list)),
-            file,
-            folder: manifest.folder,
-        })
-    });
-    match tasks {
+    let manifest = request.manifest(walk, "composer.json");
+    match manifest.and_then(|manifest| Some(Composer { file: manifest.parsed()?, folder: manifest.folder })) {
         Some(tasks) => Session::new(request, tasks).run(walk, name, &arguments),
         None => request.judge_by_name(walk, name, &arguments),
     }
@@ -36,16 +41,16 @@ impl Tasks for Composer {
     }
 
     fn find(&mut self, _: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
-        let scripts = self.file.get("scripts")?;
+        let scripts = self.file.table.get("scripts")?;
         let mut task = Task { directory: self.folder.clone(), ..Task::default() };
         if matches!(name, "install" | "update") {
             let events = [format!("pre-{name}-cmd"), "post-autoload-dump".to_owned(), format!("post-{name}-cmd")];
             let runs =
                 |event: &String| scripts.get(event).is_some() && !arguments.iter().any(|word| word == "--no-scripts");
-            task.steps.extend(events.into_iter().filter(runs).map(|event| Step::Task(event, Vec::new())));
+            task.steps.extend(events.into_iter().filter(runs).map(|event| Step::Task(event, Rc::default())));
             return Some(task);
         }
-        for line in texts(Some(scripts.get(name).or_else(|| scripts.get(self.aliases.get(name)?))?)) {
+        for line in texts(Some(scripts.get(name).or_else(|| scripts.get(self.file.aliases.get(name)?))?)) {
             let arguments = if line.contains("@no_additional_args") { &[] } else { arguments };
             let line = line.replace("@no_additional_args", "").replace("@additional_args", "");
             let (first, rest) = line.split_once(' ').unwrap_or((&line, ""));

@@ -1,9 +1,9 @@
 //! The files that define tasks. However many tasks a call names, each text is read and parsed once.
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use serde_json::Value;
 
@@ -11,6 +11,10 @@ use super::parent;
 use crate::files::{self, Written};
 use crate::shell::Shell;
 use crate::walk::Walk;
+use crate::word;
+
+/// How many bytes of the walk's budget it costs to parse one byte.
+const PARSING_COST: usize = 4;
 
 /// A file that defines tasks.
 pub struct Manifest {
@@ -30,19 +34,62 @@ pub trait Format: Any + Sized {
     fn parse(text: &str) -> Option<Self>;
 }
 
-/// What a walk last found at each path, and the writes that had put it there.
+/// Any file of TOML.
+pub struct Toml(pub Value);
+
+impl Format for Toml {
+    fn parse(text: &str) -> Option<Self> {
+        toml::from_str(text).ok().map(Self)
+    }
+}
+
+/// Two are equal if the call has not changed the file between them.
+#[derive(Debug)]
+pub struct Stamp(Weak<Contents>);
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
 #[derive(Default)]
-pub struct Manifests(RefCell<BTreeMap<String, (Written, Rc<Contents>)>>);
+pub struct Manifests {
+    /// What a walk last found at each path, and the writes that had put it there.
+    known: RefCell<BTreeMap<String, (Written, Rc<Contents>)>>,
+    /// The work on them that the walk's budget does not show yet, in its bytes.
+    unpaid: Cell<usize>,
+}
+
+/// Takes the work on files of tasks from the walk's budget. Returns whether the walk goes on.
+pub fn pay(walk: &mut Walk, shell: &Shell) -> bool {
+    walk.spend(shell, walk.manifests.unpaid.take())
+}
 
 impl Manifests {
+    pub(super) fn charge(&self, bytes: usize) {
+        self.unpaid.set(self.unpaid.get().saturating_add(bytes));
+    }
+
+    pub(super) fn charge_parsing(&self, text: &str) {
+        self.charge(text.len() * PARSING_COST);
+    }
+
+    /// Whether a task's name fits a pattern. Runners try each pattern on each name, so this counts as work.
+    pub(super) fn fits(&self, pattern: &str, name: &str) -> bool {
+        self.charge(pattern.len() + name.len());
+        word::fits(pattern, name)
+    }
+
     fn contents(&self, walk: &Walk, shell: &Shell, path: &str) -> Option<Rc<Contents>> {
-        let (origin, mut known) = (walk.files.content(path, shell), self.0.borrow_mut());
+        let (origin, mut known) = (walk.files.content(path, shell), self.known.borrow_mut());
         if let Some((origin, (earlier, contents))) = origin.as_ref().zip(known.get(path))
             && origin.is_same(earlier)
         {
             return Some(Rc::clone(contents));
         }
         let contents = Rc::new(Contents { text: walk.files.read_script(path, shell)?, parsed: RefCell::default() });
+        self.charge_parsing(&contents.text);
         known.extend(origin.map(|origin| (path.to_owned(), (origin, Rc::clone(&contents)))));
         Some(contents)
     }
@@ -53,8 +100,8 @@ impl Manifest {
         &self.contents.text
     }
 
-    pub fn toml(&self) -> Option<Value> {
-        toml::from_str(self.text()).ok()
+    pub fn stamp(&self) -> Stamp {
+        Stamp(Rc::downgrade(&self.contents))
     }
 
     pub fn parsed<F: Format>(&self) -> Option<Rc<F>> {

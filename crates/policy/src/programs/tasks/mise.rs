@@ -54,7 +54,7 @@ impl Tasks for Mise<'_> {
             let settings = SETTINGS.split(' ').filter_map(|file| read(format!("{root}/{file}")));
             let declared = settings
                 .filter_map(|manifest| manifest.parsed())
-                .find_map(|settings: Rc<Settings>| self.declared(&root, &settings, name, arguments));
+                .find_map(|settings: Rc<Settings>| self.declared(walk, &root, &settings, name, arguments));
             declared.or_else(|| {
                 let mut paths =
                     TASK_FOLDERS.split(' ').map(|folder| format!("{root}/{folder}/{}", name.replace(':', "/")));
@@ -65,11 +65,11 @@ impl Tasks for Mise<'_> {
 }
 
 impl Mise<'_> {
-    fn declared(&self, root: &str, settings: &Settings, name: &str, arguments: &[String]) -> Option<Task> {
+    fn declared(&self, walk: &Walk, root: &str, settings: &Settings, name: &str, arguments: &[String]) -> Option<Task> {
         let Settings { table: settings, aliases } = settings;
         if name.contains('*') {
-            let names = entries(settings.get("tasks")).map(|(one, _)| one).filter(|one| word::fits(name, one));
-            let steps: Vec<Step> = names.map(|one| Step::Task(one.clone(), Vec::new())).collect();
+            let names = entries(settings.get("tasks")).map(|(one, _)| one).filter(|one| walk.manifests.fits(name, one));
+            let steps: Vec<Step> = names.map(|one| Step::Task(one.clone(), Rc::default())).collect();
             return (!steps.is_empty()).then(|| Task { steps, ..Task::default() });
         }
         let task = first_of(settings.get("tasks"), [Some(name), aliases.get(name).map(String::as_str)])?;

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use self::manifest::Manifests;
-use self::manifest::{Format, Manifest, folders_upward};
+use self::manifest::{Format, Manifest, Stamp, Toml, folders_upward};
 use super::{Call, parent};
 use crate::code::{self, Source};
 use crate::rules::{self, Language, Runner};
@@ -62,6 +62,7 @@ pub fn run(walk: &mut Walk, call: &Call, runner: Runner, names: &[String], file:
     };
     names.iter().for_each(|name| _ = walk.files.note_unknown(name));
     run(walk, &Request { call, names, file });
+    manifest::pay(walk, call.shell);
     call.opaque(walk)
 }
 

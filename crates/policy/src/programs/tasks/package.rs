@@ -11,7 +11,7 @@ use super::{Format, Manifest, Request, appended, entries, text, variables};
 use crate::args::Args;
 use crate::shell::Shell;
 use crate::walk::Walk;
-use crate::word::{self, among};
+use crate::word::among;
 
 /// The fields that matter. The rest of the file is skipped, not built.
 #[derive(Debug, Default, Deserialize)]
@@ -60,11 +60,12 @@ impl Tasks for Package {
         &self.folder
     }
 
-    fn find(&mut self, _: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
+    fn find(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
         if name.contains('*') {
-            let names = entries(Some(&self.fields.scripts)).map(|(name, _)| name).filter(|one| word::fits(name, one));
-            let plain = names.filter(|name| !name.contains('*'));
-            return Some(self.task(plain.map(|name| Step::Task(name.clone(), arguments.to_vec())).collect()));
+            let names = entries(Some(&self.fields.scripts)).map(|(name, _)| name);
+            let plain = names.filter(|one| walk.manifests.fits(name, one) && !one.contains('*'));
+            let arguments = Rc::from(arguments);
+            return Some(self.task(plain.map(|name| Step::Task(name.clone(), Rc::clone(&arguments))).collect()));
         }
         let hook = |when: &str| self.script(&format!("{when}{name}")).map(str::to_owned);
         let commands = match name.strip_prefix(LIFECYCLE) {

@@ -1,21 +1,26 @@
 //! pixi's tasks, in `pixi.toml` or `pyproject.toml`.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Manifest, Request, appended, entries, fill, items, scalar, text, texts, variables};
+use super::{Manifest, Request, Toml, appended, entries, fill, items, scalar, text, texts, variables};
 use crate::args::Args;
 use crate::shell::Shell;
 use crate::walk::Walk;
 use crate::word;
 
 const MANIFESTS: &str = "pixi.toml pyproject.toml";
+/// What a look into one table of tasks costs, in bytes of the walk's budget.
+const TABLE_COST: usize = 16;
 
 struct Pixi<'p> {
     /// In the workspace's folder.
     shell: Shell<'p>,
     path: String,
-    settings: Value,
+    file: Rc<Toml>,
     environment: &'p str,
 }
 
@@ -26,10 +31,8 @@ pub fn run(walk: &mut Walk, request: &Request) {
     let manifest =
         request.manifest(walk, MANIFESTS).or_else(|| Manifest::within(walk, shell, request.file?, MANIFESTS));
     let tasks = manifest.and_then(|manifest| {
-        let mut file = manifest.toml()?;
-        let settings = file.pointer_mut("/tool/pixi").map(Value::take).unwrap_or(file);
-        let environment = environment.unwrap_or("default");
-        Some(Pixi { shell: shell.within(&manifest.folder), path: manifest.path, settings, environment })
+        let (file, environment) = (manifest.parsed()?, environment.unwrap_or("default"));
+        Some(Pixi { shell: shell.within(&manifest.folder), path: manifest.path, file, environment })
     });
     if tasks.is_some_and(|tasks| Session::new(request, tasks).try_run(walk, name, &arguments)) {
         return;
@@ -46,11 +49,13 @@ impl Tasks for Pixi<'_> {
         &self.path
     }
 
-    fn find(&mut self, _: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
-        let task = self.definition(name)?;
+    fn find(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
+        let task = self.definition(walk, name)?;
         let declared = items(task.get("args"));
+        let names = declared.iter().map(|one| one.as_str().or_else(|| text(one, "arg")));
+        let places: HashMap<_, _> = names.enumerate().rev().map(|(at, name)| (name, at)).collect();
         let argument = |name: &str| {
-            let at = declared.iter().position(|one| one.as_str().or_else(|| text(one, "arg")) == Some(name))?;
+            let at = *places.get(&Some(name))?;
             arguments.get(at).cloned().or_else(|| scalar(declared.get(at)?.get("default")?))
         };
         let render = |template: &str| fill(template, |name| argument(name).unwrap_or_else(|| word::hole(name)));
@@ -74,13 +79,15 @@ impl Tasks for Pixi<'_> {
 
 impl Pixi<'_> {
     /// From the environment's features, the workspace or any other feature, in that order.
-    fn definition(&self, name: &str) -> Option<&Value> {
-        let features = self.settings.get("feature");
-        let environment = self.settings.get("environments").and_then(|all| all.get(self.environment));
+    fn definition(&self, walk: &Walk, name: &str) -> Option<&Value> {
+        let settings = self.file.0.pointer("/tool/pixi").unwrap_or(&self.file.0);
+        let features = settings.get("feature");
+        let environment = settings.get("environments").and_then(|all| all.get(self.environment));
         let chosen = texts(environment.map(|one| one.get("features").unwrap_or(one)));
         let chosen = chosen.filter_map(|feature| features?.get(feature));
-        let tables = chosen.chain([&self.settings]).chain(entries(features).map(|(_, feature)| feature));
-        tables.flat_map(with_targets).find_map(|table| table.get("tasks")?.get(name))
+        let tables = chosen.chain([settings]).chain(entries(features).map(|(_, feature)| feature));
+        let mut tables = tables.flat_map(with_targets).inspect(|_| walk.manifests.charge(TABLE_COST));
+        tables.find_map(|table| table.get("tasks")?.get(name))
     }
 }
 

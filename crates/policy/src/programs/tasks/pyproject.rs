@@ -1,31 +1,36 @@
 //! The tasks that Poe, PDM, Rye, taskipy and Hatch read from `pyproject.toml`, and the like-shaped scripts of a Pipfile.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
-use super::{Request, appended, items, scalar, text, texts, variables};
+use super::{Request, Toml, appended, items, scalar, text, texts, variables};
 use crate::args::Args;
 use crate::walk::Walk;
 use crate::word::{self, among};
+
+/// How much of a text is searched for one byte of the walk's budget.
+const SEARCHED_BYTES_PER_BYTE: usize = 32;
 
 struct Pyproject<'p> {
     path: String,
     folder: String,
     program: &'p str,
-    /// The `tool` table, or the whole of a Pipfile.
-    tools: Value,
+    file: Rc<Toml>,
 }
 
 pub fn run(walk: &mut Walk, request: &Request) {
     let Some((name, arguments)) = request.first() else { return };
     let program = request.call.program;
-    let (file, table) = if program == "pipenv" { ("Pipfile", "") } else { ("pyproject.toml", "/tool") };
-    let tasks = request.manifest(walk, file).and_then(|manifest| {
+    let usual = if program == "pipenv" { "Pipfile" } else { "pyproject.toml" };
+    let tasks = request.manifest(walk, usual).and_then(|manifest| {
         // Most names are programs, and the file need not be parsed to see that.
+        walk.manifests.charge(manifest.text().len() / SEARCHED_BYTES_PER_BYTE);
         manifest.text().contains(name.rsplit(':').next()?).then_some(())?;
-        let tools = manifest.toml()?.pointer_mut(table)?.take();
+        let file = manifest.parsed()?;
         let folder = if program == "pipenv" { request.call.shell.cwd.clone() } else { manifest.folder };
-        Some(Pyproject { path: manifest.path, folder, program, tools })
+        Some(Pyproject { path: manifest.path, folder, program, file })
     });
     if tasks.is_some_and(|tasks| Session::new(request, tasks).try_run(walk, name, &arguments)) {
         return;
@@ -54,14 +59,14 @@ impl Tasks for Pyproject<'_> {
             task.directory =
                 if directory.starts_with('/') { directory.to_owned() } else { format!("{}/{directory}", self.folder) };
         }
-        task.environment.extend(variables(self.tools.pointer("/poe/env")));
+        task.environment.extend(variables(self.tool("/poe/env")));
         task.environment.extend(variables(definition.get("env")));
         let declared = named_arguments(definition, arguments);
         let arguments = if declared.is_empty() { arguments } else { &[] };
         task.environment.extend(declared);
         let hook = |when: &str| {
             let name = format!("{when}_{name}");
-            self.definition(&name).filter(|_| self.program != "pipenv").map(|_| Step::Task(name, Vec::new()))
+            self.definition(&name).filter(|_| self.program != "pipenv").map(|_| Step::Task(name, Rc::default()))
         };
         task.steps.extend(hook("pre"));
         task.steps.extend(texts(definition.get("deps")).filter_map(|line| Step::task(line, &[])));
@@ -72,12 +77,16 @@ impl Tasks for Pyproject<'_> {
 }
 
 impl Pyproject<'_> {
+    /// What is at a pointer in the `tool` table, or in the whole of a Pipfile.
+    fn tool(&self, pointer: &str) -> Option<&Value> {
+        self.file.0.pointer(if self.program == "pipenv" { "" } else { "/tool" })?.pointer(pointer)
+    }
+
     fn definition(&self, name: &str) -> Option<&Value> {
         let table = match self.program {
             "hatch" => {
                 let (environment, name) = name.split_once(':').unwrap_or(("default", name));
-                let script =
-                    |environment: &str| self.tools.pointer("/hatch/envs")?.get(environment)?.get("scripts")?.get(name);
+                let script = |environment: &str| self.tool("/hatch/envs")?.get(environment)?.get("scripts")?.get(name);
                 return script(environment).or_else(|| script("default"));
             }
             "pdm" => "/pdm/scripts",
@@ -86,7 +95,7 @@ impl Pyproject<'_> {
             "task" | "taskipy" => "/taskipy/tasks",
             _ => "/poe/tasks",
         };
-        self.tools.pointer(table)?.get(name)
+        self.tool(table)?.get(name)
     }
 
     /// The TOML parser limits how deep definitions nest.
@@ -136,7 +145,7 @@ impl Pyproject<'_> {
     /// A command with its arguments in place of `{args}` or `{args:default}`, or else at its end.
     fn command(&self, line: &str, arguments: &[String]) -> String {
         let mut line = line.trim_start_matches("- ").to_owned();
-        for (name, value) in variables(self.tools.pointer("/taskipy/variables")) {
+        for (name, value) in variables(self.tool("/taskipy/variables")) {
             line = word::bounded(line.replace(&format!("{{{name}}}"), &value));
         }
         let placeholder = line.split_once("{args").and_then(|(before, rest)| Some((before, rest.split_once('}')?)));

@@ -1,8 +1,9 @@
 //! Walks tasks and the tasks that they depend on.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
-use super::Request;
+use super::{Request, manifest};
 use crate::programs;
 use crate::shell::Shell;
 use crate::walk::{Stream, Walk};
@@ -15,8 +16,8 @@ pub enum Step {
     Shell(String),
     /// Code that starts with a `#!` line, and its arguments.
     Script(String, Vec<String>),
-    /// Another task from the same file, and its arguments.
-    Task(String, Vec<String>),
+    /// Another task from the same file, and its arguments, which any number of steps may share.
+    Task(String, Rc<[String]>),
 }
 
 #[derive(Debug, Default)]
@@ -58,7 +59,7 @@ impl<'r, T: Tasks> Session<'r, T> {
 
     /// Walks a task once, and returns whether it is there.
     pub fn try_run(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> bool {
-        if walk.is_exhausted() {
+        if !manifest::pay(walk, self.request.call.shell) {
             return true;
         }
         let key = format!("{} {name} {arguments:?}", self.tasks.path());
@@ -125,6 +126,6 @@ impl Step {
     pub fn task(line: &str, more: &[String]) -> Option<Self> {
         let words = shlex::split(line)?;
         let (name, arguments) = words.split_first()?;
-        Some(Self::Task(name.clone(), [arguments, more].concat()))
+        Some(Self::Task(name.clone(), [arguments, more].concat().into()))
     }
 }

@@ -45,8 +45,8 @@ impl Format for File {
 }
 
 impl File {
-    fn task(&self, name: &str) -> Option<&Value> {
-        let others = [self.aliases.get(name), self.patterns.iter().find(|pattern| word::fits(pattern, name))];
+    fn task(&self, walk: &Walk, name: &str) -> Option<&Value> {
+        let others = [self.aliases.get(name), self.patterns.iter().find(|pattern| walk.manifests.fits(pattern, name))];
         let [aliased, fitting] = others.map(|other| other.map(String::as_str));
         first_of(self.table.get("tasks"), [Some(name), aliased, fitting])
     }
@@ -105,7 +105,7 @@ impl Scope<'_> {
     fn find(mut self, walk: &mut Walk, name: &str, depth: usize) -> Option<Task> {
         self.variables.insert("TASKFILE_DIR".into(), self.folder.to_owned());
         self.define(walk, self.file.table.get("vars"), false);
-        if let Some(task) = self.file.task(name) {
+        if let Some(task) = self.file.task(walk, name) {
             self.variables.insert("TASK".into(), name.to_owned());
             return Some(self.task(walk, task));
         }

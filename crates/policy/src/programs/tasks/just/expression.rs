@@ -7,7 +7,7 @@ use std::slice::Iter;
 use super::read::Justfile;
 use crate::programs::tasks::{MAX_DEPTH, output_of};
 use crate::shell::Shell;
-use crate::walk::Walk;
+use crate::walk::{Walk, size_of_words};
 use crate::word;
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -72,6 +72,8 @@ impl<'s> Scope<'s> {
     }
 
     pub fn evaluate(&mut self, walk: &mut Walk, tokens: &[String]) -> String {
+        // Each recipe works its variables out again.
+        walk.manifests.charge(size_of_words(tokens));
         self.expression(walk, &mut tokens.iter().peekable())
     }
 

@@ -4,6 +4,7 @@ mod expression;
 mod read;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::session::{Session, Step, Task, Tasks};
 use super::{MAX_DEPTH, Manifest, Request, assignment, fill};
@@ -16,7 +17,7 @@ const NAMES: &str = "justfile Justfile .justfile";
 
 struct Just<'j> {
     request: &'j Request<'j>,
-    file: Justfile,
+    file: Rc<Justfile>,
     /// Variables that the command line sets.
     given: HashMap<String, String>,
     /// Whether the command line chooses the directory.
@@ -110,7 +111,10 @@ impl Tasks for Just<'_> {
             task.directory = folders.fold(shell.within(&file.folder), |shell, folder| shell.within(&folder)).cwd;
         }
         let mut calls = |calls: &[(String, Vec<String>)]| -> Vec<Step> {
-            calls.iter().map(|(name, tokens)| Step::Task(name.clone(), scope.evaluate_all(walk, tokens))).collect()
+            calls
+                .iter()
+                .map(|(name, tokens)| Step::Task(name.clone(), scope.evaluate_all(walk, tokens).into()))
+                .collect()
         };
         let (before, after) = (calls(&recipe.before), calls(&recipe.after));
         // Four braces stand for two.

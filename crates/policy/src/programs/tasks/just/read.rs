@@ -1,9 +1,12 @@
 //! Sorts a `justfile`'s lines into recipes, variables and settings.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::expression::{tokens, unquoted};
-use crate::programs::tasks::{MAX_DEPTH, Manifest};
+use crate::files;
+use crate::programs::tasks::{Format, MAX_DEPTH, Manifest, Stamp};
 use crate::shell::Shell;
 use crate::walk::Walk;
 
@@ -20,7 +23,18 @@ pub struct Justfile {
     aliases: HashMap<String, String>,
     /// Each module's path, if one is given.
     modules: HashMap<String, Option<String>>,
-    imported: HashSet<String>,
+    /// The path of each import, and what was there.
+    imports: HashMap<String, Option<Stamp>>,
+}
+
+/// What was last made of a text and its imports.
+#[derive(Default)]
+struct Latest(RefCell<Option<Rc<Justfile>>>);
+
+impl Format for Latest {
+    fn parse(_: &str) -> Option<Self> {
+        Some(Self::default())
+    }
 }
 
 #[derive(Debug, Default)]
@@ -43,13 +57,22 @@ pub struct Parameter {
 }
 
 impl Justfile {
-    pub fn read(walk: &Walk, shell: &Shell, manifest: Manifest) -> Self {
+    /// It is sorted again only once the call has changed it or one of its imports.
+    pub fn read(walk: &Walk, shell: &Shell, manifest: Manifest) -> Rc<Self> {
+        let latest: Rc<Latest> = manifest.parsed().unwrap_or_default();
+        let is_same = |(path, stamp): (&String, &Option<Stamp>)| {
+            import(walk, shell, path).as_ref().map(Manifest::stamp) == *stamp
+        };
+        if let Some(file) = latest.0.borrow().clone().filter(|file| file.imports.iter().all(is_same)) {
+            return file;
+        }
         let mut file = Self { path: manifest.path.clone(), folder: manifest.folder.clone(), ..Self::default() };
         file.add(walk, shell, &manifest, 0);
-        file
+        Rc::clone(latest.0.borrow_mut().insert(Rc::new(file)))
     }
 
     fn add(&mut self, walk: &Walk, shell: &Shell, manifest: &Manifest, depth: usize) {
+        walk.manifests.charge_parsing(manifest.text());
         let (mut lines, mut attributes) = (manifest.text().lines().peekable(), String::new());
         while let Some(line) = lines.next() {
             if line.is_empty() || line.starts_with('#') {
@@ -71,11 +94,11 @@ impl Justfile {
                     self.modules.insert((*name).into(), path.first().map(|path| unquoted(path).to_owned()));
                 }
                 ["import", .., path] if *path != unquoted(path) => {
-                    let imported = Manifest::read(walk, &shell.within(&manifest.folder), unquoted(path));
-                    if let Some(imported) =
-                        imported.filter(|file| depth < MAX_DEPTH && self.imported.insert(file.path.clone()))
-                    {
-                        self.add(walk, shell, &imported, depth + 1);
+                    let path = files::tidy(&shell.within(&manifest.folder).absolute(unquoted(path)));
+                    if depth < MAX_DEPTH && !self.imports.contains_key(&path) {
+                        let imported = import(walk, shell, &path);
+                        self.imports.insert(path, imported.as_ref().map(Manifest::stamp));
+                        imported.inspect(|imported| self.add(walk, shell, imported, depth + 1));
                     }
                 }
                 ["export", name, ":=", ..] | [name, ":=", ..] => {
@@ -115,6 +138,13 @@ impl Justfile {
     pub fn is_set(&self, setting: &str) -> bool {
         self.settings.get(setting).is_some_and(|value| value == "true")
     }
+}
+
+fn import(walk: &Walk, shell: &Shell, path: &str) -> Option<Manifest> {
+    /// What a look at the disk costs, in bytes of the walk's budget.
+    const LOOK_COST: usize = 512;
+    walk.manifests.charge(LOOK_COST);
+    Manifest::read(walk, shell, path)
 }
 
 /// The next token, or all those up to the bracket that closes it.

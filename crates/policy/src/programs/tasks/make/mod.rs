@@ -5,6 +5,7 @@ mod patterns;
 mod read;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 use std::time::SystemTime;
 
 use self::patterns::Patterns;
@@ -55,6 +56,8 @@ struct Makefile<'m> {
 
 pub fn run(walk: &mut Walk, request: &Request) {
     const MAX_REFERENCES: usize = 100_000;
+    /// In bytes of the walk's budget.
+    const REFERENCE_COST: usize = 16;
     let shell = request.call.shell;
     let words = request.names.iter().filter(|word| word.parse::<u32>().is_err()).cloned();
     let (settings, mut goals): (Vec<String>, Vec<String>) = words.partition(|word| assignment(word).is_some());
@@ -93,9 +96,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
     if walk.open_scripts.contains(&manifest.path) {
         return;
     }
-    walk.open_scripts.push(manifest.path.clone());
-    makefile.read(walk, manifest.text());
-    walk.open_scripts.pop();
+    makefile.read_file(walk, &manifest);
     if goals.is_empty() {
         let chosen = makefile.value(walk, ".DEFAULT_GOAL").filter(|goal| !goal.is_empty());
         goals.extend(chosen.or(makefile.first_target.take()));
@@ -106,6 +107,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
             request.judge_by_name(walk, &goal, &settings);
         }
     }
+    walk.manifests.charge((MAX_REFERENCES - session.tasks.fuel) * REFERENCE_COST);
 }
 
 /// A generator's Makefile only builds, and is too large to read for each call.
@@ -145,7 +147,8 @@ impl Tasks for Makefile<'_> {
                 || word::is_known(name) && !name.contains(['.', '/']) && self.modified(walk, name).is_none()
         };
         let needed = rule.prerequisites.into_iter().filter(is_task);
-        let mut steps: Vec<Step> = needed.map(|name| Step::Task(name, settings.clone())).collect();
+        let settings = Rc::from(settings);
+        let mut steps: Vec<Step> = needed.map(|name| Step::Task(name, Rc::clone(&settings))).collect();
         let commands = self.commands(walk, &rule.recipe);
         let environment = if commands.is_empty() { Vec::new() } else { self.environment(walk) };
         steps.extend(commands.into_iter().map(Step::Shell));

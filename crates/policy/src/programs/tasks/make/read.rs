@@ -48,6 +48,18 @@ fn split_modifiers(left: &str) -> (&str, &str) {
 }
 
 impl Makefile<'_> {
+    /// What a file means depends on the goals, the variables and the disk, so each `make` reads it and pays for that.
+    pub(super) fn read_file(&mut self, walk: &mut Walk, file: &Manifest) {
+        /// What a line costs beside its text, in bytes of the walk's budget.
+        const LINE_COST: usize = 32;
+        let text = file.text();
+        if walk.spend(self.shell, text.len() + text.lines().count() * LINE_COST) {
+            walk.open_scripts.push(file.path.clone());
+            self.read(walk, text);
+            walk.open_scripts.pop();
+        }
+    }
+
     pub(super) fn read(&mut self, walk: &mut Walk, text: &str) {
         let (mut conditionals, mut targets) = (Vec::<Conditional>::new(), Vec::<String>::new());
         let mut lines = logical_lines(text);
@@ -129,9 +141,7 @@ impl Makefile<'_> {
             for path in self.included(walk, path) {
                 let Some(file) = Manifest::read(walk, self.shell, &path) else { continue };
                 if !walk.open_scripts.contains(&file.path) {
-                    walk.open_scripts.push(file.path.clone());
-                    walk.nested(self.shell, |walk| self.deeper(|makefile| makefile.read(walk, file.text())));
-                    walk.open_scripts.pop();
+                    walk.nested(self.shell, |walk| self.deeper(|makefile| makefile.read_file(walk, &file)));
                 }
             }
         }

@@ -4,6 +4,7 @@ mod settings;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use serde_json::Value;
 
@@ -21,7 +22,7 @@ struct Tox<'t> {
     /// In the folder of the settings.
     shell: Shell<'t>,
     path: String,
-    settings: Value,
+    settings: Rc<Value>,
 }
 
 /// One environment, as it is being run.

@@ -1,19 +1,51 @@
 //! Reads tox's settings, from INI or TOML, into the shape that its TOML has.
 
+use std::rc::Rc;
+
 use serde_json::{Map, Value, json};
 
-use super::super::{Manifest, text};
+use super::super::{Format, Manifest, Toml, text};
 
 /// How many environments one list may name.
 const MAX_NAMES: usize = 64;
 
-/// `None` if the file has nothing for tox.
-pub fn read(manifest: &Manifest) -> Option<Value> {
-    if !manifest.path.ends_with(".toml") {
-        return from_ini(manifest.text());
+struct Ini(Rc<Value>);
+
+/// A file of TOML that is tox's alone.
+struct Own(Rc<Value>);
+
+/// Its table in `pyproject.toml`.
+struct Shared(Rc<Value>);
+
+impl Format for Ini {
+    fn parse(text: &str) -> Option<Self> {
+        Some(Self(from_ini(text)?.into()))
     }
-    let mut file = manifest.toml()?;
-    let settings = if manifest.path.ends_with("pyproject.toml") { file.pointer_mut("/tool/tox")?.take() } else { file };
+}
+
+impl Format for Own {
+    fn parse(text: &str) -> Option<Self> {
+        Some(Self(from_toml(text, "")?.into()))
+    }
+}
+
+impl Format for Shared {
+    fn parse(text: &str) -> Option<Self> {
+        Some(Self(from_toml(text, "/tool/tox")?.into()))
+    }
+}
+
+/// `None` if the file has nothing for tox.
+pub fn read(manifest: &Manifest) -> Option<Rc<Value>> {
+    Some(match &manifest.path {
+        path if path.ends_with("pyproject.toml") => Rc::clone(&manifest.parsed::<Shared>()?.0),
+        path if path.ends_with(".toml") => Rc::clone(&manifest.parsed::<Own>()?.0),
+        _ => Rc::clone(&manifest.parsed::<Ini>()?.0),
+    })
+}
+
+fn from_toml(toml: &str, pointer: &str) -> Option<Value> {
+    let settings = Toml::parse(toml)?.0.pointer_mut(pointer)?.take();
     text(&settings, "legacy_tox_ini").and_then(from_ini).or(Some(settings))
 }
 
