@@ -75,6 +75,36 @@ fn two_branches_are_not_each_others_copy() {
 }
 
 #[test]
+fn a_call_that_names_many_branches_is_judged_like_one_that_names_few() {
+    let project = Project::in_use();
+    project.git(&["switch", "-qc", "local"]);
+    project.git(&["commit", "-qm", "Only here", "--allow-empty"]);
+    project.git(&["branch", "merged"]);
+    project.git(&["branch", "twin", "wip"]);
+    project.git(&["tag", "-am", "One", "v1", "main"]);
+    project.git(&["tag", "v2", "main"]);
+    let many: String = (0..40).map(|number| format!("git branch -D gone{number}; ")).collect();
+    let assert_alike = |command: &str, is_held: bool| {
+        let found = |start: &str| -> Vec<_> {
+            let actions = project.judge(&format!("{start}{command}")).actions.into_iter();
+            actions.map(|action| (action.rule, action.object, action.loss)).collect()
+        };
+        assert_eq!((found(&many), !found("").is_empty()), (found(""), is_held), "{command}");
+    };
+    assert_alike("git branch -D merged main wip", false);
+    assert_alike("git branch -D wip twin", true);
+    assert_alike("git switch main; git branch -D merged local", true);
+    assert_alike("git branch -D merged; git reset --keep main; git branch -f local main", true);
+    assert_alike("git push --force-with-lease origin merged", false);
+    assert_alike("git push --force-with-lease origin v1 v2", true);
+    // Git finds it where the disk ignores case.
+    assert_alike("git branch -D twin wip WIP", true);
+    project.git(&["switch", "-q", "--detach"]);
+    project.git(&["commit", "-qm", "Detached", "--allow-empty"]);
+    assert_alike("git branch -D merged local", true);
+}
+
+#[test]
 fn a_stash_that_has_been_applied_may_be_dropped() {
     let project = Project::in_use();
     project.git(&["stash", "apply", "-q"]);

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::refs::Refs;
 use super::status::Index;
 
 /// Git's directory, its arguments and its input.
@@ -18,6 +19,7 @@ pub struct Answers {
     pub(super) runs: Runs,
     /// By the repository's root.
     pub(super) indexes: Once<PathBuf, Arc<Index>>,
+    pub(super) refs: Once<PathBuf, Option<Arc<Refs>>>,
 }
 
 /// Works out each key's value once. A thread that wants one that is under way waits for it.

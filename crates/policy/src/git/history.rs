@@ -10,11 +10,8 @@ const MOST: &str = "--max-count=1000";
 impl Repository {
     /// The commit that a revision names.
     pub fn commit(&self, revision: &str) -> Option<String> {
-        // Past calls name many branches that are gone, and one listing rules them all out.
-        let is_ref = revision.contains('/') && !revision.contains(['^', '~', '@', ':']) && !revision.contains("HEAD");
-        let listing = || self.answers().and_then(|_| self.ask(&["for-each-ref", "--format=%(refname)"]));
-        if is_ref && listing().is_some_and(|listing| !listing.contains(revision)) {
-            return None;
+        if let Some(listed) = self.refs_for(revision).and_then(|refs| refs.commit(revision)) {
+            return listed;
         }
         self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
     }

@@ -3,9 +3,11 @@
 mod answers;
 mod history;
 mod process;
+mod refs;
 mod status;
 
 use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ pub use status::{Change, Index};
 
 use crate::files::read_text;
 use process::Launcher;
+use refs::Refs;
 
 pub struct Repository {
     /// The top of the working tree.
@@ -26,6 +29,11 @@ pub struct Repository {
     config: OnceCell<Option<Vec<(String, String)>>>,
     whole_index: OnceCell<Arc<Index>>,
     scoped_indexes: Cell<usize>,
+    /// How many revisions have been looked up.
+    lookups: Cell<usize>,
+    refs: OnceCell<Option<Arc<Refs>>>,
+    /// The commits of branches that no remote, no tag and not `HEAD` has.
+    unshared: OnceCell<Option<HashSet<String>>>,
 }
 
 impl Repository {
@@ -43,6 +51,9 @@ impl Repository {
             config: OnceCell::new(),
             whole_index: OnceCell::new(),
             scoped_indexes: Cell::new(0),
+            lookups: Cell::new(0),
+            refs: OnceCell::new(),
+            unshared: OnceCell::new(),
         })
     }
 

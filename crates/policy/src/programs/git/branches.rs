@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Git, current_branch, lost_commits};
 use crate::git::Repository;
-use crate::walk::Walk;
+use crate::walk::{WORD_BYTES, Walk};
 use crate::{findings, word};
 
 pub fn branch(walk: &mut Walk, git: &Git) {
@@ -51,20 +51,23 @@ fn delete(walk: &mut Walk, git: &Git, names: &[&str]) {
     // `git branch --merged | xargs git branch -D` deletes only what is merged.
     let is_merged = |name: &&str| word::producers(name).any(|words| words.contains(&"--merged"));
     let names: Vec<&str> = names.iter().copied().filter(|name| !is_merged(name)).collect();
+    walk.files.overlay.git.delete_branches(names.iter().copied());
     git.discard(walk, &findings::GIT_BRANCH_DELETE, "a branch", |walk, repository, _| {
         let (mut lost, mut commits) = (Vec::new(), Some(Vec::new()));
         for name in &names {
             let can_look = word::is_known(walk.files.note_unknown(name)) && Instant::now() < walk.files.deadline;
-            let orphans = can_look.then(|| orphans(walk, repository, name, &names, None)).flatten();
+            let orphans = can_look.then(|| orphans(walk, git, repository, name, None)).flatten();
             if orphans.as_ref().is_none_or(|orphans| !orphans.is_empty()) {
                 lost.push(*name);
-                commits = commits.zip(orphans).map(|(all, more)| [all, more].concat());
+                commits = commits.zip(orphans).map(|(mut all, more)| {
+                    all.extend(more);
+                    all
+                });
             }
         }
         let summary = format!("delete {}", sayso_model::counted(lost.len(), "unmerged branch"));
         lost_commits(&summary, format!("branch {}", word::listed(&lost)), commits)
     });
-    walk.files.overlay.git.delete_branches(names);
 }
 
 /// Points a branch, by default the current one, at another revision.
@@ -74,20 +77,21 @@ pub fn move_branch(walk: &mut Walk, git: &Git, name: Option<&str>, revision: &st
     }
     git.discard(walk, &findings::GIT_BRANCH_MOVE, "commits", |walk, repository, _| {
         let name = name.map(str::to_owned).or_else(|| current_branch(walk, repository))?;
-        let commits = orphans(walk, repository, &name, &[&name], Some(revision));
+        let commits = orphans(walk, git, repository, &name, Some(revision));
         lost_commits("drop commits that are on no other branch", format!("branch {name}"), commits)
     });
 }
 
-/// The commits that only the `doomed` branches reach from `name`. `None` if git fails.
+/// The commits of a branch that only it and the deleted ones reach. `None` if that cannot be measured.
 fn orphans(
-    walk: &Walk,
+    walk: &mut Walk,
+    git: &Git,
     repository: &Repository,
     name: &str,
-    doomed: &[&str],
     new_tip: Option<&str>,
 ) -> Option<Vec<String>> {
-    let is_current = repository.branch().as_deref() == Some(name);
+    let current = repository.branch();
+    let is_current = current.as_deref() == Some(name);
     let so_far = &walk.files.overlay.git;
     if so_far.saved_branches.contains(name) || is_current && so_far.saved_branches.contains("HEAD") {
         return Some(Vec::new());
@@ -96,8 +100,17 @@ fn orphans(
         // No such branch, if git works at all.
         return repository.ask(&["rev-parse", "--git-dir"]).map(|_| Vec::new());
     };
+    let deleted = so_far.deleted_branches.clone();
+    let head_stays = !is_current && current.is_some_and(|current| !deleted.contains(&current));
+    if head_stays && repository.is_surely_shared(&tip) {
+        return Some(Vec::new());
+    }
+    // Git compares each branch with each that is left out.
+    if !walk.spend(git.shell(), deleted.size() * (WORD_BYTES + repository.branch_count())) {
+        return None;
+    }
     let new_tip = new_tip.and_then(|revision| repository.commit(revision));
-    let doomed: Vec<&str> = so_far.deleted_branches.iter().map(String::as_str).chain(doomed.iter().copied()).collect();
+    let doomed: Vec<&str> = deleted.iter().map(String::as_str).chain([name]).collect();
     let commits = repository.orphans(&tip, &doomed, new_tip.as_deref().as_slice())?;
     let mut heirs = new_tip.iter().map(String::as_str).chain((!is_current).then_some("HEAD")).chain(["origin/HEAD"]);
     Some(if commits.is_empty() || heirs.any(|heir| repository.has_changes_of(heir, &tip)) {

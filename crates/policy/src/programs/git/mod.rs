@@ -159,7 +159,7 @@ impl<'g> Git<'g> {
         walk: &mut Walk,
         finding: &Finding,
         what: &str,
-        measure: impl FnOnce(&Walk, &Repository, &PathBuf) -> Option<Details>,
+        measure: impl FnOnce(&mut Walk, &Repository, &PathBuf) -> Option<Details>,
     ) {
         self.discard_reaching(walk, finding, what, |walk, repository, directory| {
             let whole = extent::of_repository(&repository.root);
@@ -173,7 +173,7 @@ impl<'g> Git<'g> {
         walk: &mut Walk,
         finding: &Finding,
         what: &str,
-        measure: impl FnOnce(&Walk, &Repository, &PathBuf) -> Option<(Extent, Details)>,
+        measure: impl FnOnce(&mut Walk, &Repository, &PathBuf) -> Option<(Extent, Details)>,
     ) {
         let found = match self.site(walk) {
             Site::Nothing => None,
