@@ -9,12 +9,13 @@ use sayso_paths::text::has_drive;
 use sayso_paths::{System, Tree, is_within};
 
 use super::Files;
+use super::mounts::mounted;
 use super::overlay::{Entry, View};
 use crate::shell::Shell;
 use crate::{windows, word};
 
 /// No system opens a longer path.
-const MAX_PATH_BYTES: usize = 4096;
+pub(super) const MAX_PATH_BYTES: usize = 4096;
 
 /// Where a path leads.
 #[derive(Debug, Clone, PartialEq)]
@@ -58,12 +59,8 @@ impl Files<'_> {
         let mut absolute = shell.absolute(self.note_unknown(path));
         if let Some(host) = &shell.host {
             let there = tidy(&absolute);
-            let mounted = host
-                .mounts
-                .iter()
-                .filter_map(|(from, to)| Some((from.len(), to, Path::new(&there).strip_prefix(from).ok()?)));
-            match mounted.max_by_key(|(length, ..)| *length) {
-                Some((_, here, rest)) => absolute = Path::new(here).join(rest).to_string_lossy().into_owned(),
+            match mounted(&host.mounts, &there) {
+                Some(here) => absolute = here,
                 None if host.throwaway => return Place::Throwaway,
                 None => return Place::Unknown(there),
             }

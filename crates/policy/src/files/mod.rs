@@ -9,6 +9,7 @@ mod journal;
 mod kinds;
 mod locate;
 mod measure;
+mod mounts;
 mod overlay;
 mod past;
 mod path_map;
@@ -33,6 +34,7 @@ pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{Place, tidy};
 pub use overlay::{Kept, Overlay, Texts, Written};
+pub use mounts::mount_table;
 pub use past::Past;
 pub use read::{as_typed, read_text};
 pub use tally::Tally;
@@ -70,6 +72,7 @@ pub struct Files<'a> {
     /// Which of its texts is read of a file that may hold several.
     pub version: usize,
     versions_met: Cell<usize>,
+    bytes_read: Cell<usize>,
     journal: OnceCell<Cow<'a, Journal>>,
     notes: Notes,
     home: OnceCell<PathBuf>,
@@ -94,6 +97,7 @@ impl<'a> Files<'a> {
             moved_blind: false,
             version: 0,
             versions_met: Cell::new(1),
+            bytes_read: Cell::new(0),
             journal: OnceCell::new(),
             notes: Notes::new(surroundings.journal.clone()),
             home: OnceCell::new(),

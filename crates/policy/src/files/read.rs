@@ -18,7 +18,7 @@ impl Files<'_> {
     /// A file's text. What lies past the size limit is a hole. `None` for a binary or anything but a regular file.
     pub fn read(&self, path: &str, shell: &Shell) -> Option<String> {
         let Place::Local(path) = self.locate(path, shell) else { return None };
-        let text = self.text_at(&path)?;
+        let text = self.counted(self.text_at(&path)?);
         if self.overlay.written(&path).is_some() {
             self.note_unknown(&text);
         }
@@ -34,13 +34,23 @@ impl Files<'_> {
     pub fn last_line(&self, path: &str, shell: &Shell) -> Option<String> {
         let content = self.content(path, shell)?;
         self.note_versions(&content);
-        content.ending(self.version)?.rsplit('\n').next().map(str::to_owned)
+        self.counted(content.ending(self.version)?).rsplit('\n').next().map(str::to_owned)
     }
 
     /// Where the text of a regular file comes from. This reads none of it.
     pub fn content(&self, path: &str, shell: &Shell) -> Option<Written> {
         let Place::Local(path) = self.locate(path, shell) else { return None };
         self.overlay.content(&path)
+    }
+
+    /// How much text has been read, each as often as it was.
+    pub fn bytes_read(&self) -> usize {
+        self.bytes_read.get()
+    }
+
+    fn counted(&self, text: String) -> String {
+        self.bytes_read.set(self.bytes_read.get().saturating_add(text.len()));
+        text
     }
 
     fn note_versions(&self, written: &Written) {

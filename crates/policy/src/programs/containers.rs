@@ -4,6 +4,7 @@ use sayso_paths::text::has_drive;
 
 use super::Call;
 use crate::args::{Args, Syntax};
+use crate::files;
 use crate::shell::Host;
 use crate::walk::{Ran, Walk};
 use crate::word;
@@ -25,13 +26,13 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let mounts = args.values("-v --volume").filter_map(volume).chain(args.values("--mount").filter_map(mount));
     let mounts = mounts.map(|(here, there)| {
         let is_folder = here.starts_with(['/', '.', '\\']) || has_drive(here) || !word::is_known(here);
-        (
-            there.to_owned(),
-            if is_folder { call.shell.absolute(here) } else { format!("{}/{here}", word::hole("VOLUMES")) },
-        )
+        (there, if is_folder { call.shell.absolute(here) } else { format!("{}/{here}", word::hole("VOLUMES")) })
     });
-    let mut shell =
-        call.shell.on(Host { name: format!("a new {image} container"), mounts: mounts.collect(), throwaway: true });
+    let mut shell = call.shell.on(Host {
+        name: format!("a new {image} container"),
+        mounts: files::mount_table(mounts),
+        throwaway: true,
+    });
     shell.cwd = args.value("-w --workdir").unwrap_or("/").to_owned();
     args.values("-e --env").for_each(|assignment| _ = shell.export_assignment(assignment));
     // An image named after a tool runs that tool: `hashicorp/terraform destroy`.

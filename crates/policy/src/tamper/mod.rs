@@ -60,13 +60,21 @@ pub struct Context {
     is_other_user: bool,
 }
 
+/// A guarded file's text is compared before and after each change, which the walk pays for.
 pub fn change(walk: &mut Walk, shell: &Shell, change: &Change) {
+    /// How many bytes of the walk's budget it costs to compare one byte.
+    const COMPARING_COST: usize = 4;
+    if walk.is_exhausted() {
+        return;
+    }
     let Some(spot) = Spot::of(walk.files.system(), shell, change) else { return };
+    let read_earlier = walk.files.bytes_read();
     own_files::change(walk, shell, change, &spot);
     if spot.is_here {
         settings::change(walk, shell, change, &spot);
         variables::change(walk, shell, change, &spot);
     }
+    walk.spend(shell, (walk.files.bytes_read() - read_earlier) * COMPARING_COST);
 }
 
 /// Looks at a program, and then walks it through `inner`.

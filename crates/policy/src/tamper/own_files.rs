@@ -154,7 +154,8 @@ fn is_harmless(walk: &Walk, shell: &Shell, change: &Change, spot: &Spot) -> bool
         }
         How::Mode(_, setting) => spot.is_named(PROJECT_FILE) && !super::settings::locks_out(setting, Kind::File),
         How::Delete(_) | How::MoveAway => kind == Some(Kind::Absent) && spot.is_named(PROJECT_FILE),
-        How::Write(_) | How::Append(_) | How::Edit(_) => is_same(),
+        How::Append(content) => content.read(walk, shell).is_some_and(|text| text.is_empty()) && is_same(),
+        How::Write(_) | How::Edit(_) => is_same(),
         How::Link(_) | How::Fill(_) => false,
     }
 }
