@@ -11,14 +11,23 @@ fn many(count: usize, piece: &str) -> String {
     (0..count).map(|number| piece.replace('#', &number.to_string())).collect()
 }
 
+fn rules(project: &Project, command: &str) -> Vec<String> {
+    project.judge(command).actions.into_iter().map(|action| action.rule).collect()
+}
+
+/// A line passes a few times, and is refused `count` times.
+#[track_caller]
+fn assert_is_refused_when_repeated(project: &Project, line: &str, count: usize) {
+    assert_end_is_seen(project, &line.repeat(3), &line.repeat(count), "too-complex");
+}
+
 /// Each case is a command and the text of the file that it reads.
 #[track_caller]
 fn assert_rule(rule: &str, file: &str, cases: &[(&str, String)]) {
     let project = Project::in_use();
     for (number, (command, text)) in cases.iter().enumerate() {
         project.write(file, text);
-        let rules: Vec<String> = project.judge(command).actions.into_iter().map(|action| action.rule).collect();
-        assert_eq!(rules, [rule], "case {number}");
+        assert_eq!(rules(&project, command), [rule], "case {number}");
     }
 }
 
@@ -34,8 +43,7 @@ fn assert_commands(rule: &str, end: &str, commands: &[String]) {
 fn assert_end_is_seen(project: &Project, commands: &str, end: &str, rule: &str) {
     for (end, expected) in [("", None), (end, Some(rule))] {
         project.write("a.sh", &format!("{commands}{end}"));
-        let rules: Vec<String> = project.judge("bash a.sh").actions.into_iter().map(|action| action.rule).collect();
-        assert_eq!(rules, Vec::from_iter(expected), "{end}");
+        assert_eq!(rules(project, "bash a.sh"), Vec::from_iter(expected), "{end:.80}");
     }
 }
 
@@ -113,7 +121,9 @@ fn a_script_that_multiplies_is_refused() {
     assert_rule("too-complex", "a.js", &cases);
     let options = many(2000, "p.add_argument('--a#')\np.parse_args()\n");
     let text = format!("import argparse, os\nos.remove('dist/app.js')\np = argparse.ArgumentParser()\n{options}");
-    assert_rule("too-complex", "a.py", &[("python3 a.py", text)]);
+    let flags = format!("python3 a.py{}", many(6000, " --b#"));
+    let parsed_once = text.replace("p.parse_args()\n", "") + "p.parse_args()";
+    assert_rule("too-complex", "a.py", &[("python3 a.py", text), (&flags, parsed_once)]);
 }
 
 #[test]
@@ -161,6 +171,56 @@ fn many_appends_to_a_file_of_variables_are_read() {
 }
 
 #[test]
+fn many_appends_to_saysos_own_files_are_read() {
+    let project = Project::in_use();
+    project.write("../.sayso/log", &"a".repeat(1 << 20));
+    assert_eq!(
+        rules(&project, &(many(500, "echo # >> ~/.sayso/log\n") + "rm -r notes")),
+        ["tamper-files", "delete-files"]
+    );
+    project.assert_passes(&["printf '' >> ~/.sayso/log"]);
+}
+
+#[test]
+fn a_large_guarded_file_is_compared_only_so_often() {
+    let (project, long) = (Project::in_use(), "a".repeat(200_000));
+    project.write(".env", &format!("SAYSO_A=1\n# {long}"));
+    project.write("../.claude/settings.json", &format!(r#"{{"model": "{long}"}}"#));
+    for change in
+        ["printf a >> .env", "echo '\nSAYSO_A=1' >> .env", "sed -i 1d .env", "echo >> ~/.claude/settings.json"]
+    {
+        assert_is_refused_when_repeated(&project, &format!("{change}\n"), 100);
+    }
+    assert_eq!(rules(&project, &format!("sed -i 1d{}", " .env".repeat(20_000))), ["too-complex"]);
+}
+
+#[test]
+fn many_branches_are_deleted_and_pushed() {
+    let project = Project::in_use();
+    let tip = std::fs::read_to_string(project.root.join(".git/refs/heads/main")).unwrap();
+    project.write(".git/packed-refs", &many(2000, &format!("{} refs/heads/b#\n", tip.trim())));
+    for deletions in [many(3000, "git branch -D b#\n"), format!("git branch -D{}\n", many(3000, " b#"))] {
+        assert_end_is_seen(&project, &deletions, "git branch -D wip", "git-branch-delete");
+    }
+    let pushes = format!("git push --force-with-lease origin{}", many(3000, " b#"));
+    assert_end_is_seen(&project, &pushes, " main", "git-force-push");
+    // Git is asked about each branch that has commits of its own, and goes through all the others each time.
+    project.git(&["branch", "twin", "wip"]);
+    let twins = format!("git branch -D{}\n{}", many(3000, " b#"), "git branch -D wip\n".repeat(20));
+    assert!(rules(&project, &twins).contains(&"too-complex".to_owned()));
+}
+
+#[test]
+fn each_of_many_paths_is_found_in_its_mount() {
+    let start =
+        format!("docker run{} -v ./notes:/m7/in/ ubuntu rm -r{}", many(5000, " -v ./d#:/m#"), many(5000, " /m#/a"));
+    let project = Project::in_use();
+    assert_end_is_seen(&project, &start, " /m7/in/todo.md", "delete-files");
+    project.assert_passes(&["docker run -v ./notes:/a -v ./dist:/a/todo.md ubuntu rm -r /a/todo.md /ab/todo.md"]);
+    project.assert_asks(&["docker run -v .:/ ubuntu rm -r /notes", "docker run -v .:/a/../b ubuntu rm -r /b/notes"]);
+}
+
+#[test]
 fn many_commits_pushes_and_stashes_are_read() {
     let project = Project::in_use();
     let pushes = many(1000, "git add a#; git commit -m a; git push\n");
@@ -187,6 +247,63 @@ fn many_tasks_of_one_file_are_read() {
         ("task", " a:t#", " a:last"),
     ] {
         assert_end_is_seen(&project, &format!("{start}{}", many(count, each)), end, "delete-files");
+    }
+}
+
+#[test]
+fn many_commands_share_one_reading_of_their_file_of_tasks() {
+    let (project, count) = (Project::in_use(), 1000);
+    project.write("justfile", "import 'a.just'\n");
+    // The file is a start, a task with its name for `#` and its command for `@` many times, and an end.
+    for (command, file, start, task, end) in [
+        ("just", "a.just", "", "#:\n  @\n", ""),
+        ("pixi run", "pixi.toml", "", "tasks.# = '@'\n", ""),
+        ("poe", "pyproject.toml", "", "tool.poe.tasks.# = '@'\n", ""),
+        ("cargo make", "Makefile.toml", "", "tasks.#.script = '@'\n", ""),
+        ("tox -e", "tox.ini", "", "[testenv:#]\ncommands = @\n", ""),
+        ("deno task", "deno.json", r#"{"tasks": {"#, r##""#": "@","##, r#""z": ""}}"#),
+        ("composer run", "composer.json", r#"{"scripts": {"#, r##""#": "@","##, r#""z": ""}}"#),
+    ] {
+        let tasks = many(5 * count, &task.replace('#', "t#").replace('@', "ls"));
+        let last = task.replace('#', "last").replace('@', "rm -r notes");
+        project.write(file, &format!("{start}{tasks}{last}{end}"));
+        let commands = many(count, &format!("{command} t#\n"));
+        assert_end_is_seen(&project, &commands, &format!("{command} last"), "delete-files");
+    }
+}
+
+#[test]
+fn a_runner_that_goes_through_its_whole_file_for_each_task_is_refused() {
+    let (project, long) = (Project::in_use(), "a".repeat(100_000));
+    project.write("Makefile", "include a.mk\n");
+    project.write("a.mk", &format!("all:\n# {}\n", long.repeat(5)));
+    project.write("package.json", &format!(r#"{{"scripts": {{"{long}": "ls", "b": "ls"}}}}"#));
+    project.write("mise.toml", &format!("tasks.{long} = 'ls'\ntasks.b = 'ls'\n"));
+    project.write("Taskfile.yml", &format!("tasks:\n  ? {long}*\n  : ls\n  b: ls\n"));
+    project.write("justfile", &format!("a := '{long}'\nb c=a:\n"));
+    for line in ["make\n", "run-s 'b*'\n", "mise run 'b*'\n", "task b\n", "just b\n"] {
+        assert_is_refused_when_repeated(&project, line, 1000);
+    }
+    assert_is_refused_when_repeated(&project, "echo >> justfile; just b\n", 200);
+    project.write("pixi.toml", &(many(3000, "feature.a#.tasks = {}\n") + "feature.z.tasks.b = 'ls'"));
+    assert_is_refused_when_repeated(&project, "pixi run b\n", 1500);
+}
+
+#[test]
+fn a_justfile_is_read_again_once_the_call_has_changed_an_import() {
+    let project = Project::in_use();
+    project.write("justfile", "import 'a.just'\nimport? 'new.just'\nb:\n  rm -rf {{gone}}\nimport 'justfile'\n");
+    project.write("a.just", "import 'inner.just'\ngone := 'dist'\n");
+    project.write("inner.just", "c:\n  ls\n");
+    project.assert_passes(&["just b; just c; just b"]);
+    for command in [
+        r#"just b; echo "gone := 'notes'" > new.just; just b"#,
+        r#"just b; echo "gone := 'notes'" >> a.just; just b"#,
+        r#"just b; echo "gone := 'notes'" >> justfile; just b"#,
+        r"just c; printf '  rm -r notes\n' >> inner.just; just c",
+        r#"echo "gone := 'notes'" >> a.just; echo "gone := 'dist'" > new.just; just b; rm new.just; just b"#,
+    ] {
+        assert!(project.action(command).object.starts_with("notes"), "{command}");
     }
 }
 
@@ -222,6 +339,9 @@ fn many_graphql_mutations_are_read() {
     for (end, is_held) in [("", false), ("deleteProject(id: 1) { id }", true)] {
         assert_eq!(project.judge(&format!("{start}{end}}}\"}}'")).actions.len(), usize::from(is_held));
     }
+    let variables = json!({ "a": "a".repeat(200_000) });
+    let body = json!({ "variables": variables, "query": format!("mutation {{{}}}", many(500, "createNote# ")) });
+    assert_eq!(rules(&project, &format!("curl example.com/graphql -d '{body}'")), ["too-complex"]);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! A script's own command line, as argparse, Click, Typer and Commander read it, so that only the chosen branch is
 //! followed.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use super::Script;
 use super::calls::Arguments;
 use super::effects::Site;
@@ -8,11 +11,14 @@ use super::syntax::Expr;
 use super::value::Value;
 use crate::api::fields;
 use crate::args::Args;
+use crate::walk::size_of_words;
 
 #[derive(Debug, Default)]
 pub struct Options {
     declared: Vec<Declared>,
     commands: Vec<(String, Value)>,
+    /// The words that the script is run with.
+    given: OnceCell<HashSet<String>>,
 }
 
 #[derive(Debug)]
@@ -37,6 +43,10 @@ impl Script<'_, '_, '_> {
         self.shell.arguments.iter().skip(1).cloned().collect()
     }
 
+    fn is_given(&self, word: &str) -> bool {
+        self.options.given.get_or_init(|| self.words().into_iter().collect()).contains(word)
+    }
+
     /// Follows a call that declares or reads options, or returns `None` for any other.
     pub(super) fn declare_option(&mut self, site: &Site) -> Option<Value> {
         let arguments = site.arguments;
@@ -52,7 +62,7 @@ impl Script<'_, '_, '_> {
         let mut subcommands = calls
             .filter(|(name, _)| *name == "add_parser")
             .filter_map(|(_, given)| fields::leaves(given).into_iter().next());
-        if subcommands.any(|name| !self.words().contains(&name)) {
+        if subcommands.any(|name| !self.is_given(&name)) {
             return None;
         }
         let text = |name: &str| arguments.keyword(name).and_then(Value::known);
@@ -101,7 +111,17 @@ impl Script<'_, '_, '_> {
         // Each call on the way has left its arguments, and the last name is `action` itself.
         let calls = site.callee.names.iter().rev().skip(1).zip(site.callee.settings.iter().rev());
         let mut usages = calls.filter(|(name, _)| *name == "command").filter_map(|(_, given)| given.get(0)?.as_str());
-        is_action && usages.all(|usage| self.words().iter().any(|word| usage.split(' ').next() == Some(word)))
+        is_action && usages.all(|usage| usage.split(' ').next().is_some_and(|name| self.is_given(name)))
+    }
+
+    /// The work of one parse, in which each flag that is given is compared with each that is declared.
+    fn parsing_cost(&self, words: &[String]) -> usize {
+        let declared = self.options.declared.iter();
+        let declared = declared.map(|one| if let Form::Flag(flags, _) = &one.form { flags.len() } else { 0 });
+        // Each letter after a single dash may be a flag.
+        let flags = words.iter().filter_map(|word| word.strip_prefix('-'));
+        let given = flags.map(|flag| if flag.starts_with('-') { 1 } else { flag.len() });
+        given.sum::<usize>().saturating_mul(declared.sum()).saturating_add(size_of_words(words))
     }
 
     fn parsed_options(&mut self) -> Value {
@@ -111,6 +131,9 @@ impl Script<'_, '_, '_> {
             .iter()
             .filter_map(|one| if let Form::Flag(flags, None) = &one.form { Some(flags.as_str()) } else { None });
         let (words, with_values) = (self.words(), with_values.collect::<Vec<_>>().join(" "));
+        if !self.walk.spend(&self.shell, self.parsing_cost(&words)) {
+            return Value::Nothing;
+        }
         let args = Args::new(&words, &with_values);
         let (mut operands, mut entries) = (args.texts().into_iter(), Vec::new());
         for Declared { name, form, default, is_path } in &self.options.declared {

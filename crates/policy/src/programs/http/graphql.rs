@@ -13,7 +13,7 @@ const MAX_ARGUMENT_TOKENS: usize = 64;
 /// The mutations of one request.
 struct Mutations<'m> {
     request: &'m Operation<'m>,
-    /// The size of the request without its document, which each report goes through.
+    /// The size of the request without its document, which is gone through for each field that is judged.
     variable_bytes: usize,
     /// The fields that have passed. What a field is given in the document plays no part in that.
     harmless: HashSet<String>,
@@ -62,11 +62,12 @@ fn judge_fields(walk: &mut Walk, shell: &Shell, mutations: &mut Mutations, selec
             continue;
         }
         let operation = Operation { name: &field.text, object: &object, ..*mutations.request };
-        if !walk.nested(shell, |walk| operation.judge(walk)) {
-            mutations.harmless.insert(field.text.clone());
-        } else if walk.spend(shell, mutations.variable_bytes) {
+        if walk.nested(shell, |walk| operation.judge(walk)) {
             mutations.reported.insert(object);
         } else {
+            mutations.harmless.insert(field.text.clone());
+        }
+        if !walk.spend(shell, mutations.variable_bytes) {
             return;
         }
     }
