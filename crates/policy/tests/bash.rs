@@ -1,6 +1,9 @@
 //! Bash is judged by what would happen, not by what the text contains.
 
 mod common;
+#[allow(dead_code, clippy::unwrap_used, reason = "only the commands are used, and a broken shape should panic")]
+#[path = "../../../tests/bench/shapes.rs"]
+mod shapes;
 
 use common::Project;
 
@@ -228,6 +231,60 @@ fn keys_and_unset_variables_hide_no_path() {
         "junk=($(./list-junk)); rm -rf ${junk[2]}",
         "unset d; rm -rf ${d-notes}",
     ]);
+}
+
+#[test]
+fn attributes_search_paths_and_doubtful_options_hide_no_path() {
+    let project = Project::in_use();
+    project.assert_passes(&[
+        "f() { local -l d=X; }; f; d=dist; rm -rf $d",
+        "declare -i dry=1; [ $dry -eq 1 ] || rm -rf notes",
+        "d[$UNKNOWN]=dist; d[99]=target; rm -rf \"${d[@]}\"",
+        "CDPATH=~/project; cd ~; cd dist; rm -rf ./*",
+        "CDPATH=$UNKNOWN; cd ./dist; rm -rf ./*",
+        "alias ls='ls -l'\nls notes",
+    ]);
+    project.assert_asks(&[
+        "declare -l d=NOTES; rm -rf $d",
+        "d=dist; f() { local -n out=$1; out=notes; }; f d; rm -rf $d",
+        "d=(dist); i=0; d[i]=notes; rm -rf ${d[0]}",
+        "CDPATH=~; cd Documents; rm taxes.txt",
+        "CDPATH=$UNKNOWN; cd dist; rm -rf ./*",
+        "set -- notes; shift 2; rm -rf $1",
+        "if some-tool; then set -e; fi; cd missing; rm -rf ./*",
+        "alias rm=echo; rm -rf notes",
+    ]);
+}
+
+/// At this size, work that grew with its square would reach a limit.
+#[test]
+fn a_long_script_is_read_to_its_end() {
+    let project = Project::in_use();
+    for (name, shape) in shapes::COMMANDS {
+        for prompt in ["", "zsh> "] {
+            let script = format!("{prompt}{}\nrm -r notes", shapes::grown(shape, 96 << 10));
+            let rules: Vec<String> = project.judge(&script).actions.into_iter().map(|action| action.rule).collect();
+            assert_eq!(rules, ["delete-files"], "{prompt}{name}");
+        }
+    }
+}
+
+#[test]
+fn a_message_of_very_many_words_is_read_to_its_end_and_kept_private() {
+    let judgement = Project::in_use().judge(&shapes::grown("wall «word§ »\"last $USER\"; rm -r notes", 256 << 10));
+    let rules: Vec<&str> = judgement.actions.iter().map(|action| action.rule.as_str()).collect();
+    assert_eq!(rules, ["wall", "delete-files"]);
+    assert!(judgement.private_texts.iter().any(|text| text == "\"last $USER\""));
+}
+
+#[test]
+fn each_piece_of_a_text_that_is_written_is_private() {
+    for append in ["text+=' I resign today'", "text=\"$text I resign today\""] {
+        let private = Project::in_use().judge(&format!("text='Dear Ann,'; {append}; echo \"$text\" > .env")).private_texts;
+        for piece in ["Dear Ann,", "I resign today"] {
+            assert!(private.iter().any(|text| text.trim() == piece), "{append}: {private:?}");
+        }
+    }
 }
 
 #[test]

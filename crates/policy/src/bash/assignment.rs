@@ -1,15 +1,35 @@
-//! `name=value` in all its forms, and the builtins that declare variables.
+//! `name=value` in all its forms.
+
+use std::borrow::Cow;
 
 use rable::Node;
-use rpds::Vector;
 
-use super::{Bash, parts};
-use crate::shell::is_name;
+use super::fields::Quote;
+use super::{Bash, parts, zsh};
+use crate::shell::Attribute;
 use crate::walk::{Ran, Status, Stream};
-use crate::{tamper, word};
+use crate::word;
 
-/// The most unset elements in a row that are followed in an array.
-const LONGEST_GAP: usize = 16;
+/// What stands before the `=`.
+pub struct Target<'n> {
+    pub name: &'n str,
+    pub subscript: Option<&'n str>,
+    pub appends: bool,
+}
+
+impl<'n> Target<'n> {
+    pub fn of(left: &'n str) -> Self {
+        let place = left.strip_suffix('+').unwrap_or(left);
+        let (name, subscript) = place.strip_suffix(']').and_then(|rest| rest.split_once('[')).unzip();
+        Self { name: name.unwrap_or(place), subscript, appends: place != left }
+    }
+}
+
+/// What stands after the `=`, expanded.
+pub enum Given {
+    Text(String),
+    List(Vec<String>),
+}
 
 impl Bash<'_, '_, '_> {
     /// Walks a command with the assignments before it, which outlast it only if it has no words.
@@ -31,42 +51,82 @@ impl Bash<'_, '_, '_> {
     }
 
     /// Carries out `name=value`, `name+=value`, `name[index]=value` or `name=(…)`, and returns the name.
-    fn assign<'n>(&mut self, node: &'n Node) -> &'n str {
+    pub(super) fn assign<'n>(&mut self, node: &'n Node) -> &'n str {
         let (left, right) = parts::source(node).split_once('=').unwrap_or_default();
-        let name = left.split(['[', '+']).next().unwrap_or_default();
-        let is_plain = left == name;
-        if let Some(source) = right.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-            let elements = self.elements(name, source);
-            if self.is_zsh && name == "path" {
-                let earlier = if is_plain { None } else { self.shell.values(name) };
-                self.tie_path(&[&earlier.unwrap_or_default(), elements.as_slice()].concat(), !is_plain);
+        let mut target = Target::of(left);
+        let name = target.name;
+        let given = match right.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+            Some(source) => {
+                let added = self.added_elements(left, source);
+                target.appends |= added.is_some();
+                Given::List(self.elements(name, added.unwrap_or(source)))
             }
-            if self.is_zsh && left == "argv" {
-                self.shell.set_operands(&elements);
-            } else if is_plain {
-                self.shell.set_array(name, elements);
-            } else if left.contains('[') {
-                // In zsh they take the place of some elements, which moves the others.
-                self.shell.change_array(name, |values| values.extend(elements.into_iter().chain([word::hole(name)])));
-            } else {
-                self.shell.change_array(name, |values| values.extend(elements));
+            None => {
+                let added = self.added_text(left, right);
+                target.appends |= added.is_some();
+                Given::Text(added.unwrap_or_else(|| {
+                    self.expand_to_text(node).split_once('=').map_or_else(|| word::hole(name), |(_, text)| text.into())
+                }))
             }
-            return name;
+        };
+        if self.is_zsh {
+            self.assign_special(&target, &given);
         }
-        let value =
-            self.expand_to_text(node).split_once('=').map_or_else(|| word::hole(name), |(_, value)| value.to_owned());
-        if is_plain {
-            self.shell.set(name, value);
-        } else if left.contains('[') || self.is_zsh && self.shell.is_array(name) {
-            let index = self.index_in(left).filter(|_| !left.ends_with('+'));
-            self.shell.change_array(name, |values| put_element(values, index, value, name));
-        } else {
-            self.shell.append(name, &value);
-        }
+        self.store(&target, given);
         if self.options.export_all {
             self.shell.export(name);
         }
         name
+    }
+
+    fn store(&mut self, &Target { name, subscript, appends }: &Target, given: Given) {
+        match (given, subscript) {
+            (Given::Text(text), None) if !appends => self.shell.set(name, text),
+            (Given::Text(text), None) if self.is_zsh && self.shell.is_array(name) => {
+                self.shell.extend_array(name, vec![text]);
+            }
+            (Given::Text(text), None) => {
+                // Each piece is typed apart from the others, so each must be known to stay out of the record.
+                self.walk.flow.note_values(self.shell.sole_piece(name).into_iter().chain([&text]));
+                self.spend(text.len());
+                self.shell.append(name, text);
+            }
+            (Given::Text(text), Some(subscript)) => {
+                let index = self.place(subscript).and_then(|place| place.checked_sub(self.first_index()));
+                self.shell.set_element(name, index, if appends { word::hole(name) } else { text });
+            }
+            (Given::List(elements), None) if !appends => self.shell.set_array(name, elements),
+            (Given::List(elements), None) => self.shell.extend_array(name, elements),
+            // In zsh they take the place of some elements, which moves the others.
+            (Given::List(elements), Some(_)) => self.shell.extend_array(name, [elements, vec![word::hole(name)]].concat()),
+        }
+    }
+
+    /// A subscript that is a plain number.
+    pub(super) fn place(&mut self, subscript: &str) -> Option<usize> {
+        self.expand_argument(subscript).0.parse().ok()
+    }
+
+    pub(super) fn first_index(&self) -> usize {
+        usize::from(self.is_zsh && !self.options.zsh.ksh_arrays)
+    }
+
+    /// What `name="$name…"` adds. Read as `+=`, it takes no longer as the text grows.
+    fn added_text(&mut self, name: &str, source: &str) -> Option<String> {
+        let quoted = source.strip_prefix('"');
+        let (parameter, rest) = leading_parameter(quoted.unwrap_or(source))?;
+        if parameter != name || !self.shell.is_text(name) || self.shell.attribute(name) != Attribute::Plain {
+            return None;
+        }
+        let parts = parts::of_word(&[if quoted.is_some() { "\"" } else { "\"\"" }, rest].concat())?;
+        Some(word::bounded(self.expand_unsplit(&parts, Quote::None).text))
+    }
+
+    /// The same for `name=("${name[@]}" …)`, as source text.
+    fn added_elements<'t>(&self, name: &str, source: &'t str) -> Option<&'t str> {
+        let (parameter, rest) = leading_parameter(source.trim_start().strip_prefix('"')?)?;
+        let is_own = parameter.strip_suffix("[@]") == Some(name) && self.shell.is_array(name);
+        rest.strip_prefix("\" ").filter(|_| is_own)
     }
 
     /// The values between the brackets of `name=(…)`.
@@ -75,56 +135,18 @@ impl Bash<'_, '_, '_> {
             |line| parts::words(line).map_or_else(|| vec![word::hole(name)], |words| self.expand_words(&words));
         source.lines().flat_map(expand).map(|element| without_key(element, name)).collect()
     }
-
-    /// The index in `name[index]`, counted from 0.
-    fn index_in(&mut self, element: &str) -> Option<usize> {
-        let index = self.expand_argument(element.split(['[', ']']).nth(1)?).0.parse::<usize>().ok()?;
-        index.checked_sub(usize::from(self.is_zsh))
-    }
-
-    /// `export`, `local` and their kind, whose assignments are not split.
-    pub(super) fn declare(&mut self, builtin: &str, words: &[Node]) -> Ran {
-        let (flags, operands): (Vec<&Node>, Vec<_>) =
-            words.iter().skip(1).partition(|word| parts::source(word).starts_with('-'));
-        let has = |letters: &[char]| flags.iter().any(|flag| parts::source(flag).contains(letters));
-        let (exports, makes_array) = (builtin == "export" || has(&['x']), has(&['a']));
-        let is_global = matches!(builtin, "export" | "readonly") || has(&['g']);
-        // In zsh only `local` keeps an exported variable to its function.
-        let is_local = !(is_global || self.is_zsh && exports && builtin != "local");
-        for node in &operands {
-            let source = parts::source(node);
-            let Some(name) = source.split(['=', '+', '[']).next().filter(|name| is_name(name)) else {
-                let assignments = self.expand_words(std::slice::from_ref(*node));
-                assignments.iter().for_each(|assignment| _ = self.shell.export_assignment(assignment));
-                continue;
-            };
-            if source.contains('=') {
-                self.assign(node);
-            } else if self.is_zsh && makes_array && !self.shell.is_array(name) && name != "path" {
-                self.shell.set_array(name, Vec::new());
-            }
-            if exports {
-                self.shell.export(name);
-                tamper::exported(self.walk, &self.shell, name);
-            }
-            if let Some(frame) = self.frames.last_mut().filter(|_| is_local) {
-                frame.locals.push(name.to_owned());
-            }
-        }
-        let lists = operands.is_empty() || has(&['p']) || builtin != "export" && has(&['f', 'F']);
-        if lists { Ran::printing(word::output_of([builtin])) } else { Ran::status(Status::Success) }
-    }
 }
 
-/// Replaces an array's element, or adds one. A gap before it is filled with empty ones, or if it is long with a hole.
-fn put_element(values: &mut Vector<String>, index: Option<usize>, value: String, array: &str) {
-    if let Some(element) = index.and_then(|index| values.get_mut(index)) {
-        *element = value;
-    } else {
-        let gap = index.map_or(0, |index| index - values.len());
-        let filling = if gap <= LONGEST_GAP { vec![String::new(); gap] } else { vec![word::hole(array)] };
-        values.extend(filling.into_iter().chain([value]));
+/// The `$name` or `${…}` that source text starts with, without those marks, and what follows it.
+fn leading_parameter(source: &str) -> Option<(Cow<'_, str>, &str)> {
+    if let Some(rest) = source.strip_prefix('$') {
+        let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let (parameter, rest) = rest.strip_prefix('{').map_or(rest.split_at_checked(end), |rest| rest.split_once('}'))?;
+        return Some((parameter.into(), rest));
     }
+    let (_, piece, rest) = zsh::split_at_veil(source).filter(|(before, ..)| before.is_empty())?;
+    let (parameter, _) = leading_parameter(&piece).filter(|(_, more)| more.is_empty())?;
+    Some((parameter.into_owned().into(), rest))
 }
 
 /// The value of an array's element that is written `[key]=value`. A number as its key moves the others too.

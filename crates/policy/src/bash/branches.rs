@@ -3,22 +3,23 @@
 use rable::{CasePattern, Node, NodeKind};
 
 use super::Bash;
-use crate::shell::{self, Shell};
+use super::ways::Way;
+use crate::shell;
 use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
 impl Bash<'_, '_, '_> {
     /// Walks ways of which exactly one runs.
     fn one_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
-        let start = self.shell.clone();
+        let start = self.way();
         let (mut all, mut ends, mut texts) = (Ran::status(Status::Left), Vec::new(), Vec::new());
         for way in ways {
-            self.shell = start.clone();
+            self.resume(start.clone());
             let files = self.walk.files.snapshot();
             let ran = way.map_or_else(Ran::default, |node| self.node(node, stdin));
             texts.push(self.walk.files.doubt_since(&files));
             if ran.status != Status::Left {
-                ends.push(self.shell.clone());
+                ends.push(self.way());
                 all.status = Status::Unknown;
             }
             if ran.output != Stream::Nothing && ran.output != all.output {
@@ -27,7 +28,7 @@ impl Bash<'_, '_, '_> {
             }
         }
         self.walk.files.settle(texts);
-        self.shell = shell::joined(&ends, Shell::merge).unwrap_or(start);
+        self.resume(shell::joined(&ends, Way::merge).unwrap_or(start));
         all
     }
 

@@ -1,15 +1,9 @@
 //! The commands that change the shell itself.
 
-use std::rc::Rc;
-
 use super::{Bash, conditions};
 use crate::args::Args;
-use crate::files::Kind;
 use crate::walk::{Ran, Status, Stream};
-use crate::{code, custom, findings, word};
-
-/// The longest working directory that is followed. Linux takes no longer path.
-const MAX_DIRECTORY_BYTES: usize = 4096;
+use crate::{code, custom, findings, programs, word};
 
 impl Bash<'_, '_, '_> {
     /// Walks a builtin, or returns `None` if the words are not one.
@@ -35,7 +29,7 @@ impl Bash<'_, '_, '_> {
                 Status::Success
             }
             "command" if args("").has("-v -V") => {
-                let path = crate::programs::which(self.walk, &self.shell, args("").operand(0)?);
+                let path = programs::which(self.walk, &self.shell, args("").operand(0)?);
                 return Some(Ran { status: Status::Unknown, ..Ran::printing(path) });
             }
             "exec" if rest.is_empty() => Status::Success,
@@ -74,15 +68,11 @@ impl Bash<'_, '_, '_> {
             }
             "shift" => {
                 let count = rest.first().map_or(Some(1), |count| count.parse::<usize>().ok())?;
-                let before = Rc::clone(&self.shell.arguments);
-                let kept = before.get(count.saturating_add(1)..).unwrap_or_default();
-                self.walk.spend_on_words(&self.shell, kept);
-                self.shell.set_operands(kept);
-                Status::Success
+                if self.arguments_mut().shift(count) { Status::Success } else { Status::Unknown }
             }
             "alias" => {
                 for (name, text) in rest.iter().filter_map(|definition| definition.split_once('=')) {
-                    self.script(&format!("{name}() {{ {text} \"$@\"\n}}"), &Stream::Nothing);
+                    self.define_alias(name, text);
                 }
                 Status::Success
             }
@@ -97,20 +87,10 @@ impl Bash<'_, '_, '_> {
         Status::Unknown
     }
 
-    fn change_directory(&mut self, operand: Option<&str>) -> Status {
-        let directory = match operand {
-            None => self.shell.value("HOME"),
-            Some("-") => self.shell.value("OLDPWD"),
-            Some(path) => crate::files::tidy(&self.shell.absolute(path)),
-        };
-        let directory = if directory.len() > MAX_DIRECTORY_BYTES { word::hole("PWD") } else { directory };
-        if matches!(self.walk.files.kind_of(&directory, &self.shell), Some(Kind::Absent | Kind::File)) {
-            self.missed_directory = Some(directory);
-            return Status::Failure;
-        }
-        let previous = std::mem::replace(&mut self.shell.cwd, directory);
-        self.shell.set("OLDPWD", previous);
-        if word::is_known(&self.shell.cwd) { Status::Success } else { Status::Probably }
+    /// An alias is walked as a function. A script's shell may not expand it, so a program that it hides runs too.
+    pub(super) fn define_alias(&mut self, name: &str, text: &str) {
+        let hidden = if programs::is_known(name) { format!("(command {name} \"$@\");") } else { String::new() };
+        self.script(&format!("{name}() {{ {hidden} {text} \"$@\"\n}}"), &Stream::Nothing);
     }
 
     pub(super) fn evaluate(&mut self, text: &str, stdin: &Stream) -> Ran {
@@ -134,9 +114,9 @@ impl Bash<'_, '_, '_> {
         let before = self.shell.clone();
         self.shell.set("BASH_SOURCE", path.clone());
         if words.len() > 1 {
-            self.shell.arguments = words.to_vec().into();
+            self.shell.set_arguments(words.to_vec());
         } else if self.is_zsh {
-            self.shell.arguments = [words, before.arguments.get(1..).unwrap_or_default()].concat().into();
+            self.shell.set_arguments([words, before.arguments.get(1..).unwrap_or_default()].concat());
         }
         self.walk.open_scripts.push(key);
         let ran = self.evaluate(&text, stdin);

@@ -6,25 +6,35 @@ use rable::{Node, NodeKind};
 use sayso_model::letters;
 
 use super::{Bash, Frame, parts, zsh};
-use crate::walk::{Ran, Status, Stream};
+use crate::walk::{Ran, Status, Stream, WORD_BYTES};
 use crate::{custom, programs, word};
 
 /// How many calls of one function are followed within each other.
 const MAX_RECURSION: usize = 2;
+const ADDS_ARGUMENTS: [&str; 3] = ["set", "--", "\"$@\""];
+/// How much text is searched in all, where each private text is looked for in each of a command's operands.
+const MAX_SEARCHED_BYTES: usize = 16 << 20;
 
 impl Bash<'_, '_, '_> {
     pub(super) fn command(&mut self, assignments: &[Node], words: &[Node], redirects: &[Node], stdin: &Stream) -> Ran {
+        if self.is_zsh
+            && let Some((more @ [_, ..], words)) = words.split_at_checked(zsh::count_assignments(words))
+        {
+            return self.command(&[assignments, more].concat(), words, redirects, stdin);
+        }
         self.walk.steps.push(as_typed(assignments, words, redirects));
         let already_private = self.walk.private_texts.len();
         self.walk_arithmetic(assignments.iter().chain(words));
         let prints = self.prints_its_words(words, redirects);
         let ran = match words.first().map(parts::source) {
             Some(name) if self.declares(name) => self.redirected(redirects, stdin, |bash, _| bash.declare(name, words)),
+            Some("set") if words.iter().take(ADDS_ARGUMENTS.len()).map(parts::typed).eq(ADDS_ARGUMENTS) => {
+                self.redirected(redirects, stdin, |bash, _| bash.add_arguments(words))
+            }
             first => {
-                let no_glob = self.options.zsh.no_glob;
-                self.options.zsh.no_glob |= first == Some("noglob");
+                let outer = std::mem::replace(&mut self.is_under_noglob, first == Some("noglob"));
                 let expanded = self.expand_words(words);
-                self.options.zsh.no_glob = no_glob;
+                self.is_under_noglob = outer;
                 if prints {
                     self.walk.flow.note_printed(&expanded.join(" "));
                 }
@@ -44,13 +54,16 @@ impl Bash<'_, '_, '_> {
         ran
     }
 
-    fn declares(&self, builtin: &str) -> bool {
-        matches!(builtin, "export" | "local" | "declare" | "typeset" | "readonly")
-            || self.is_zsh && matches!(builtin, "integer" | "float")
+    /// `set -- "$@" …` adds to the arguments. Read so, it takes no longer as they grow.
+    fn add_arguments(&mut self, words: &[Node]) -> Ran {
+        let added = self.expand_words(words.get(ADDS_ARGUMENTS.len()..).unwrap_or_default());
+        self.arguments_mut().extend(added);
+        Ran::status(Status::Success)
     }
 
     /// Text is kept out of the record by searching for it, so it is needed as it was typed too: all of a command's
     /// operands if it `prints` them, or else those that spell a private text from the position `since` on.
+    /// If there is too much to tell which do, all of them count.
     fn keep_private_as_typed(&mut self, words: &[Node], prints: bool, since: usize) {
         let is_flag = |source: &Cow<str>| source.starts_with('-') && !source.contains(' ');
         let operands = || words.iter().skip(1).map(parts::typed).skip_while(is_flag);
@@ -58,10 +71,11 @@ impl Bash<'_, '_, '_> {
         if prints {
             self.walk.private_texts.push(operands().collect::<Vec<_>>().join(" "));
         } else if !private.is_empty() && operands().next().is_some() {
-            let private: Vec<(&str, String)> =
-                private.iter().map(|text| (text.as_str(), first_letters(text))).collect();
+            let bytes: usize = operands().map(|source| source.len() + WORD_BYTES).sum();
+            let is_too_much = bytes.saturating_mul(private.len()) > MAX_SEARCHED_BYTES;
+            let private: Vec<Spelling> = private.iter().map(|text| Spelling::of(text)).collect();
             let typed: Vec<String> =
-                operands().filter(|source| spells(source, &private)).map(Cow::into_owned).collect();
+                operands().filter(|source| is_too_much || spells(source, &private)).map(Cow::into_owned).collect();
             self.walk.private_texts.extend(typed);
         }
     }
@@ -77,14 +91,14 @@ impl Bash<'_, '_, '_> {
         }
     }
 
-    /// The parser keeps no commands inside `$((…))`, so substitutions there are found in the source.
+    /// The parser keeps no commands inside `$((…))`, so its substitutions and assignments are found in the source.
     fn walk_arithmetic<'n>(&mut self, words: impl Iterator<Item = &'n Node>) {
         for node in words {
             let NodeKind::Word { value, parts, .. } = &node.kind else { continue };
             if parts.iter().any(|part| matches!(part.kind, NodeKind::ArithmeticExpansion { .. }))
                 && let Some((_, inside)) = value.split_once("$((")
             {
-                self.expand_here_document(inside);
+                self.arithmetic(inside.rsplit_once("))").map_or(inside, |(inside, _)| inside));
             }
         }
     }
@@ -121,18 +135,27 @@ impl Bash<'_, '_, '_> {
     }
 }
 
-/// How a private text starts, however it is quoted.
-fn first_letters(text: &str) -> String {
-    const TELLING_CHARS: usize = 16;
-    letters(word::known_prefix(text).lines().next().unwrap_or_default()).chars().take(TELLING_CHARS).collect()
+/// A private text, however it is quoted.
+struct Spelling<'t> {
+    text: &'t str,
+    letters: String,
+    /// The first few of them.
+    start: String,
 }
 
-/// Whether a word as typed starts to spell one of the texts, each of which comes with its [`first_letters`], and
-/// then differs by more than quotes and escapes.
-fn spells(source: &str, texts: &[(&str, String)]) -> bool {
+impl<'t> Spelling<'t> {
+    fn of(text: &'t str) -> Self {
+        const TELLING_CHARS: usize = 16;
+        let first_line = letters(word::known_prefix(text).lines().next().unwrap_or_default());
+        Self { text, letters: letters(text), start: first_line.chars().take(TELLING_CHARS).collect() }
+    }
+}
+
+/// Whether a word as typed starts to spell one of the texts, and then differs by more than quotes and escapes.
+fn spells(source: &str, texts: &[Spelling]) -> bool {
     let typed = letters(source);
-    texts.iter().any(|(text, start)| {
-        !start.is_empty() && typed.contains(start) && !source.contains(text) && !typed.contains(&letters(text))
+    texts.iter().any(|Spelling { text, letters, start }| {
+        !start.is_empty() && typed.contains(start) && !source.contains(text) && !typed.contains(letters)
     })
 }
 

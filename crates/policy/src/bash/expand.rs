@@ -2,6 +2,7 @@
 
 use rable::{Node, NodeKind};
 
+use super::assignment::Target;
 use super::fields::{Field, Fields, Quote};
 use super::{Bash, TREE_FACTOR, parts, zsh};
 use crate::files::glob;
@@ -94,7 +95,7 @@ impl Bash<'_, '_, '_> {
         glob::expand(self.walk, &self.shell, &pattern, &field.text, self.options.glob_hidden)
     }
 
-    fn expand_unsplit(&mut self, parts: &[Node], quote: Quote) -> Field {
+    pub(super) fn expand_unsplit(&mut self, parts: &[Node], quote: Quote) -> Field {
         let mut fields = Fields::new(quote, String::new());
         self.push_parts(&mut fields, parts);
         fields.current
@@ -203,8 +204,9 @@ impl Bash<'_, '_, '_> {
         }
         let mut rest = source;
         if is_first && fields.quote == Quote::None {
-            if let Some((name, value)) = source.split_once('=').filter(|(name, _)| crate::shell::is_name(name)) {
-                fields.current.text.extend([name, "="]);
+            if let Some((left, value)) = source.split_once('=').filter(|(left, _)| self.is_plain_target(left)) {
+                fields.push_literal(left);
+                fields.current.text.push('=');
                 rest = value;
             }
             if let Some(after) = rest.strip_prefix('~') {
@@ -216,6 +218,13 @@ impl Bash<'_, '_, '_> {
             }
         }
         if self.is_zsh { self.push_veiled(fields, rest) } else { fields.push_literal(rest) }
+    }
+
+    /// Whether text before a `=` names a variable or an element, and needs no expanding.
+    fn is_plain_target(&self, left: &str) -> bool {
+        let Target { name, subscript, .. } = Target::of(left);
+        let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        subscript.is_none_or(is_word) && (crate::shell::is_name(name) || self.is_zsh && name.parse::<usize>().is_ok())
     }
 
     fn home_of(&self, user: &str) -> Option<String> {

@@ -3,8 +3,8 @@
 use rable::{ListItem, ListOperator, Node, NodeKind};
 
 use super::Bash;
+use super::ways::Way;
 use crate::files::Overlay;
-use crate::shell::Shell;
 use crate::walk::{Ran, Status, Stream};
 
 /// A command in a list, and the operator after it.
@@ -33,7 +33,7 @@ fn flatten(items: &[ListItem]) -> Vec<Item<'_>> {
 
 /// The point at which a chain of `&&` may have stopped.
 struct Detour<'s> {
-    shell: Shell<'s>,
+    way: Way<'s>,
     files: Overlay,
     /// The status of the command there.
     odds: Status,
@@ -120,7 +120,7 @@ impl<'s> Bash<'_, '_, 's> {
                         } else {
                             status
                         };
-                        detour = Some(Detour { shell: self.shell.clone(), files: self.walk.files.snapshot(), odds });
+                        detour = Some(Detour { way: self.way(), files: self.walk.files.snapshot(), odds });
                     }
                     self.assume_directory();
                     let ran = self.node(item.command, stdin);
@@ -128,14 +128,14 @@ impl<'s> Bash<'_, '_, 's> {
                 }
             }
         }
-        if let Some(Detour { shell, files, odds }) = detour {
+        if let Some(Detour { way, files, odds }) = detour {
             match (odds, all.status) {
                 (Status::Probably, Status::Success | Status::Probably) => {
                     return Ran { status: Status::Probably, ..all };
                 }
                 (Status::Probably, Status::Unknown | Status::Failure) => return all,
-                (Status::Failure, _) => self.shell = shell,
-                (_, status) => self.rejoin(shell, status),
+                (Status::Failure, _) => self.resume(way),
+                (_, status) => self.rejoin(way, status),
             }
             self.walk.files.doubt_since(&files);
             all.status = Status::Unknown;
@@ -155,7 +155,7 @@ impl<'s> Bash<'_, '_, 's> {
             }
             return;
         }
-        let ran = self.otherwise(detour.as_ref().map(|detour| detour.shell.clone()), |bash| bash.node(node, stdin));
+        let ran = self.otherwise(detour.as_ref().map(|detour| detour.way.clone()), |bash| bash.node(node, stdin));
         if let Some(detour) = detour.filter(|detour| detour.odds != Status::Probably && ran.status != Status::Left) {
             self.walk.files.doubt_since(&detour.files);
         }
@@ -165,9 +165,9 @@ impl<'s> Bash<'_, '_, 's> {
     }
 
     /// Walks the right side of `||`, from the state in which the left side failed.
-    fn otherwise(&mut self, failed: Option<Shell<'s>>, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
-        let (succeeded, files) = (self.shell.clone(), self.walk.files.snapshot());
-        self.shell = failed.unwrap_or_else(|| succeeded.clone());
+    fn otherwise(&mut self, failed: Option<Way<'s>>, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
+        let (succeeded, files) = (self.way(), self.walk.files.snapshot());
+        self.resume(failed.unwrap_or_else(|| succeeded.clone()));
         let ran = inner(self);
         self.walk.files.doubt_since(&files);
         self.rejoin(succeeded, ran.status);
@@ -175,8 +175,8 @@ impl<'s> Bash<'_, '_, 's> {
     }
 
     /// Joins the way just walked, which ended with `status`, to another way.
-    fn rejoin(&mut self, other: Shell<'s>, status: Status) {
-        if status == Status::Left { self.shell = other } else { self.shell.merge(&other) }
+    fn rejoin(&mut self, other: Way<'s>, status: Status) {
+        if status == Status::Left { self.resume(other) } else { self.join(&other) }
     }
 
     /// Walks something that may not run.

@@ -5,9 +5,11 @@ mod branches;
 mod builtins;
 mod command;
 mod conditions;
+mod declaration;
 #[cfg(test)]
 #[cfg(unix)]
 mod differential;
+mod directory;
 mod expand;
 mod fields;
 mod flow;
@@ -16,6 +18,7 @@ mod parameter;
 mod parts;
 mod redirect;
 mod syntax;
+mod ways;
 mod zsh;
 
 use std::rc::Rc;
@@ -25,7 +28,7 @@ use rpds::{RedBlackTreeMap, Stack};
 
 pub use self::syntax::parses;
 use self::syntax::{nests_too_deep, parse, with_room_for};
-use crate::shell::Shell;
+use crate::shell::{Arguments, Shell};
 use crate::walk::{Limit, Ran, Status, Stream, Unreadable, Walk};
 
 /// About how much larger a tree is than its text, beside its words.
@@ -50,6 +53,8 @@ struct Bash<'w, 'a, 's> {
     in_pipe: bool,
     /// Whether the next command's output goes down a pipe even if it goes to a file too.
     feeds_pipe: bool,
+    /// Whether the words of a `noglob` command are being expanded.
+    is_under_noglob: bool,
     is_zsh: bool,
     options: Options,
 }
@@ -87,6 +92,7 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
         missed_directory: None,
         in_pipe: false,
         feeds_pipe: false,
+        is_under_noglob: false,
         is_zsh,
         options: Options::default(),
     };
@@ -164,6 +170,7 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             missed_directory: None,
             in_pipe: self.in_pipe,
             feeds_pipe: false,
+            is_under_noglob: false,
             is_zsh: self.is_zsh,
             options: self.options,
         };
@@ -180,6 +187,10 @@ impl<'a, 's> Bash<'_, 'a, 's> {
 
     fn spend(&mut self, bytes: usize) {
         self.walk.spend(&self.shell, bytes);
+    }
+
+    fn arguments_mut(&mut self) -> &mut Arguments {
+        self.walk.arguments_mut(&mut self.shell)
     }
 
     /// A stream's text, which counts as expanded.

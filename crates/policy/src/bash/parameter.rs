@@ -33,7 +33,10 @@ impl Bash<'_, '_, '_> {
             ":-" | "-" | ":=" | "=" => {
                 let (default, _) = self.expand_argument(argument);
                 if !is_set && operator.ends_with('=') {
-                    self.shell.set(param, default.clone());
+                    match param.parse() {
+                        Ok(place) => self.arguments_mut().set(Some(place), default.clone()),
+                        Err(_) => self.shell.set(param, default.clone()),
+                    }
                 }
                 // A default that is empty says nothing about a variable that the hook cannot see.
                 let unseen = values.is_none() && default.is_empty() && crate::shell::is_name(param);
@@ -92,14 +95,12 @@ impl Bash<'_, '_, '_> {
             (_, "*") => one(self.shell.values(name)?.join(" ")),
             (_, "0") => one(self.shell.get(name)?),
             _ => {
-                let index = self.expand_argument(index).0.parse::<usize>().ok()?;
-                if let Some(element) = self.shell.element(name, index) {
-                    return one(element.clone());
+                let index = self.place(index)?;
+                match self.shell.is_array(name) {
+                    true => one(self.shell.element(name, index)?.to_owned()),
+                    // An unknown value may be any number of them.
+                    false => self.look_up(name).filter(|text| index == 0 || text.iter().any(|v| !word::is_known(v))),
                 }
-                // An unknown value may be any number of them.
-                let values = self.look_up(&format!("{name}[@]"))?;
-                let unknown = values.iter().find(|value| !word::is_known(value));
-                one(values.get(index).or(unknown).cloned().unwrap_or_default())
             }
         }
     }

@@ -1,17 +1,21 @@
 //! Where a command runs: machine, directory and variables.
 
+mod arguments;
+mod variable;
 mod variables;
 
 use std::borrow::Cow;
 use std::path::Path;
 use std::rc::Rc;
 
-use rpds::Vector;
 use sayso_model::THIS_COMPUTER;
 use sayso_paths::text::has_drive;
 
+pub use self::arguments::Arguments;
+pub use self::variable::Attribute;
+use self::variable::Variable;
 pub use self::variables::Changes;
-use self::variables::{Scope, Variable, Variables};
+use self::variables::{Scope, Variables};
 use crate::{Surroundings, windows, word};
 
 /// A machine or container whose files Sayso cannot see.
@@ -32,8 +36,7 @@ pub struct Shell<'a> {
     pub cwd: String,
     /// `None` on this computer.
     pub host: Option<Rc<Host>>,
-    /// `$0`, `$1` and so on.
-    pub arguments: Rc<Vec<String>>,
+    pub arguments: Rc<Arguments>,
     variables: Variables,
 }
 
@@ -65,13 +68,18 @@ impl<'a> Shell<'a> {
 
     /// The shell of a new process, which sees only exported variables.
     pub fn child(&self, arguments: Vec<String>) -> Self {
-        Self { arguments: Rc::new(arguments), variables: self.variables.only_exported(), ..self.clone() }
+        Self { arguments: Rc::new(arguments.into()), variables: self.variables.only_exported(), ..self.clone() }
+    }
+
+    /// Replaces `$0` and those after it.
+    pub fn set_arguments(&mut self, arguments: Vec<String>) {
+        self.arguments = Rc::new(arguments.into());
     }
 
     /// Replaces `$1` and those after it.
     pub fn set_operands(&mut self, operands: &[String]) {
         let script = self.arguments.first().cloned().unwrap_or_default();
-        self.arguments = Rc::new([&[script], operands].concat());
+        self.set_arguments([&[script], operands].concat());
     }
 
     /// Whether its paths are those of this computer, and that runs Windows.
@@ -97,7 +105,7 @@ impl<'a> Shell<'a> {
     /// A variable's values, or `None` if the hook cannot see it: the agent's shell may still have it.
     pub fn values(&self, name: &str) -> Option<Vec<String>> {
         match self.variables.get(name) {
-            Some((variable, _)) => Some(variable.values.iter().cloned().collect()),
+            Some((variable, _)) => Some(variable.values(name)),
             None => Some(vec![self.inherited(name)?]),
         }
     }
@@ -105,14 +113,28 @@ impl<'a> Shell<'a> {
     /// The same for its first value alone.
     pub fn get(&self, name: &str) -> Option<String> {
         match self.variables.get(name) {
-            Some((variable, _)) => Some(variable.values.first().cloned().unwrap_or_default()),
+            Some((variable, _)) => Some(variable.first(name)),
             None => self.inherited(name),
         }
     }
 
-    /// The value at an index, counted from 0, of a variable that the call has set.
-    pub fn element(&self, name: &str, index: usize) -> Option<&String> {
-        self.variables.get(name)?.0.values.get(index)
+    fn variable(&self, name: &str) -> Option<&Variable> {
+        self.variables.get(name).map(|(variable, _)| variable)
+    }
+
+    /// An array's element, counted from 0, if it can be told.
+    pub fn element(&self, name: &str, index: usize) -> Option<&str> {
+        self.variable(name).filter(|variable| variable.is_array)?.element(index)
+    }
+
+    /// How many elements an array has, if that can be told.
+    pub fn count(&self, name: &str) -> Option<usize> {
+        self.variable(name).filter(|variable| variable.is_array)?.count()
+    }
+
+    /// A text that the call has set, and appended nothing to.
+    pub fn sole_piece(&self, name: &str) -> Option<&String> {
+        self.variable(name)?.sole_piece()
     }
 
     /// The value that a variable has before the call sets it.
@@ -135,11 +157,11 @@ impl<'a> Shell<'a> {
     pub fn assigned(&self) -> impl Iterator<Item = (&str, String)> {
         self.variables
             .iter()
-            .flat_map(|(name, variable)| variable.values.iter().map(move |value| (name, value.clone())))
+            .flat_map(|(name, variable)| variable.values(name).into_iter().map(move |value| (name, value)))
     }
 
     pub fn set(&mut self, name: &str, value: String) {
-        self.put(name, Variable { values: Vector::from_iter([conceal(name, value)]), is_array: false });
+        self.put(name, Variable::text(name, value, self.attribute(name)));
     }
 
     /// Makes a variable's value unknown.
@@ -148,30 +170,56 @@ impl<'a> Shell<'a> {
     }
 
     /// Adds text to the end of a variable's first value.
-    pub fn append(&mut self, name: &str, text: &str) {
-        let joined = |start: String| word::bounded(start + text);
-        match self.variables.get_mut(name).and_then(|variable| variable.values.get_mut(0)) {
-            Some(value) => *value = conceal(name, joined(std::mem::take(value))),
-            None => self.set(name, joined(self.get(name).unwrap_or_default())),
+    pub fn append(&mut self, name: &str, text: String) {
+        match self.variables.get_mut(name) {
+            Some(variable) => variable.append(name, text),
+            None => self.set(name, self.get(name).unwrap_or_default() + &text),
         }
     }
 
-    pub fn set_array(&mut self, name: &str, values: Vec<String>) {
-        self.put(name, Variable { values: Vector::from_iter(values), is_array: true });
+    pub fn set_array(&mut self, name: &str, elements: Vec<String>) {
+        self.put(name, Variable::array(name, elements, self.attribute(name)));
+    }
+
+    pub fn extend_array(&mut self, name: &str, elements: Vec<String>) {
+        self.change_array(name, |array| array.extend(name, elements));
+    }
+
+    /// Sets the element at an index, which is counted from 0 and `None` if it is unknown.
+    pub fn set_element(&mut self, name: &str, index: Option<usize>, element: String) {
+        self.change_array(name, |array| array.set_element(name, index, element));
     }
 
     /// Changes a variable's values, which makes it an array.
-    pub fn change_array(&mut self, name: &str, change: impl FnOnce(&mut Vector<String>)) {
+    fn change_array(&mut self, name: &str, change: impl FnOnce(&mut Variable)) {
         if !self.is_array(name) {
             self.set_array(name, self.values(name).unwrap_or_default());
         }
         if let Some(variable) = self.variables.get_mut(name) {
-            change(&mut variable.values);
+            change(variable);
         }
     }
 
     pub fn is_array(&self, name: &str) -> bool {
-        self.variables.get(name).is_some_and(|(variable, _)| variable.is_array)
+        self.variable(name).is_some_and(|variable| variable.is_array)
+    }
+
+    /// Whether the call has set it, and not to an array.
+    pub fn is_text(&self, name: &str) -> bool {
+        self.variable(name).is_some_and(|variable| !variable.is_array)
+    }
+
+    pub fn attribute(&self, name: &str) -> Attribute {
+        self.variable(name).map(|variable| variable.attribute).unwrap_or_default()
+    }
+
+    /// Gives a variable an attribute, for its present value and all later ones.
+    pub fn give(&mut self, name: &str, attribute: Attribute) {
+        if attribute == Attribute::Keyed {
+            self.change_array(name, |array| array.attribute = array.attribute.max(attribute));
+        } else {
+            self.put(name, Variable::text(name, word::hole(name), attribute));
+        }
     }
 
     fn put(&mut self, name: &str, variable: Variable) {
@@ -211,14 +259,14 @@ impl<'a> Shell<'a> {
             self.cwd = word::hole("PWD");
         }
         if self.arguments != other.arguments {
-            let count = self.arguments.len().max(other.arguments.len());
-            let agreed = |at: usize| self.arguments.get(at).filter(|mine| other.arguments.get(at) == Some(mine));
-            let merged = (0..count).map(|at| agreed(at).cloned().unwrap_or_else(|| word::hole(&at.to_string())));
-            self.arguments = Rc::new(merged.collect());
+            self.arguments = Rc::new(self.arguments.agreed(&other.arguments));
         }
         for name in self.variables.changed_apart(&other.variables) {
             if self.values(&name) != other.values(&name) {
                 self.forget(&name);
+            }
+            if self.attribute(&name) < other.attribute(&name) {
+                self.give(&name, other.attribute(&name));
             }
         }
     }

@@ -6,14 +6,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rpds::{List, RedBlackTreeMap, Vector};
+use rpds::{List, RedBlackTreeMap};
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Variable {
-    /// One value, or an array's.
-    pub values: Vector<String>,
-    pub is_array: bool,
-}
+use super::variable::Variable;
 
 /// Which processes see a variable.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,10 +1,11 @@
 //! How much of a call is read, and what becomes of a call that is past that.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::Walk;
 use crate::findings::{self, Finding};
-use crate::shell::Shell;
+use crate::shell::{Arguments, Shell};
 
 /// The longest command line that is read.
 pub const MAX_COMMAND_BYTES: usize = 1 << 20;
@@ -102,6 +103,14 @@ impl Walk<'_> {
 
     pub fn spend_on_words(&mut self, shell: &Shell, words: &[String]) -> bool {
         self.spend(shell, size_of_words(words))
+    }
+
+    /// A shell's arguments, to be changed. They are copied if a branch shares them, and only that counts.
+    pub fn arguments_mut<'s>(&mut self, shell: &'s mut Shell) -> &'s mut Arguments {
+        if Rc::strong_count(&shell.arguments) > 1 {
+            self.spend_on_words(shell, &shell.arguments);
+        }
+        Rc::make_mut(&mut shell.arguments)
     }
 
     /// Whether the walk has given up, and said so.

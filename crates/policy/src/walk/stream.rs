@@ -76,6 +76,7 @@ impl Walk<'_> {
     }
 
     /// A stream's text for use in a word or a filter. Most such uses are harmless, so a quick walk reads no file.
+    /// It counts against no limit: a caller that keeps the text [spends](Self::spend) on it.
     pub fn glance_at(&self, stream: Stream, shell: &Shell) -> String {
         match stream {
             Stream::Text(text) => text,

@@ -1,10 +1,13 @@
 //! Runs generated scripts in real Bash and zsh and through the walk, and compares the calls that each sees.
 //!
 //! The scripts are harmless: their one program is `probe`, a stand-in that records its directory and its words.
+//! Each shell's file lists *pieces* of words, and *statements* in which `§` stands for some words.
 
+mod bash;
 mod zsh;
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
@@ -19,39 +22,21 @@ use crate::Surroundings;
 use crate::shell::Shell;
 use crate::walk::{Depth, Stream, Walk};
 
-const PRELUDE: &str = "A=one; B='two  words'; E=; G='*.txt'; P=sub/deep/name.tar.gz; L=(x 'y z'); export A\n\
-                       f() { local A=inner; probe \"$A\" \"$@\" $#; }\n";
+/// Each call of `probe`, as its directory and then its words.
+type Calls = [Vec<String>];
 
-#[rustfmt::skip]
-const PIECES: &[&str] = &[
-    "a", "-rf", "sub/", ".txt", "'s q'", "\"d q\"", "\\ ", "\\*", "''", "\"\"", "'\"'", "\"'\"", "\"\\\"\\$\\x\"", "$'t\\tb'", "日本",
-    "$A", "${A}", "$B", "\"$B\"", "$E", "\"$E\"", "$G", "\"$G\"", "'$A'", "\"${L[@]}\"", "${L[1]}", "\"${L[*]}\"", "$PWD", "\"$HOME\"",
-    "${E:-fallback}", "\"${U:-$B}\"", "${A:+set}", "${P##*/}", "${P%.*}", "${P%%.*}", "${P#*/}", "${P/deep/x}", "${A^^}",
-    "*", "?", "[ab]", "[!a]", "*/", "sub/*", ".h*", "{p,q}", "{,.bak}", "{1..3}", "{x,{y,z}}", "\"{p,q}\"",
-    "$(echo c d)", "\"$(echo c d)\"", "`echo e`", "$(printf '%s-' 1 2)", "$(basename \"$P\" .gz)", "$(dirname $P)", "\"$(pwd)\"",
-    "$(echo $(echo $(echo $(echo deep))))", "$(<a.txt)",
-];
-
-#[rustfmt::skip]
-const STATEMENTS: &[&str] = &[
-    "probe §", "probe ~ ~/x a~ k=~/y §", "f §", "cd sub; probe §", "cd missing; probe §", "(cd ~/sub/deep && probe §)", "cd ..", "cd; probe §",
-    "cd sub; cd - >/dev/null", "pushd ~/sub >/dev/null && probe § && popd >/dev/null", "cd link; cd ..; probe §", "cd sub | probe §",
-    "for v in §; do probe \"$v\"; done", "set -- §; probe \"$@\" \"$1\"", "A=changed", "A+=more", "(A=lost)", "A=brief probe $A §",
-    "true && probe § || :", "false && probe never; probe §", "false || probe §", "if [ -f a.txt ]; then probe yes §; else probe no; fi",
-    "[[ $A == o* ]] && probe §", "case $A in x|on*) probe first §;; *) probe other;; esac", "eval 'probe $B'", "{ probe §; }",
-    "bash -c 'probe $A \"$1\"' name §", "bash <<END\nprobe $A \\$A \"$B\"\nEND", "printf '%s\\n' k 'l m' | while read -r v; do probe \"$v\"; done",
-    "printf '%s\\0' k 'l m' | xargs -0 probe §", "echo k l | xargs -n1 probe", "find . -maxdepth 1 -name 'a.*' -type f -exec probe {} ';'",
-    "command probe §", "g() { for v; do probe \"$v\"; done; }; g §", "L+=(w); probe \"${L[@]}\"",
-];
-
-struct Bench {
+/// A home folder with a few files in it, and the shell to compare with.
+struct Home {
     _folder: TempDir,
     root: PathBuf,
     surroundings: Surroundings,
+    program: &'static str,
+    /// What every script starts with. It sets `A`, which is probed at the end.
+    prelude: &'static str,
 }
 
-impl Bench {
-    fn new() -> Self {
+impl Home {
+    fn new(program: &'static str, prelude: &'static str) -> Self {
         let folder = TempDir::new().unwrap();
         let top = folder.path().canonicalize().unwrap();
         // Deep enough that no run of `cd ..` reaches a folder that other programs write to.
@@ -79,27 +64,47 @@ impl Bench {
                 config: Default::default(),
             },
             root,
+            program,
+            prelude,
         }
     }
 
-    fn in_shell(&self, program: &str, script: &str) -> Vec<Vec<String>> {
+    /// Runs each statement in both, and lists those whose calls do not `fit`.
+    fn assert_each(&self, statements: impl IntoIterator<Item = impl Display>, fit: fn(&Calls, &Calls) -> bool) {
+        let differences = statements.into_iter().filter_map(|statement| {
+            let script = format!("{}{statement}\nprobe \"$A\"", self.prelude);
+            let (walked, real) = (self.in_walk(&script), self.in_shell(&script));
+            (!fit(&walked, &real)).then(|| format!("{statement}\nwalk: {walked:?}\nreal: {real:?}\n"))
+        });
+        let differences = differences.collect::<String>().replace(self.root.to_str().unwrap(), "~");
+        assert!(differences.is_empty(), "{differences}");
+    }
+
+    fn in_shell(&self, script: &str) -> Vec<Vec<String>> {
         let record = &self.surroundings.variables["RECORD"];
         fs::write(record, "").unwrap();
-        let mut shell = Command::new(program);
+        let mut shell = Command::new(self.program);
         shell.args(["-c", script]).current_dir(&self.root).env_clear().envs(&self.surroundings.variables);
         shell.env("HOME", &self.root).env("LC_ALL", "C.UTF-8").output().unwrap();
         let calls = fs::read_to_string(record).unwrap();
         calls.split_terminator("<end>\0").map(|call| call.split_terminator('\0').map(str::to_owned).collect()).collect()
     }
 
-    fn in_walk(&self, program: &str, script: &str) -> Vec<Vec<String>> {
+    fn in_walk(&self, script: &str) -> Vec<Vec<String>> {
         let mut walk =
             Walk::new(&self.surroundings, &self.root, Depth::Thorough, std::time::Instant::now() + crate::TIME_BUDGET);
-        super::run(&mut walk, script, program == "zsh", &Shell::new(&self.surroundings, &self.root), &Stream::Nothing);
+        super::run(&mut walk, script, self.program == "zsh", &Shell::new(&self.surroundings, &self.root), &Stream::Nothing);
         walk.calls.into_iter().filter(|call| call[1] == "probe").collect()
     }
 }
 
+/// Each piece alone and within a word, and each statement with the same `words`.
+fn one_by_one(pieces: &[&str], statements: &[&str], words: &str) -> Vec<String> {
+    let pieces = pieces.iter().map(|piece| format!("probe {piece} x{piece}-y"));
+    pieces.chain(statements.iter().map(|statement| statement.replace('§', words))).collect()
+}
+
+/// Any statement, with words that are joined from any pieces.
 fn statement(pieces: &'static [&str], statements: &'static [&str]) -> impl Strategy<Value = String> {
     let word = prop::collection::vec(select(pieces), 1..3).prop_map(|pieces| format!("./{}", pieces.concat()));
     let words = (select(pieces), prop::collection::vec(word, 0..3))
@@ -108,32 +113,14 @@ fn statement(pieces: &'static [&str], statements: &'static [&str]) -> impl Strat
 }
 
 /// Whether the walk's calls are the shell's. Where the walk says that it cannot tell, only the calls before count.
-fn agrees(walked: &[Vec<String>], real: &[Vec<String>]) -> bool {
+fn agrees(walked: &Calls, real: &Calls) -> bool {
     match walked.iter().position(|call| !call.iter().all(|word| crate::word::is_known(word))) {
         Some(known) => walked.get(..known) == real.get(..known),
         None => walked == real,
     }
 }
 
-#[test]
-#[cfg_attr(target_os = "macos", ignore = "a Mac's Bash is version 3")]
-fn every_piece_and_statement_is_worked_out_as_bash_does() {
-    let bench = Bench::new();
-    let pieces = PIECES.iter().map(|piece| format!("probe {piece} x{piece}-y"));
-    for statement in pieces.chain(STATEMENTS.iter().map(|statement| statement.replace('§', "w *"))) {
-        let script = format!("{PRELUDE}{statement}\nprobe \"$A\"");
-        assert_eq!(bench.in_walk("bash", &script), bench.in_shell("bash", &script), "{statement}");
-    }
-}
-
-proptest! {
-    #![proptest_config(Config { cases: 250, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    #[cfg_attr(target_os = "macos", ignore = "a Mac's Bash is version 3")]
-    fn words_globs_and_directories_agree_with_bash(statements in prop::collection::vec(statement(PIECES, STATEMENTS), 1..4)) {
-        let (bench, script) = (Bench::new(), format!("{PRELUDE}{}", statements.join("\n")));
-        let (walked, real) = (bench.in_walk("bash", &script), bench.in_shell("bash", &script));
-        prop_assert!(agrees(&walked, &real), "{script}\nwalk: {walked:?}\nbash: {real:?}");
-    }
+/// The same cases on every run.
+fn cases(count: u32) -> Config {
+    Config { cases: count, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -1,8 +1,11 @@
-//! The same comparison for zsh.
+//! What is compared with zsh.
 
+use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-use super::*;
+use proptest::prelude::*;
+
+use super::{Home, agrees, cases, one_by_one, statement};
 
 /// The walk does not count on zsh giving up at a glob with no match.
 const PRELUDE: &str = "setopt nonomatch; A=one; B='two  words'; E=; G='*.txt'; P=sub/deep/name.tar.gz; L=(x 'y z' w); N=2\n\
@@ -18,6 +21,7 @@ const PIECES: &[&str] = &[
     "${(M)L:#(x|w)}", "${${(s:/:)P}[2]}", "*", "?", "[ab]", "sub/*", "$(echo c d)", "\"$(echo c d)\"", "`echo e`",
 ];
 
+/// These stand alone.
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
     "$L", "$L[2]", "$L[1]/x", "\"$L[2,3]\"", "$#L", "$P:t:r", "$P:h/x", "\"$A:latest\"", "$A:/x", "$A:8080", "$P:s/deep/x/", "${P:A}", "${P:a}", "$=B", "${~G}", "$~G",
@@ -28,6 +32,7 @@ const WORDS: &[&str] = &[
     "n<10->", "a(|.txt)(.)", "HEAD^", "HEAD~1", "a#b", "^a", "x=y", "a=", "{}", "@{u}",
 ];
 
+/// These need `extendedglob`.
 #[rustfmt::skip]
 const EXTENDED: &[&str] = &[
     "^*.txt", "^(a|sub|n*)", "*.txt~a*", "**/*~sub/deep/*", "sub/^deep", "(#i)A.TXT", "n[0-9]##", "n1#", "*(#q.)", "*.txt~(a|b).txt(.)", "(*/)#f", "^a*(D)",
@@ -48,40 +53,53 @@ const STATEMENTS: &[&str] = &[
     "setopt GLOB_DOTS; probe *", "set -o extendedglob; probe ^a*", "g() { emulate -L sh; probe $B ${L[1]} }; g; probe $B", "zsh -fc 'probe $1:t *(/)' name §", "zsh -o extendedglob -c 'probe ^a*'",
     "xargs probe <<END\n$L[1] ${P:t} $(echo e)\nEND", "for v (a b) xargs probe $v <<-'END'\n\t$L\n\tEND", "eval 'probe $L[1]'", "autoload -U zargs; zargs -n1 -- *.txt -- probe", "path+=(/none); probe $path[-1]",
     "autoload zmv; zmv -p probe '(*).txt' '$1.md'", "autoload zmv; noglob zmv -W -p probe sub/**/*.txt sub/**/*.md", ": a*.txt(e:'probe $REPLY':)", "cd sub/deep; cd sub/deep sub; probe",
+    "A=\"$A x\"; A=${A}y; A=$A[2,-1]; A=$A:u", "L=(\"${L[@]}\" §); probe $L ${#L[@]} \"$L[9]\" \"$L[-9]\" $L[2][1]", "setopt ksharrays; L[1]=k; probe ${L[@]} ${L[0]} ${#L}",
+    "set -- k l; 1=~/x; 4=m V=n; probe \"$@\" $V", "0=sub/name; probe $0:h", "set -- k l; argv[2]=m; argv+=(n); argv+=o; probe $@ $#argv", "set -- k; : ${2:=l} ${1::=m}; probe $@",
+    "set -- k; 1=l probe $1; probe $1", "set -- k l m; shift; set -- \"$@\" §; shift 2; shift 99; probe $@", "integer I=7; probe $I",
+    "cdpath=(~/none ~/sub); cd deep; probe", "cdpath+=~/sub; cd deep; probe", "CDPATH=~/sub; cd ./deep; probe", "cdpath=(~/..); cd ..; cd home; cd sub; probe",
+    "functions[g]='probe $1'; g §", "functions+=(g 'probe $2'); g k l", "aliases[g]='probe k'; eval 'g l'", "noglob probe * $(echo *.txt)",
+    "if [[ -x none ]] { setopt noglob }; probe *.txt", "[[ -x none ]] && setopt noglob; probe *.txt", "[[ ! -x none ]] || setopt nullglob; probe *.none",
+    "REPLY=k; echo l | read V; probe $REPLY; echo m | read '?prompt'; probe $REPLY; echo n | read '?prompt' V; probe $V $REPLY",
 ];
 
-fn bench() -> Bench {
-    let bench = Bench::new();
+/// The walk may call these unknown, but must not get them wrong.
+#[rustfmt::skip]
+const UNFOLLOWED: &[&str] = &[
+    "typeset -l V=UP; probe $V", "typeset -u A", "typeset -Z 3 V=7; probe $V", "typeset -L2 A", "integer I=1; I+=1; probe $I", "integer I; I=N+1; probe $I",
+    "typeset -i 16 I=255; probe $I", "float F=1; probe $F", "typeset -A M=(1 k 2 l); probe $M[1]", "typeset -A M=(1 k 2 l); probe $#M",
+    "typeset -A M; M[k]=a; M[1]=b; M[l]=c; probe \"$M[2]\"", "L[N]=k; probe $L[2]", "L[-1]=k; probe $L[3]", "set -- k l; 1+=m; probe $1", "set -- k l; 1=(m n); probe $2",
+    "set -- k l; argv[N]=m; probe $2", "cdpath=(~/none); cdpath[1]=~/sub; cd deep; probe", "[[ -x none ]] && setopt ksharrays; probe ${L[1]}",
+    "[[ -x none ]] && setopt shwordsplit; probe $B", "[[ ! -x none ]] && setopt globsubst; probe $G",
+];
+
+/// Its files are two days apart in age.
+fn home() -> Home {
+    let home = Home::new("zsh", PRELUDE);
     for (days, name) in ["n1", "n12", "n3", "a", "a.txt", "b.txt", "c d.txt"].into_iter().enumerate() {
-        let file = fs::File::options().create(true).append(true).open(bench.root.join(name)).unwrap();
+        let file = File::options().create(true).append(true).open(home.root.join(name)).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(days as u64 * 2 * 86_400 + 60)).unwrap();
     }
-    bench
+    home
 }
 
 #[test]
 fn every_word_and_statement_is_worked_out_as_zsh_does() {
-    let bench = bench();
-    let pieces = PIECES.iter().map(|piece| format!("probe {piece} x{piece}-y"));
     let words = WORDS.iter().map(|word| format!("probe {word}"));
     let extended = EXTENDED.iter().map(|word| format!("setopt extendedglob\nprobe {word}"));
-    let statements = STATEMENTS.iter().map(|statement| statement.replace('§', "w *.txt"));
-    let differences = pieces.chain(words).chain(extended).chain(statements).filter_map(|statement| {
-        let script = format!("{PRELUDE}{statement}\nprobe $A");
-        let (walked, real) = (bench.in_walk("zsh", &script), bench.in_shell("zsh", &script));
-        (walked != real).then(|| format!("{statement}\nwalk: {walked:?}\nzsh:  {real:?}\n"))
-    });
-    let differences = differences.collect::<String>().replace(bench.root.to_str().unwrap(), "~");
-    assert!(differences.is_empty(), "{differences}");
+    let statements = words.chain(extended).chain(one_by_one(PIECES, STATEMENTS, "w *.txt"));
+    home().assert_each(statements, |walked, real| walked == real);
+}
+
+#[test]
+fn what_is_not_followed_is_unknown() {
+    home().assert_each(UNFOLLOWED, agrees);
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(cases(150))]
 
     #[test]
     fn words_globs_and_directories_agree_with_zsh(statement in statement(PIECES, STATEMENTS)) {
-        let (bench, script) = (bench(), format!("{PRELUDE}{statement}\nprobe $A"));
-        let (walked, real) = (bench.in_walk("zsh", &script), bench.in_shell("zsh", &script));
-        prop_assert!(agrees(&walked, &real), "{statement}\nwalk: {walked:?}\nzsh: {real:?}");
+        home().assert_each([statement], agrees);
     }
 }

@@ -49,12 +49,6 @@ impl Bash<'_, '_, '_> {
         Some(Ran::status(Status::Success))
     }
 
-    /// The array `path` is the folders of `PATH`.
-    pub(in crate::bash) fn tie_path(&mut self, folders: &[String], is_added: bool) {
-        let earlier = (is_added && !self.shell.is_array("path")).then(|| self.shell.value("PATH"));
-        self.shell.set("PATH", [earlier.as_slice(), folders].concat().join(":"));
-    }
-
     /// Walks the functions that zsh calls of its own accord, as a `trap` is walked: when the shell ends.
     pub(in crate::bash) fn call_hooks(&mut self) {
         let is_hook = |name: &&String| name.starts_with("TRAP") || word::among("zshexit chpwd", name);
@@ -67,9 +61,8 @@ impl Bash<'_, '_, '_> {
     fn shift_array(&mut self, words: &[String]) -> Option<()> {
         let (name, count) = words.split_last()?;
         let elements = self.look_up(&format!("{name}[@]"))?;
-        // An unknown element may be any number of them.
         let count = count.first().map_or(Some(1), |count| count.parse().ok());
-        match count.filter(|_| elements.iter().all(|element| word::is_known(element))) {
+        match count.filter(|_| self.shell.count(name).is_some()) {
             Some(count) => self.shell.set_array(name, elements.get(count..)?.to_vec()),
             None => self.shell.forget(name),
         }
@@ -101,18 +94,17 @@ impl Bash<'_, '_, '_> {
         let words: Vec<String> = words
             .iter()
             .enumerate()
-            .filter(|(at, word)| !is_count(*at, word))
+            .filter(|(at, word)| !is_count(*at, word) && !word.starts_with('?'))
             .map(|(_, word)| without_prompt(word))
             .collect();
         let args = Args::leading(&words, "-d");
         if args.has("-A") {
-            let text = self.walk.glance_at(stdin.clone(), &self.shell);
+            let text = self.glance_at(stdin.clone());
             let line = if args.has("-d") { Some(text.as_str()) } else { text.lines().next() };
             let line = line.filter(|_| *stdin != Stream::Nothing).map_or_else(|| word::hole("reply"), str::to_owned);
             self.shell.set_array(args.operand(0).unwrap_or("reply"), self.split(&line).words);
             return Status::Unknown;
         }
-        self.shell.set("REPLY", word::hole("REPLY"));
         self.read(&args, if args.has("-q -k") { &Stream::Nothing } else { stdin })
     }
 
@@ -152,7 +144,7 @@ impl Bash<'_, '_, '_> {
             let groups = groups.as_ref().filter(|_| word::is_known(&path)).and_then(|pattern| pattern.groups(&path));
             self.subshell(|bash| {
                 let groups = groups.unwrap_or_else(|| vec![word::hole("match"); 9]);
-                bash.shell.arguments = [vec![name.to_owned()], groups].concat().into();
+                bash.shell.set_arguments([vec![name.to_owned()], groups].concat());
                 bash.shell.set("f", path.clone());
                 let destination = bash.expand_here_document(&target);
                 let start: Vec<&str> = program.split(' ').chain(spares).chain(["--"]).collect();

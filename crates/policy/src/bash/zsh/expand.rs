@@ -58,7 +58,7 @@ impl Bash<'_, '_, '_> {
             _ => return self.zsh_parameter(rest, is_quoted),
         };
         let ran = self.substitute(&script);
-        let text = self.walk.glance_at(ran.output, &self.shell);
+        let text = self.glance_at(ran.output);
         if is_quoted { Value::text(text.trim_end_matches('\n').to_owned()) } else { self.split(&text) }
     }
 

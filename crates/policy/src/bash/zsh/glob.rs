@@ -11,7 +11,7 @@ use crate::word;
 impl Bash<'_, '_, '_> {
     /// The words that a word with unquoted punctuation stands for.
     pub(in crate::bash) fn glob_as_zsh(&mut self, letters: &[Letter]) -> Vec<String> {
-        if self.options.zsh.no_glob {
+        if self.options.zsh.no_glob || self.is_under_noglob {
             return vec![text_of(letters)];
         }
         // Nobody gives `rm` such a word without counting on `extendedglob` from their profile.

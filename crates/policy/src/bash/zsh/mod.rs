@@ -13,12 +13,14 @@ mod parameter;
 mod pattern;
 mod qualifiers;
 mod reader;
+mod special;
 mod veil;
 mod words;
 
 pub(super) use grammar::{ALWAYS, respell};
 pub(super) use options::Options;
-pub(super) use veil::lift;
+pub(super) use special::count_assignments;
+pub(super) use veil::{lift, split as split_at_veil};
 pub(super) use words::veil_expansions;
 
 /// Whether text has syntax that Bash would refuse, so that it can only be meant for zsh.

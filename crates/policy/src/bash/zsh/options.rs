@@ -13,6 +13,8 @@ pub struct Options {
     pub widens_globs: bool,
     /// Whether every array is spread over its word, as `${^a}` is. That is not followed.
     pub distributes: bool,
+    /// Whether branches differ on how a value is split, globbed or indexed.
+    pub is_unsure: bool,
     /// `None` if the call has not said.
     pub splits_values: Option<bool>,
     pub globs_values: bool,
@@ -20,6 +22,19 @@ pub struct Options {
     pub ksh_arrays: bool,
     /// Whether the options go back to what they were when the function ends.
     pub are_local: bool,
+}
+
+impl Options {
+    pub fn merge(&mut self, other: &Self) {
+        let reading = |options: &Self| (options.splits_values, options.globs_values, options.ksh_arrays);
+        self.is_unsure |= other.is_unsure || reading(self) != reading(other);
+        self.widens_globs |= other.widens_globs || self.extended_glob != other.extended_glob;
+        self.extended_glob |= other.extended_glob;
+        self.distributes |= other.distributes;
+        self.are_local |= other.are_local;
+        self.null_glob &= other.null_glob;
+        self.no_glob &= other.no_glob;
+    }
 }
 
 impl Bash<'_, '_, '_> {

@@ -8,6 +8,7 @@ pub use self::flags::closer_of;
 pub use self::subscript::slice;
 use super::{modifiers, veil, veil_expansions};
 use crate::bash::Bash;
+use crate::files::glob;
 use crate::shell::is_name;
 use crate::word;
 
@@ -36,6 +37,10 @@ impl Value {
 
     fn is_known(&self) -> bool {
         self.words.iter().all(|word| word::is_known(word))
+    }
+
+    fn has_wildcard(&self) -> bool {
+        self.words.iter().any(|word| glob::has_wildcard(word))
     }
 
     fn joined(&self, separator: &str) -> String {
@@ -84,6 +89,10 @@ impl Bash<'_, '_, '_> {
         let (flags, rest) = Flags::read(body).filter(|(flags, _)| flags.are_all_followed())?;
         let unsigned = if rest == "#" { rest } else { rest.trim_start_matches(SIGNS) };
         let signs = rest.strip_suffix(unsigned).filter(|signs| !signs.contains('+'))?;
+        let array = unsigned.strip_suffix("[@]").unwrap_or(unsigned);
+        if body.strip_prefix('#') == Some(unsigned) && !self.options.zsh.ksh_arrays && self.is_followed_array(array) {
+            return Some(Value::text(self.shell.count(array)?.to_string()));
+        }
         let text = veil_expansions(unsigned)?;
         let (name, mut value, rest) = self.subject(&text, is_quoted, flags.has('P'))?;
         let (rest, is_spread) = self.subscripts(&mut value, rest)?;
@@ -95,6 +104,9 @@ impl Bash<'_, '_, '_> {
         if signs.contains('#') {
             let count = if value.is_list { value.words.len() } else { value.words.concat().chars().count() };
             return Some(Value::text(if value.is_known() { count.to_string() } else { word::hole("n") }));
+        }
+        if self.options.zsh.is_unsure && !is_quoted && (self.may_split(&value) || value.has_wildcard()) {
+            return None;
         }
         let globs = value.globs || signs.contains('~') || self.options.zsh.globs_values;
         if let Some(separator) = &flags.join_with {
@@ -125,7 +137,11 @@ impl Bash<'_, '_, '_> {
         let (name, value, rest) = match veil::split(text) {
             Some(("", piece, rest)) => ("", Some(self.expansion(&piece, is_quoted)), rest),
             Some(("\"", piece, rest)) => ("", Some(self.expansion(&piece, true)), rest.strip_prefix('"')?),
-            _ => (name_at(text), self.variable(name_at(text)), text.strip_prefix(name_at(text))?),
+            _ => {
+                let (name, rest) = text.split_at_checked(name_at(text).len())?;
+                let (value, rest) = self.one_element(name, rest).unwrap_or_else(|| (self.variable(name), rest));
+                (name, value, rest)
+            }
         };
         if !is_indirect {
             return Some((name.to_owned(), value, rest));
@@ -142,12 +158,17 @@ impl Bash<'_, '_, '_> {
             "path" if self.shell.get(name).is_none() => {
                 Value::list(self.shell.get("PATH")?.split(':').map(str::to_owned).collect())
             }
-            _ if self.shell.is_array(name) && self.options.zsh.distributes => return None,
-            _ if self.shell.is_array(name) => Value::list(self.look_up(&format!("{name}[@]"))?),
+            _ if self.is_followed_array(name) => Value::list(self.look_up(&format!("{name}[@]"))?),
+            _ if self.shell.is_array(name) => return None,
             _ => Value::text(self.look_up(name)?.concat()),
         };
         self.walk.flow.note_values(&value.words);
         Some(value)
+    }
+
+    /// Whether it is an array, and the options let its elements be told. `argv` is kept as the arguments.
+    fn is_followed_array(&self, name: &str) -> bool {
+        self.shell.is_array(name) && name != "argv" && !self.options.zsh.distributes && !self.options.zsh.is_unsure
     }
 
     fn operate_as_zsh(

@@ -4,14 +4,34 @@ use super::Value;
 use crate::bash::Bash;
 use crate::word;
 
-/// The items from one place to another. A negative place counts from the end.
+/// The items from one place to another.
 pub fn slice<T>(items: &[T], from: isize, to: isize) -> &[T] {
-    let place =
-        |index: isize| usize::try_from(index).unwrap_or_else(|_| (items.len() + 1).saturating_add_signed(index));
-    items.get(place(from).saturating_sub(1)..place(to).min(items.len())).unwrap_or_default()
+    let count = items.len();
+    items.get(place(from, count).saturating_sub(1)..place(to, count).min(count)).unwrap_or_default()
+}
+
+/// A place among `count` items. A negative one counts from the end.
+fn place(index: isize, count: usize) -> usize {
+    usize::try_from(index).unwrap_or_else(|_| (count + 1).saturating_add_signed(index))
 }
 
 impl Bash<'_, '_, '_> {
+    /// An array's element, if `text` starts with a subscript that picks some, and what follows that. The rest of the
+    /// array is not read. `None` leaves the subscript to `subscripts`.
+    pub(super) fn one_element<'t>(&mut self, name: &str, text: &'t str) -> Option<(Option<Value>, &'t str)> {
+        let (subscript, rest) = text.strip_prefix('[')?.split_once(']')?;
+        let count = self.shell.count(name);
+        if !self.is_followed_array(name) || word::among("@ *", subscript) || count.is_some() && subscript.contains(',') {
+            return None;
+        }
+        let element = self.bounds(subscript).zip(count).filter(|((from, to), _)| from == to).map(|((at, _), count)| {
+            let index = place(at, count).checked_sub(1);
+            index.and_then(|index| self.shell.element(name, index)).unwrap_or_default().to_owned()
+        });
+        self.walk.flow.note_values(&element);
+        Some((Some(Value::text(element.unwrap_or_else(|| word::hole(name)))), rest))
+    }
+
     /// Applies the subscripts that `text` starts with. Returns what follows them, and whether one was `[@]`.
     pub(super) fn subscripts<'t>(&mut self, value: &mut Option<Value>, mut text: &'t str) -> Option<(&'t str, bool)> {
         let mut is_spread = false;
