@@ -196,7 +196,11 @@ pub fn program_name(name: &str) -> String {
     let name = name.strip_prefix("npm:").unwrap_or(name);
     let is_package = name.starts_with('@');
     let base = if is_package { name } else { name.rsplit(['/', '\\']).next().unwrap_or(name) };
-    let versioned = base.rsplit_once('@').filter(|(name, _)| !name.is_empty()).or_else(|| base.split_once("=="));
+    let versioned = base
+        .rsplit_once('@')
+        .filter(|(name, _)| !name.is_empty())
+        .or_else(|| base.split_once("=="))
+        .or_else(|| base.split_once('^'));
     let base = versioned.map_or(base, |(name, _)| name).to_ascii_lowercase();
     let base = [".exe", ".cmd", ".bat"].iter().find_map(|ending| base.strip_suffix(ending)).unwrap_or(&base);
     let base = base.strip_prefix('g').filter(|name| is_gnu_tool(name)).unwrap_or(base);

@@ -182,6 +182,15 @@ fn a_forced_checkout_of_submodules_asks_about_their_changes() {
 }
 
 #[test]
+fn emptying_every_submodule_asks_about_what_only_they_hold() {
+    let project = with_submodules();
+    project.assert_passes(&["git submodule deinit -f --all"]);
+    project.write("other/new.c", "int new;\n");
+    project.assert_asks(&["git submodule deinit -f --all"]);
+    project.assert_passes(&["git submodule deinit --all"]);
+}
+
+#[test]
 fn measuring_a_submodule_runs_none_of_its_filters() {
     let project = with_submodules();
     let mark = project.scratch().join("filter-ran");

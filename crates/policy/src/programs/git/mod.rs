@@ -101,7 +101,7 @@ fn other(walk: &mut Walk, git: &Git, global: &Args) -> Option<Ran> {
         return Some(git.call.opaque(walk));
     }
     if name == "submodule" {
-        submodules::update(walk, git);
+        submodules::force(walk, git);
     }
     if let Some(ran) = crate::rules::judge_by_rule(walk, &Call { args: &words, ..git.call }) {
         return Some(ran);

@@ -1,19 +1,25 @@
 //! Changes in submodules. Each is asked as a repository of its own, which keeps its filters from running.
 
 use super::{Git, Site, worktree};
+use crate::files::{self, Reach};
 use crate::findings::{self, Finding};
 use crate::programs::Call;
 use crate::walk::Walk;
 use crate::word;
 
-/// `git submodule update --force` checks each one out afresh.
-pub fn update(walk: &mut Walk, git: &Git) {
+/// With `--force`, `git submodule update` checks each one out afresh, and `deinit --all` empties each.
+pub fn force(walk: &mut Walk, git: &Git) {
     let args = git.args("--reference --depth -j --jobs --filter --ref-format");
-    if let ["update", paths @ ..] = args.texts().as_slice()
-        && args.has("-f --force")
-        && !args.has("-m --merge -r --rebase")
-    {
-        drop_changes(walk, git, &findings::GIT_RESTORE, paths, args.has("--recursive"));
+    match args.texts().as_slice() {
+        _ if !args.has("-f --force") => {}
+        ["update", paths @ ..] if !args.has("-m --merge -r --rebase") => {
+            drop_changes(walk, git, &findings::GIT_RESTORE, paths, args.has("--recursive"));
+        }
+        ["deinit"] if args.has("--all") => {
+            let folders = folders(walk, git, &[]).unwrap_or_else(|| vec![word::hole("SUBMODULES")]);
+            files::delete(walk, git.shell(), &folders, Reach::Folders);
+        }
+        _ => {}
     }
 }
 
@@ -32,24 +38,12 @@ pub fn are_included(walk: &Walk, git: &Git) -> bool {
 
 /// Reports the changes in the submodules within `pathspecs`, and if `recursive` in theirs too.
 pub fn drop_changes(walk: &mut Walk, git: &Git, finding: &Finding, pathspecs: &[&str], recursive: bool) {
-    // Where the repository cannot be seen, neither can whether it has submodules.
-    let Site::Here(repository, directory) = git.site(walk) else { return };
-    if !repository.root.join(".gitmodules").exists() {
-        return;
-    }
-    let pathspecs = if pathspecs.is_empty() { worktree::EVERYTHING } else { worktree::readable(walk, pathspecs) };
-    let arguments = [&["ls-files", "-z", "--stage", "--"], pathspecs].concat();
-    let Some(listing) = repository.ask_about_files(&directory, &arguments) else {
+    let Some(folders) = folders(walk, git, pathspecs) else {
         let unknown = super::lost_commits("discard uncommitted changes", "every submodule".to_owned(), None);
         return git.discard(walk, finding, "uncommitted changes", |_, _, _| unknown);
     };
-    let links = listing.split_terminator('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once('\t'));
-    for (_, path) in links {
-        let folder = directory.join(path);
-        if folder.is_symlink() || !folder.join(".git").exists() {
-            continue;
-        }
-        let shell = git.shell().within(&format!("./{path}"));
+    for folder in folders {
+        let shell = git.shell().within(&folder);
         let inner = Git { call: Call { shell: &shell, ..git.call }, ..*git };
         walk.nested(&shell, |walk| {
             worktree::drop_own_changes(walk, &inner, finding, worktree::EVERYTHING, true);
@@ -58,4 +52,19 @@ pub fn drop_changes(walk: &mut Walk, git: &Git, finding: &Finding, pathspecs: &[
             }
         });
     }
+}
+
+/// The submodules within `pathspecs` that are checked out, or `None` if git does not say.
+fn folders(walk: &mut Walk, git: &Git, pathspecs: &[&str]) -> Option<Vec<String>> {
+    // Where the repository cannot be seen, neither can whether it has submodules.
+    let Site::Here(repository, directory) = git.site(walk) else { return Some(Vec::new()) };
+    if !repository.root.join(".gitmodules").exists() {
+        return Some(Vec::new());
+    }
+    let pathspecs = if pathspecs.is_empty() { worktree::EVERYTHING } else { worktree::readable(walk, pathspecs) };
+    let listing =
+        repository.ask_about_files(&directory, &[&["ls-files", "-z", "--stage", "--"], pathspecs].concat())?;
+    let links = listing.split_terminator('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once('\t'));
+    let is_checked_out = |path: &&str| !directory.join(path).is_symlink() && directory.join(path).join(".git").exists();
+    Some(links.map(|(_, path)| path).filter(is_checked_out).map(|path| format!("./{path}")).collect())
 }
