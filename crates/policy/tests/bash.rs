@@ -280,7 +280,8 @@ fn a_message_of_very_many_words_is_read_to_its_end_and_kept_private() {
 #[test]
 fn each_piece_of_a_text_that_is_written_is_private() {
     for append in ["text+=' I resign today'", "text=\"$text I resign today\""] {
-        let private = Project::in_use().judge(&format!("text='Dear Ann,'; {append}; echo \"$text\" > .env")).private_texts;
+        let private =
+            Project::in_use().judge(&format!("text='Dear Ann,'; {append}; echo \"$text\" > .env")).private_texts;
         for piece in ["Dear Ann,", "I resign today"] {
             assert!(private.iter().any(|text| text.trim() == piece), "{append}: {private:?}");
         }

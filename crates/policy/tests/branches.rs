@@ -1,4 +1,4 @@
-//! What a call's files hold after parts of it that may not have run.
+//! What a call's files and variables hold after parts of it that may not have run.
 
 mod common;
 
@@ -95,4 +95,9 @@ fn deep_and_long_branches_are_read_to_their_end() {
     for start in [deep, long] {
         assert_eq!(project.action(&format!("{start}rm -r notes")).rule, "delete-files");
     }
+}
+
+#[test]
+fn every_way_through_branches_loops_and_jumps_is_followed() {
+    common::cases::check_in(&Project::in_use(), "", include_str!("cases/jumps.txt"));
 }

@@ -6,7 +6,7 @@ use rable::Node;
 
 use super::fields::Quote;
 use super::{Bash, parts, zsh};
-use crate::shell::Attribute;
+use crate::shell::{Attribute, is_name};
 use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
@@ -47,6 +47,9 @@ impl Bash<'_, '_, '_> {
         names.iter().for_each(|name| self.shell.export(name));
         let ran = self.execute(words, stdin);
         names.iter().for_each(|name| self.shell.restore(name, &before));
+        if !names.iter().all(|name| is_name(name)) {
+            self.shell.arguments = before.arguments;
+        }
         ran
     }
 
@@ -98,7 +101,9 @@ impl Bash<'_, '_, '_> {
             (Given::List(elements), None) if !appends => self.shell.set_array(name, elements),
             (Given::List(elements), None) => self.shell.extend_array(name, elements),
             // In zsh they take the place of some elements, which moves the others.
-            (Given::List(elements), Some(_)) => self.shell.extend_array(name, [elements, vec![word::hole(name)]].concat()),
+            (Given::List(elements), Some(_)) => {
+                self.shell.extend_array(name, [elements, vec![word::hole(name)]].concat())
+            }
         }
     }
 
@@ -141,7 +146,8 @@ impl Bash<'_, '_, '_> {
 fn leading_parameter(source: &str) -> Option<(Cow<'_, str>, &str)> {
     if let Some(rest) = source.strip_prefix('$') {
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let (parameter, rest) = rest.strip_prefix('{').map_or(rest.split_at_checked(end), |rest| rest.split_once('}'))?;
+        let (parameter, rest) =
+            rest.strip_prefix('{').map_or(rest.split_at_checked(end), |rest| rest.split_once('}'))?;
         return Some((parameter.into(), rest));
     }
     let (_, piece, rest) = zsh::split_at_veil(source).filter(|(before, ..)| before.is_empty())?;

@@ -1,6 +1,6 @@
-//! `if`, `case` and loops.
+//! `if` and `case`.
 
-use rable::{CasePattern, Node, NodeKind};
+use rable::{CasePattern, Node};
 
 use super::Bash;
 use super::ways::Way;
@@ -9,14 +9,21 @@ use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
 impl Bash<'_, '_, '_> {
+    pub(super) fn in_branch(&mut self, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
+        self.functions.branches += 1;
+        let ran = inner(self);
+        self.functions.branches -= 1;
+        ran
+    }
+
     /// Walks ways of which exactly one runs.
-    fn one_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
+    pub(super) fn one_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
         let start = self.way();
         let (mut all, mut ends, mut texts) = (Ran::status(Status::Left), Vec::new(), Vec::new());
         for way in ways {
             self.resume(start.clone());
             let files = self.walk.files.snapshot();
-            let ran = way.map_or_else(Ran::default, |node| self.node(node, stdin));
+            let ran = way.map_or_else(Ran::default, |node| self.in_branch(|bash| bash.node(node, stdin)));
             texts.push(self.walk.files.doubt_since(&files));
             if ran.status != Status::Left {
                 ends.push(self.way());
@@ -83,60 +90,5 @@ impl Bash<'_, '_, '_> {
             self.append(&mut all, ran);
         }
         Ran { status: first.unwrap_or_default(), ..all }
-    }
-
-    pub(super) fn loop_body(&mut self, body: &Node, stdin: &Stream) -> Ran {
-        Ran { status: Status::Probably, ..self.node(body, stdin) }
-    }
-
-    pub(super) fn each<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        body: &Node,
-        stdin: &Stream,
-        bind: impl Fn(&mut Self, T),
-    ) -> Ran {
-        let mut all = Ran::default();
-        for item in items {
-            if self.walk.is_exhausted() {
-                break;
-            }
-            bind(self, item);
-            let ran = self.loop_body(body, stdin);
-            self.append(&mut all, ran);
-        }
-        all
-    }
-
-    /// `while read` runs once for each line. Any other loop is walked twice: the second time, whatever the first
-    /// changed is unknown.
-    pub(super) fn repeat(&mut self, condition: &Node, body: &Node, stdin: &Stream) -> Ran {
-        if let Some(separator) = reads_records(condition) {
-            let text = self.glance_at(stdin.clone());
-            let records = text.split_terminator(separator).map(str::to_owned);
-            return self.each(records, body, &Stream::Nothing, |bash, record| {
-                bash.node(condition, &Stream::Text(record));
-            });
-        }
-        let round = |bash: &mut Self| {
-            bash.node(condition, stdin);
-            bash.unattended(|bash| bash.loop_body(body, stdin))
-        };
-        let before = self.shell.clone();
-        let ran = self.perhaps(round);
-        if self.shell != before { self.perhaps(round) } else { ran }
-    }
-}
-
-/// The record separator, if a loop's condition starts with `read`.
-fn reads_records(condition: &Node) -> Option<char> {
-    match &condition.kind {
-        NodeKind::List { items } => reads_records(&items.first()?.command),
-        NodeKind::Command { words, .. } => {
-            let mut words = words.iter().map(super::parts::source);
-            (words.next()? == "read")
-                .then(|| if words.any(|word| word.starts_with('-') && word.contains('d')) { '\0' } else { '\n' })
-        }
-        _ => None,
     }
 }

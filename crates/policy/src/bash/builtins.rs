@@ -13,19 +13,18 @@ impl Bash<'_, '_, '_> {
         let status = match name.as_str() {
             ":" | "true" => Status::Success,
             "false" => Status::Failure,
-            "exit" | "return" | "break" | "continue" => Status::Left,
+            "exit" | "return" | "break" | "continue" => self.jump(name, rest.first().map(String::as_str)),
             "test" | "[" => {
                 let words: Vec<&str> = rest.iter().map(String::as_str).take_while(|word| *word != "]").collect();
                 conditions::test(self.walk, &self.shell, &words)
             }
             "cd" | "chdir" => self.change_directory(args("").operand(0)),
             "pushd" => {
-                self.directories.push_mut(self.shell.cwd.clone());
+                self.shell.push_directory(self.shell.cwd.clone());
                 self.change_directory(args("").operand(0))
             }
             "popd" => {
-                self.shell.cwd = self.directories.peek()?.clone();
-                self.directories.pop_mut();
+                self.shell.pop_directory()?;
                 Status::Success
             }
             "command" if args("").has("-v -V") => {
@@ -119,7 +118,9 @@ impl Bash<'_, '_, '_> {
             self.shell.set_arguments([words, before.arguments.get(1..).unwrap_or_default()].concat());
         }
         self.walk.open_scripts.push(key);
-        let ran = self.evaluate(&text, stdin);
+        let (exits, ran) = (self.exits.count(), self.evaluate(&text, stdin));
+        // An early `return` mostly keeps a file from being loaded twice, and what it sets is set either way.
+        self.exits.end(exits);
         self.walk.open_scripts.pop();
         self.shell.restore("BASH_SOURCE", &before);
         self.shell.arguments = before.arguments;

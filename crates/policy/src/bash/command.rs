@@ -6,7 +6,7 @@ use rable::{Node, NodeKind};
 use sayso_model::letters;
 
 use super::{Bash, Frame, parts, zsh};
-use crate::walk::{Ran, Status, Stream, WORD_BYTES};
+use crate::walk::{Jump, Ran, Status, Stream, WORD_BYTES};
 use crate::{custom, programs, word};
 
 /// How many calls of one function are followed within each other.
@@ -115,14 +115,17 @@ impl Bash<'_, '_, '_> {
     }
 
     fn call_function(&mut self, name: &str, arguments: &[String], stdin: &Stream) -> Option<Ran> {
-        let body = self.functions.get(name)?.clone();
+        let bodies = Some(self.functions.of(name).to_vec()).filter(|bodies| !bodies.is_empty())?;
         if self.frames.iter().filter(|frame| frame.function == name).count() >= MAX_RECURSION {
             return Some(Ran::default());
         }
         let (before, options) = (self.shell.clone(), self.options);
         self.shell.set_operands(arguments);
         self.frames.push(Frame::of(name));
-        let ran = self.node(&body, stdin);
+        let ran = self.until(Jump::Return, |bash| match bodies.as_slice() {
+            [only] => bash.node(only, stdin),
+            _ => bash.one_of(&Vec::from_iter(bodies.iter().map(|body| Some(&**body))), stdin),
+        });
         for local in self.frames.pop().map(|frame| frame.locals).unwrap_or_default() {
             self.shell.restore(&local, &before);
         }
@@ -130,7 +133,7 @@ impl Bash<'_, '_, '_> {
         if self.options.zsh.are_local {
             self.options = options;
         }
-        // `return` with any status is `Left`, and an early one may have been skipped, so no outcome is certain.
+        // `return` does not say how it ends, so no outcome is certain.
         Some(Ran { status: if ran.status == Status::Probably { ran.status } else { Status::Unknown }, ..ran })
     }
 }

@@ -202,22 +202,38 @@ impl Bash<'_, '_, '_> {
             let ran = self.subshell(|bash| bash.script(inner, &Stream::Nothing));
             return self.push_pipe(fields, ran);
         }
+        if !is_first || fields.quote != Quote::None {
+            return self.push_source(fields, source);
+        }
+        let Some((left, value)) = source.split_once('=').filter(|(left, _)| self.is_plain_target(left)) else {
+            return self.push_from_home(fields, source, is_last);
+        };
+        fields.push_literal(left);
+        fields.current.text.push('=');
+        // An assignment's value may be a list of folders.
+        let mut rest = value;
+        while let Some((folder, later)) = rest.find(":~").and_then(|colon| rest.split_at_checked(colon + 1)) {
+            self.push_from_home(fields, folder, false);
+            rest = later;
+        }
+        self.push_from_home(fields, rest, is_last);
+    }
+
+    /// Pushes text that may start with a tilde.
+    fn push_from_home(&mut self, fields: &mut Fields, source: &str, is_last: bool) {
         let mut rest = source;
-        if is_first && fields.quote == Quote::None {
-            if let Some((left, value)) = source.split_once('=').filter(|(left, _)| self.is_plain_target(left)) {
-                fields.push_literal(left);
-                fields.current.text.push('=');
-                rest = value;
-            }
-            if let Some(after) = rest.strip_prefix('~') {
-                let (user, tail) = after.split_at(after.find('/').unwrap_or(after.len()));
-                if let Some(home) = self.home_of(user).filter(|_| is_last || !tail.is_empty()) {
-                    fields.current.text.push_str(&home);
-                    rest = tail;
-                }
+        if let Some(after) = rest.strip_prefix('~') {
+            let (user, tail) = after.split_at(after.find(['/', ':']).unwrap_or(after.len()));
+            if let Some(home) = self.home_of(user).filter(|_| is_last || !tail.is_empty()) {
+                fields.current.text.push_str(&home);
+                rest = tail;
             }
         }
-        if self.is_zsh { self.push_veiled(fields, rest) } else { fields.push_literal(rest) }
+        self.push_source(fields, rest);
+    }
+
+    fn push_source(&mut self, fields: &mut Fields, source: &str) {
+        if self.is_zsh { self.push_veiled(fields, source) } else { fields.push_literal(source) }
     }
 
     /// Whether text before a `=` names a variable or an element, and needs no expanding.

@@ -17,7 +17,7 @@ impl Bash<'_, '_, '_> {
             NodeKind::List { items } => bash.list(items, stdin),
             NodeKind::Function { name, body } => {
                 bash.spend(node.span.end.saturating_sub(node.span.start) * TREE_FACTOR);
-                bash.functions.insert_mut(name.clone(), Rc::new((**body).clone()));
+                bash.functions.define(name, Rc::new((**body).clone()));
                 Ran::status(Status::Success)
             }
             NodeKind::Negation { pipeline } => {
@@ -67,11 +67,12 @@ impl Bash<'_, '_, '_> {
                     for (at, name) in names.split(' ').enumerate() {
                         bash.shell.set(name, items.get(at).or(rest).cloned().unwrap_or_default());
                     }
+                    rest.is_none()
                 })
             }
             NodeKind::ForArith { init, cond, incr, body, .. } => {
                 self.arithmetic(&format!("{init};{cond};{incr}"));
-                self.perhaps(|bash| bash.loop_body(body, stdin))
+                self.looping(|bash| bash.rounds(|bash| bash.node(body, stdin)))
             }
             NodeKind::Case { word, patterns, .. } => self.case(word, patterns, stdin),
             NodeKind::Subshell { body, .. } => self.subshell(|bash| bash.node(body, stdin)),

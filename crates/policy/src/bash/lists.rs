@@ -168,14 +168,14 @@ impl<'s> Bash<'_, '_, 's> {
     fn otherwise(&mut self, failed: Option<Way<'s>>, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
         let (succeeded, files) = (self.way(), self.walk.files.snapshot());
         self.resume(failed.unwrap_or_else(|| succeeded.clone()));
-        let ran = inner(self);
+        let ran = self.in_branch(inner);
         self.walk.files.doubt_since(&files);
         self.rejoin(succeeded, ran.status);
         ran
     }
 
     /// Joins the way just walked, which ended with `status`, to another way.
-    fn rejoin(&mut self, other: Way<'s>, status: Status) {
+    pub(super) fn rejoin(&mut self, other: Way<'s>, status: Status) {
         if status == Status::Left { self.resume(other) } else { self.join(&other) }
     }
 

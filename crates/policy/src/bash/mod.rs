@@ -13,7 +13,9 @@ mod directory;
 mod expand;
 mod fields;
 mod flow;
+mod jumps;
 mod lists;
+mod loops;
 mod parameter;
 mod parts;
 mod redirect;
@@ -21,15 +23,12 @@ mod syntax;
 mod ways;
 mod zsh;
 
-use std::rc::Rc;
-
 use rable::{Node, RableError};
-use rpds::{RedBlackTreeMap, Stack};
 
 pub use self::syntax::parses;
 use self::syntax::{nests_too_deep, parse, with_room_for};
-use crate::shell::{Arguments, Shell};
-use crate::walk::{Limit, Ran, Status, Stream, Unreadable, Walk};
+use crate::shell::{Arguments, Definitions, Shell};
+use crate::walk::{Exits, Jump, Limit, Ran, Status, Stream, Unreadable, Walk};
 
 /// About how much larger a tree is than its text, beside its words.
 const TREE_FACTOR: usize = 8;
@@ -40,13 +39,14 @@ const MAX_LINES_BACK: usize = 16;
 struct Bash<'w, 'a, 's> {
     walk: &'w mut Walk<'a>,
     shell: Shell<'s>,
-    functions: RedBlackTreeMap<String, Rc<Node>>,
+    functions: Definitions<Node>,
     /// The functions that are being walked, the innermost last.
     frames: Vec<Frame>,
+    /// How many loops are being walked.
+    loops: usize,
+    exits: Exits<ways::Way<'s>>,
     /// `trap` commands, which run when the shell ends.
     traps: Vec<String>,
-    /// `pushd`'s stack.
-    directories: Stack<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
     /// Whether what is printed goes to another command or a file.
@@ -85,10 +85,11 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
     let mut bash = Bash {
         walk,
         shell: shell.clone(),
-        functions: RedBlackTreeMap::new(),
+        functions: Definitions::default(),
         frames: Vec::new(),
+        loops: 0,
+        exits: Exits::default(),
         traps: Vec::new(),
-        directories: Stack::new(),
         missed_directory: None,
         in_pipe: false,
         feeds_pipe: false,
@@ -165,8 +166,9 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             shell: self.shell.clone(),
             functions: self.functions.clone(),
             frames: self.frames.iter().map(|frame| Frame::of(&frame.function)).collect(),
+            loops: self.loops,
+            exits: Exits::default(),
             traps: Vec::new(),
-            directories: self.directories.clone(),
             missed_directory: None,
             in_pipe: self.in_pipe,
             feeds_pipe: false,
@@ -179,6 +181,7 @@ impl<'a, 's> Bash<'_, 'a, 's> {
     }
 
     fn finish(mut self, ran: Ran) -> Ran {
+        self.exits.arrive(0, Jump::Exit, &mut self.walk.files);
         for trap in std::mem::take(&mut self.traps) {
             self.script(&trap, &Stream::Nothing);
         }

@@ -80,13 +80,10 @@ impl Cmd<'_, '_, '_> {
             "cd" | "chdir" => _ = self.change_directory(rest),
             "pushd" => {
                 if let Some(previous) = self.change_directory(rest) {
-                    self.directories.push_front_mut(previous);
+                    self.shell.push_directory(previous);
                 }
             }
-            "popd" => {
-                self.shell.cwd = self.directories.first()?.clone();
-                self.directories.drop_first_mut();
-            }
+            "popd" => self.shell.pop_directory()?,
             _ => return self.file_builtin(name, rest),
         }
         Some(Ran::default())

@@ -15,7 +15,7 @@ use crate::shell::{Shell, joined};
 use crate::walk::{Ran, Status, Stream, Walk};
 use crate::{windows, word};
 pub use expand::quoted;
-use jumps::{Arrival, Jumps, Way};
+use jumps::{Arrival, Jumps};
 use labels::Labels;
 use parser::{Node, Redirection};
 
@@ -27,8 +27,6 @@ struct Cmd<'w, 'a, 's> {
     labels: Labels,
     /// The variables of the `for` loops that are being walked.
     loop_variables: Vec<(char, String)>,
-    /// `pushd`'s stack.
-    directories: rpds::List<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
     /// Those of the innermost subroutine.
@@ -45,7 +43,6 @@ pub fn run(walk: &mut Walk, text: &str, shell: &Shell, stdin: &Stream) -> Ran {
         lines: text.lines().map(str::to_owned).collect(),
         labels: Labels::of(text),
         loop_variables: Vec::new(),
-        directories: rpds::List::new(),
         missed_directory: None,
         jumps: Jumps::default(),
         calls: Vec::new(),
@@ -53,18 +50,18 @@ pub fn run(walk: &mut Walk, text: &str, shell: &Shell, stdin: &Stream) -> Ran {
     cmd.routine(&[0], stdin)
 }
 
-impl<'s> Cmd<'_, '_, 's> {
+impl Cmd<'_, '_, '_> {
     /// Walks from any of these lines, along each way, to where the script or the subroutine ends.
     fn routine(&mut self, starts: &[usize], stdin: &Stream) -> Ran {
         let (outer, mut output) = (std::mem::take(&mut self.jumps), Stream::Nothing);
         starts.iter().for_each(|start| self.jump(Some(*start)));
-        while let Some(Arrival { line, mut ways, files }) = self.jumps.take().filter(|_| !self.walk.is_exhausted()) {
-            self.walk.files.doubt_since(&files);
+        while let Some(Arrival { line, mut ways, mark }) = self.jumps.take().filter(|_| !self.walk.is_exhausted()) {
+            self.walk.files.doubt_after(mark);
             if line == self.lines.len() {
-                ways = Vec::from_iter(joined(&ways, Way::merge));
+                ways = Vec::from_iter(joined(&ways, Shell::merge));
             }
             for way in ways {
-                self.resume(way);
+                self.shell = way;
                 self.lines_from(line, stdin, &mut output);
             }
         }
@@ -74,15 +71,7 @@ impl<'s> Cmd<'_, '_, 's> {
 
     /// Sends the way that is being walked to a line, or with `None` to the end.
     fn jump(&mut self, line: Option<usize>) {
-        self.jumps.add(line.unwrap_or(self.lines.len()), self.way(), self.walk.files.snapshot());
-    }
-
-    fn way(&self) -> Way<'s> {
-        Way { shell: self.shell.clone(), directories: self.directories.clone() }
-    }
-
-    fn resume(&mut self, way: Way<'s>) {
-        Way { shell: self.shell, directories: self.directories } = way;
+        self.jumps.add(line.unwrap_or(self.lines.len()), self.shell.clone(), self.walk.files.mark());
     }
 
     /// Walks up to the next label, unless the way leaves before it.
@@ -137,13 +126,13 @@ impl<'s> Cmd<'_, '_, 's> {
 
     /// Walks something that may not run.
     fn perhaps(&mut self, node: &Node, stdin: &Stream) -> Ran {
-        let (before, files) = (self.way(), self.walk.files.snapshot());
+        let (before, files) = (self.shell.clone(), self.walk.files.snapshot());
         let ran = self.node(node, stdin);
         self.walk.files.doubt_since(&files);
         if ran.status == Status::Left {
-            self.resume(before)
+            self.shell = before
         } else {
-            self.shell.merge(&before.shell)
+            self.shell.merge(&before)
         }
         Ran { status: Status::Unknown, ..ran }
     }

@@ -3,6 +3,7 @@
 pub mod changes;
 mod delete;
 pub mod document;
+mod doubt;
 pub mod edits;
 pub mod glob;
 mod journal;
@@ -30,6 +31,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 pub use delete::{Reach, delete, delete_as};
+pub use doubt::Mark;
 pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{Place, tidy};
@@ -63,6 +65,7 @@ pub struct Files<'a> {
     start: &'a Path,
     /// What earlier parts of the call have changed.
     pub overlay: Overlay,
+    marked: doubt::Marked,
     /// When measuring must end.
     pub deadline: Instant,
     /// Whether counting goes on until then, even after a loss is certain.
@@ -92,6 +95,7 @@ impl<'a> Files<'a> {
             surroundings,
             start,
             overlay: Overlay::new(surroundings.system),
+            marked: BTreeMap::new(),
             deadline,
             counts_to_the_end: false,
             moved_blind: false,
@@ -216,20 +220,6 @@ impl<'a> Files<'a> {
         if let Place::Local(path) = self.locate(path, shell) {
             self.overlay.put(&path, Entry::empty(kind));
         }
-    }
-
-    pub fn snapshot(&self) -> Overlay {
-        self.overlay.clone()
-    }
-
-    /// What was changed since the snapshot may not have happened.
-    pub fn doubt_since(&mut self, snapshot: &Overlay) -> Texts {
-        self.overlay.doubt_since(snapshot)
-    }
-
-    /// Exactly one of these ways has run, each of which was doubted.
-    pub fn settle(&mut self, ways: Vec<Texts>) {
-        self.overlay.settle(ways);
     }
 
     /// The repository that a located path is in.

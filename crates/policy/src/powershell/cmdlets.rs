@@ -3,6 +3,7 @@
 use super::binding::{Bound, Given, Signature};
 use super::value::Value;
 use super::{PowerShell, operators};
+use crate::walk::Jump;
 use crate::{windows, word};
 
 /// A cmdlet's parameters, and how to walk it given what is piped in.
@@ -84,7 +85,7 @@ impl PowerShell<'_, '_, '_> {
     /// Runs a script block, which sees the item as `$_`, or takes the item's member of that name.
     pub(super) fn apply(&mut self, action: &Value, item: &Value) -> Value {
         match (action, item) {
-            (Value::Block(block), _) => self.node(&block.body),
+            (Value::Block(block), _) => self.contained(Jump::Return, |this| this.node(&block.body)),
             (Value::Null, _) => Value::Null,
             (name, Value::Item(_)) if word::fits("delete", &name.text()) => self.method(item, "delete", &[]),
             (name, _) => self.property(item, &name.text().to_lowercase()),

@@ -102,8 +102,11 @@ impl PowerShell<'_, '_, '_> {
     pub(super) fn invoke(&mut self, typed: &str, arguments: Vec<Given>, input: Option<Value>) -> Value {
         let typed = self.aliases.get(&typed.to_lowercase()).map_or(typed, String::as_str).to_owned();
         let lower = typed.to_lowercase();
-        if let Some(block) = self.functions.get(&lower).cloned() {
-            return self.call(&block, arguments, input);
+        if let Some((block, others)) = self.functions.of(&lower).to_vec().split_last() {
+            for other in others {
+                self.perhaps(|this| this.call(other, arguments.clone(), input.clone()));
+            }
+            return self.call(block, arguments, input);
         }
         if let Some(path) = lower.strip_prefix("cd").filter(|path| word::among(".. \\ ~", path)) {
             return self.invoke("cd", vec![Given::from_word(path)], None);

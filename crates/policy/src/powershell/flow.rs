@@ -7,9 +7,10 @@ use super::state::{State, either};
 use super::syntax::{Block, Node};
 use super::value::Value;
 use super::{PowerShell, operators};
+use crate::walk::Jump;
 use crate::{shell, word};
 
-impl PowerShell<'_, '_, '_> {
+impl<'s> PowerShell<'_, '_, 's> {
     pub(super) fn node(&mut self, node: &Node) -> Value {
         let value = self.nested(|this| this.evaluate(node));
         // Reading a variable copies its text, but shares its list or table.
@@ -65,16 +66,17 @@ impl PowerShell<'_, '_, '_> {
                 let items = self.node(items);
                 self.each(&items, name, |this, _| this.node(body))
             }
-            Node::Loop(body) => self.repeat(body),
+            Node::Loop(body) => self.until(Jump::Break, |this| this.rounds(|this| this.node(body))),
             Node::Perhaps(inner) => self.perhaps(|this| this.node(inner)),
-            Node::Guarded(inner) => self.contained(|this| this.node(inner)),
+            Node::Guarded(inner) => self.contained(Jump::Exit, |this| this.node(inner)),
             Node::Process(body) => self.process(body),
             Node::Function(name, block) => {
-                self.functions.insert(name.clone(), Rc::clone(block));
+                self.functions.define(name, Rc::clone(block));
                 Value::Null
             }
-            Node::Leave(inner) => {
+            Node::Leave(jump, inner) => {
                 let value = self.node(inner);
+                self.exits.note(*jump, 0, self.state.clone(), &mut self.walk.files);
                 self.has_left = true;
                 value
             }
@@ -105,9 +107,23 @@ impl PowerShell<'_, '_, '_> {
         }
     }
 
-    /// Walks something that `return`, `break` or an error leaves without ending what surrounds it.
-    fn contained(&mut self, inner: impl FnOnce(&mut Self) -> Value) -> Value {
-        let value = inner(self);
+    /// Walks something to whose end `jump` leads, and goes on from all the ways that get there.
+    fn until(&mut self, jump: Jump, inner: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (start, value) = (self.exits.count(), inner(self));
+        if let Some(early) = shell::joined(&self.exits.arrive(start, jump, &mut self.walk.files), State::merge) {
+            self.rejoin(early);
+        }
+        value
+    }
+
+    /// Goes on from another way, and from this one unless it has left.
+    fn rejoin(&mut self, other: State<'s>) {
+        if std::mem::take(&mut self.has_left) { self.state = other } else { self.state.merge(&other) }
+    }
+
+    /// Like `until`, but what follows is walked however it ends.
+    pub(super) fn contained(&mut self, jump: Jump, inner: impl FnOnce(&mut Self) -> Value) -> Value {
+        let value = self.until(jump, inner);
         self.has_left = false;
         value
     }
@@ -115,13 +131,16 @@ impl PowerShell<'_, '_, '_> {
     /// Walks something that may not run.
     pub(super) fn perhaps(&mut self, inner: impl FnOnce(&mut Self) -> Value) -> Value {
         let (before, files) = (self.state.clone(), self.walk.files.snapshot());
-        let value = inner(self);
+        let value = self.in_branch(inner);
         self.walk.files.doubt_since(&files);
-        if std::mem::take(&mut self.has_left) {
-            self.state = before
-        } else {
-            self.state.merge(&before)
-        }
+        self.rejoin(before);
+        value
+    }
+
+    fn in_branch(&mut self, inner: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.functions.branches += 1;
+        let value = inner(self);
+        self.functions.branches -= 1;
         value
     }
 
@@ -132,13 +151,13 @@ impl PowerShell<'_, '_, '_> {
             match self.node(condition).truth() {
                 Some(false) => {}
                 Some(true) => {
-                    values.push(self.node(body));
+                    values.push(if files.is_some() { self.in_branch(|this| this.node(body)) } else { self.node(body) });
                     break;
                 }
                 None => {
                     let before = self.state.clone();
                     let snapshot = files.get_or_insert_with(|| self.walk.files.snapshot());
-                    values.push(self.node(body));
+                    values.push(self.in_branch(|this| this.node(body)));
                     self.walk.files.doubt_since(snapshot);
                     let end = std::mem::replace(&mut self.state, before);
                     ends.extend((!std::mem::take(&mut self.has_left)).then_some(end));
@@ -149,7 +168,7 @@ impl PowerShell<'_, '_, '_> {
             self.walk.files.doubt_since(&snapshot);
         }
         if let Some(end) = shell::joined(&ends, State::merge) {
-            if std::mem::take(&mut self.has_left) { self.state = end } else { self.state.merge(&end) }
+            self.rejoin(end);
         }
         let values = values.into_iter().filter(|value| *value != Value::Null);
         values.reduce(|a, b| either(&a, &b, "IF")).unwrap_or_default()
@@ -167,7 +186,7 @@ impl PowerShell<'_, '_, '_> {
                 };
                 has_matched |= matches == Some(true);
                 match matches {
-                    Some(true) => this.contained(|this| this.node(body)),
+                    Some(true) => this.contained(Jump::Break, |this| this.node(body)),
                     Some(false) => Value::Null,
                     None => this.perhaps(|this| this.node(body)),
                 }
@@ -175,7 +194,7 @@ impl PowerShell<'_, '_, '_> {
         })
     }
 
-    /// Walks `body` with the variable `name` set to each item in turn.
+    /// Walks `body` with the variable `name` set to each item in turn. An unknown one may be any number of them.
     pub(super) fn each(
         &mut self,
         items: &Value,
@@ -183,20 +202,30 @@ impl PowerShell<'_, '_, '_> {
         mut body: impl FnMut(&mut Self, &Value) -> Value,
     ) -> Value {
         let outer = self.variable("_");
-        let value = Value::gathered(self.unrolled(items).iter().map_while(|item| {
-            self.set(name, item.clone());
-            (!self.walk.is_exhausted()).then(|| self.contained(|this| body(this, item)))
-        }));
+        let value = self.contained(Jump::Break, |this| {
+            Value::gathered(this.unrolled(items).iter().map_while(|item| {
+                (!this.has_left && !this.walk.is_exhausted()).then(|| {
+                    this.set(name, item.clone());
+                    let round = |this: &mut Self| body(this, item);
+                    if item.is_known() { this.until(Jump::Continue, round) } else { this.rounds(round) }
+                })
+            }))
+        });
         self.set("_", outer);
         value
     }
 
-    /// A loop is walked twice: the second time, whatever the first changed is unknown.
-    fn repeat(&mut self, body: &Node) -> Value {
-        let round = |this: &mut Self| this.perhaps(|this| this.contained(|this| this.node(body)));
-        let before = self.state.clone();
-        let value = round(self);
-        if self.state == before { value } else { round(self) }
+    /// Walks a round that may run any number of times. What one changes is unknown to the next.
+    fn rounds(&mut self, mut round: impl FnMut(&mut Self) -> Value) -> Value {
+        let mut value = Value::Null;
+        for _ in 0..shell::MAX_ROUNDS {
+            let before = self.state.clone();
+            value = self.perhaps(|this| this.until(Jump::Continue, &mut round));
+            if self.state == before {
+                break;
+            }
+        }
+        value
     }
 
     /// The first parameter that was given no argument is taken to be the one that the pipeline fills.
@@ -210,7 +239,7 @@ impl PowerShell<'_, '_, '_> {
             parameters.map(|parameter| parameter.name.clone()).find(|name| self.variable(name) == Value::unknown(name));
         self.each(&input, "_", |this, item| {
             piped.iter().for_each(|name| this.set(name, item.clone()));
-            this.node(body)
+            this.contained(Jump::Return, |this| this.node(body))
         })
     }
 
@@ -251,7 +280,7 @@ impl PowerShell<'_, '_, '_> {
         self.set("args", Value::gathered(bound.rest).into_list());
         self.set("input", input.unwrap_or_default());
         self.frames.push(Rc::clone(block));
-        let value = self.contained(|this| this.node(&block.body));
+        let value = self.contained(Jump::Return, |this| this.node(&block.body));
         self.frames.pop();
         value
     }

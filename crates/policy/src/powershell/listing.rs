@@ -69,7 +69,7 @@ pub fn cmdlet(name: &str) -> Option<Cmdlet> {
         "get-location" => (PATH, |this, _, _| this.variable("pwd")),
         "set-location" => (LOCATION, set_location),
         "push-location" => (LOCATION, |this, bound, input| {
-            this.directories.push(this.state.shell.cwd.clone());
+            this.state.shell.push_directory(this.state.shell.cwd.clone());
             if bound.get("path literalpath").or(input.as_ref()).is_some() {
                 set_location(this, bound, input)
             } else {
@@ -77,7 +77,9 @@ pub fn cmdlet(name: &str) -> Option<Cmdlet> {
             }
         }),
         "pop-location" => (LOCATION, |this, _, _| {
-            this.state.shell.cwd = this.directories.pop().unwrap_or_else(|| word::hole("PWD"));
+            if this.state.shell.pop_directory().is_none() {
+                this.state.shell.cwd = word::hole("PWD");
+            }
             Value::Null
         }),
         _ => return None,

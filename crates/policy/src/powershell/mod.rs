@@ -19,8 +19,8 @@ mod web;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::shell::Shell;
-use crate::walk::{Ran, Stream, Unreadable, Walk};
+use crate::shell::{Definitions, Shell};
+use crate::walk::{Exits, Ran, Stream, Unreadable, Walk};
 use crate::{findings, windows};
 use binding::Given;
 use state::{State, Variables};
@@ -31,16 +31,15 @@ use value::Value;
 struct PowerShell<'w, 'a, 's> {
     walk: &'w mut Walk<'a>,
     state: State<'s>,
-    functions: HashMap<String, Rc<Block>>,
+    functions: Definitions<Block>,
     aliases: HashMap<String, String>,
     /// The functions and script blocks that are being walked.
     frames: Vec<Rc<Block>>,
-    /// `Push-Location`'s stack.
-    directories: Vec<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
     /// Whether `return` or the like has ended the statements that are being walked.
     has_left: bool,
+    exits: Exits<State<'s>>,
     /// How each string that holds an escape or a variable was typed, by its value.
     spellings: HashMap<String, String>,
 }
@@ -50,12 +49,12 @@ pub fn run(walk: &mut Walk, text: &str, shell: &Shell, stdin: &Stream) -> Ran {
     let mut powershell = PowerShell {
         walk,
         state: State { shell: windows::shell(shell), variables: Variables::default() },
-        functions: HashMap::new(),
+        functions: Definitions::default(),
         aliases: HashMap::new(),
         frames: Vec::new(),
-        directories: Vec::new(),
         missed_directory: None,
         has_left: false,
+        exits: Exits::default(),
         spellings: HashMap::new(),
     };
     let input = match stdin {

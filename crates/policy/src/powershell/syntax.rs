@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::walk::Jump;
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Node {
     Text(String),
@@ -46,7 +48,7 @@ pub enum Node {
     Process(Box<Node>),
     Function(String, Rc<Block>),
     /// `return`, `exit`, `throw`, `break` or `continue`.
-    Leave(Box<Node>),
+    Leave(Jump, Box<Node>),
 }
 
 #[derive(Debug, PartialEq, Eq)]

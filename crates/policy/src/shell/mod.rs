@@ -1,6 +1,7 @@
 //! Where a command runs: machine, directory and variables.
 
 mod arguments;
+mod definitions;
 mod variable;
 mod variables;
 
@@ -12,6 +13,7 @@ use sayso_model::THIS_COMPUTER;
 use sayso_paths::text::has_drive;
 
 pub use self::arguments::Arguments;
+pub use self::definitions::Definitions;
 pub use self::variable::Attribute;
 use self::variable::Variable;
 pub use self::variables::Changes;
@@ -22,7 +24,7 @@ use crate::{Surroundings, windows, word};
 #[derive(Debug, PartialEq)]
 pub struct Host {
     pub name: String,
-    /// Folders there that are really folders here, as (there, here).
+    /// Folders there that are really folders here, as (there, here), in the order of `files::mount_table`.
     pub mounts: Vec<(String, String)>,
     /// Whether its own files end with the command, as a new container's do.
     pub throwaway: bool,
@@ -34,6 +36,8 @@ pub struct Shell<'a> {
     surroundings: &'a Surroundings,
     /// The working directory, which may have holes.
     pub cwd: String,
+    /// The directories that `pushd` has left.
+    earlier: rpds::Stack<String>,
     /// `None` on this computer.
     pub host: Option<Rc<Host>>,
     pub arguments: Rc<Arguments>,
@@ -43,7 +47,14 @@ pub struct Shell<'a> {
 impl<'a> Shell<'a> {
     pub fn new(surroundings: &'a Surroundings, cwd: &Path) -> Self {
         let cwd = windows::text(surroundings, cwd);
-        Self { surroundings, cwd, host: None, arguments: Rc::default(), variables: Variables::default() }
+        Self {
+            surroundings,
+            cwd,
+            earlier: rpds::Stack::new(),
+            host: None,
+            arguments: Rc::default(),
+            variables: Variables::default(),
+        }
     }
 
     /// A fresh shell on another machine.
@@ -66,9 +77,32 @@ impl<'a> Shell<'a> {
         Self { cwd: self.absolute(directory), ..self.clone() }
     }
 
+    /// Keeps a directory to come back to.
+    pub fn push_directory(&mut self, directory: String) {
+        self.earlier.push_mut(directory);
+    }
+
+    /// Goes back to the last directory that was kept, if there is one.
+    pub fn pop_directory(&mut self) -> Option<()> {
+        self.cwd = self.earlier.peek()?.clone();
+        self.earlier.pop_mut();
+        Some(())
+    }
+
+    fn has_directories_of(&self, other: &Self) -> bool {
+        // From where the two parted, they share their entries.
+        let mut apart = self.earlier.iter().zip(&other.earlier).take_while(|(own, other)| !std::ptr::eq(*own, *other));
+        self.earlier.size() == other.earlier.size() && apart.all(|(own, other)| own == other)
+    }
+
     /// The shell of a new process, which sees only exported variables.
     pub fn child(&self, arguments: Vec<String>) -> Self {
-        Self { arguments: Rc::new(arguments.into()), variables: self.variables.only_exported(), ..self.clone() }
+        Self {
+            arguments: Rc::new(arguments.into()),
+            variables: self.variables.only_exported(),
+            earlier: rpds::Stack::new(),
+            ..self.clone()
+        }
     }
 
     /// Replaces `$0` and those after it.
@@ -258,6 +292,9 @@ impl<'a> Shell<'a> {
         if self.cwd != other.cwd {
             self.cwd = word::hole("PWD");
         }
+        if !self.has_directories_of(other) {
+            self.earlier = rpds::Stack::new().push(word::hole("PWD"));
+        }
         if self.arguments != other.arguments {
             self.arguments = Rc::new(self.arguments.agreed(&other.arguments));
         }
@@ -274,9 +311,15 @@ impl<'a> Shell<'a> {
 
 impl PartialEq for Shell<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.cwd == other.cwd && self.arguments == other.arguments && self.variables == other.variables
+        self.cwd == other.cwd
+            && self.has_directories_of(other)
+            && self.arguments == other.arguments
+            && self.variables == other.variables
     }
 }
+
+/// How often a loop whose rounds are not counted is walked at most. A round that makes nothing more unknown ends it.
+pub const MAX_ROUNDS: usize = 8;
 
 /// Joins any number of ways, half by half: one by one, each would be compared with all that the others changed.
 pub fn joined<T: Clone>(ways: &[T], merge: fn(&mut T, &T)) -> Option<T> {

@@ -1,5 +1,6 @@
 //! The state of one judgement, to which every reader and rule reports.
 
+mod exits;
 mod limits;
 mod report;
 mod stream;
@@ -10,6 +11,7 @@ use std::time::Instant;
 
 use sayso_model::Action;
 
+pub use self::exits::{Exits, Jump};
 use self::limits::Spent;
 pub use self::limits::{Limit, MAX_COMMAND_BYTES, MAX_NESTING, TIME_BUDGET, Unreadable, WORD_BYTES, size_of_words};
 pub use self::report::{Details, first_word};

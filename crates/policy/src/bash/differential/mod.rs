@@ -93,7 +93,13 @@ impl Home {
     fn in_walk(&self, script: &str) -> Vec<Vec<String>> {
         let mut walk =
             Walk::new(&self.surroundings, &self.root, Depth::Thorough, std::time::Instant::now() + crate::TIME_BUDGET);
-        super::run(&mut walk, script, self.program == "zsh", &Shell::new(&self.surroundings, &self.root), &Stream::Nothing);
+        super::run(
+            &mut walk,
+            script,
+            self.program == "zsh",
+            &Shell::new(&self.surroundings, &self.root),
+            &Stream::Nothing,
+        );
         walk.calls.into_iter().filter(|call| call[1] == "probe").collect()
     }
 }

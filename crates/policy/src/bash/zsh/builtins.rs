@@ -52,7 +52,7 @@ impl Bash<'_, '_, '_> {
     /// Walks the functions that zsh calls of its own accord, as a `trap` is walked: when the shell ends.
     pub(in crate::bash) fn call_hooks(&mut self) {
         let is_hook = |name: &&String| name.starts_with("TRAP") || word::among("zshexit chpwd", name);
-        for name in self.functions.clone().keys().filter(is_hook) {
+        for name in self.functions.clone().names().filter(is_hook) {
             self.execute(std::slice::from_ref(name), &Stream::Nothing);
         }
     }
@@ -116,7 +116,7 @@ impl Bash<'_, '_, '_> {
             (Some(items), Some(command), None) => (&[][..], items, command),
             _ => return Ran::default(),
         };
-        if command.first().is_some_and(|name| self.functions.contains_key(name)) {
+        if command.first().is_some_and(|name| !self.functions.of(name).is_empty()) {
             return self.execute(&[command, items].concat(), &Stream::Nothing);
         }
         self.run_as(&["xargs", "-0"], &[flags, command].concat(), &Stream::Text(items.join("\0")))

@@ -7,8 +7,9 @@ use serde_json::Value as Json;
 use super::Script;
 use super::effects::Site;
 use super::foreign::Foreign;
-use super::syntax::{Call, Expr, Jump};
+use super::syntax::{Call, Expr};
 use super::value::Value;
+use crate::walk::Jump;
 use crate::word::among;
 
 /// How deep the script's own functions may call each other.
@@ -199,7 +200,7 @@ impl Script<'_, '_, '_> {
                 given.or_else(|| Some(self.evaluate(default.as_ref()?))).unwrap_or_else(|| Value::unknown("value"));
             self.bind(target, value, true);
         }
-        let last = self.evaluate(&function.body);
+        let last = self.until(Jump::Return, |script| script.evaluate(&function.body));
         self.jump.take_if(|jump| *jump != Jump::Exit);
         self.scope = caller;
         self.running.pop();

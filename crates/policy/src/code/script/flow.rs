@@ -1,11 +1,12 @@
-//! Follows statements: branches, loops and assignments.
+//! Follows statements and assignments.
 
 use std::time::Instant;
 
 use super::Script;
-use super::syntax::{self, Expr, Jump};
+use super::syntax::{self, Expr};
 use super::value::{Id, Value};
 use crate::rules::Language;
+use crate::walk::Jump;
 use crate::{findings, word};
 
 /// After this many expressions, or values of this size in all, loops and functions are followed only once.
@@ -95,8 +96,7 @@ impl Script<'_, '_, '_> {
             }
             Expr::Try(parts) => self.attempt(parts),
             Expr::Case(body) => {
-                self.evaluate(body);
-                self.jump.take_if(|jump| *jump == Jump::Break);
+                self.until(Jump::Break, |script| script.evaluate(body));
                 Value::Nothing
             }
             Expr::Return(value) => {
@@ -152,97 +152,6 @@ impl Script<'_, '_, '_> {
     pub(super) fn test(&mut self, condition: &Expr) -> Option<bool> {
         let value = self.evaluate(condition);
         self.heap.truth(&value)
-    }
-
-    fn branch(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Value {
-        if let Some(truth) = self.test(condition) {
-            return self.evaluate(if truth { then } else { otherwise });
-        }
-        let (first, first_jump) = self.perhaps(|script| {
-            script.assume(condition);
-            script.evaluate(then)
-        });
-        let (second, second_jump) = self.perhaps(|script| script.evaluate(otherwise));
-        self.jump = self.jump.or(first_jump.filter(|_| first_jump == second_jump));
-        first.or(second, "value")
-    }
-
-    /// Learns about an unknown name from a test that it has passed, such as `name.endswith(".pyc")`.
-    fn assume(&mut self, condition: &Expr) {
-        let (name, ending, is_whole) = match condition {
-            Expr::Binary(operator, left, right) if word::among("and &&", operator) => {
-                return [left, right].into_iter().for_each(|side| self.assume(side));
-            }
-            Expr::Binary(operator, name, text) if word::among("== ===", operator) => (&**name, &**text, true),
-            Expr::Call(call) => match (&call.callee, call.arguments.first()) {
-                (Expr::Member(name, method), Some(text)) if method.eq_ignore_ascii_case("endswith") => {
-                    (&**name, text, false)
-                }
-                _ => return,
-            },
-            _ => return,
-        };
-        if let (Expr::Name(_), Expr::Template(parts)) = (name, ending)
-            && let [Expr::Text(ending)] = parts.as_slice()
-            && let Value::Text(start) = self.evaluate(name)
-            && !word::is_known(&start)
-        {
-            self.bind(name, Value::text(format!("{}{ending}", if is_whole { "" } else { &start })), false);
-        }
-    }
-
-    /// Follows something that may not happen. Returns its value, and how it would have skipped what comes after.
-    pub(super) fn perhaps(&mut self, inner: impl FnOnce(&mut Self) -> Value) -> (Value, Option<Jump>) {
-        if self.jump.is_some() {
-            return (Value::Nothing, None);
-        }
-        let (outer, files) = (self.doubted.replace(Vec::new()), self.walk.files.snapshot());
-        let value = inner(self);
-        let changes = std::mem::replace(&mut self.doubted, outer).unwrap_or_default();
-        for (scope, name, old) in changes {
-            let new = self.heap.get(scope, &name).cloned().unwrap_or(Value::Nothing);
-            self.heap.set(scope, &name, old.or(new, &name));
-        }
-        self.walk.files.doubt_since(&files);
-        (value, self.jump.take())
-    }
-
-    /// Follows `body` for each of a list's items, or once for an unknown item. Returns the list of its values.
-    pub(super) fn each(&mut self, items: &Value, mut body: impl FnMut(&mut Self, Value) -> Value) -> Value {
-        let (items, are_known) = match items {
-            Value::List(list) => (self.heap.items(*list).to_vec(), true),
-            Value::Table(table) => {
-                (self.heap.entries(*table).into_iter().map(|(key, _)| Value::text(key)).collect(), true)
-            }
-            Value::Foreign(_) => (vec![self.member(items, "<item>")], false),
-            _ => (vec![Value::unknown("item")], false),
-        };
-        let (mut values, count) = (Vec::new(), items.len());
-        for (at, item) in items.into_iter().enumerate() {
-            let is_rest = self.is_tired() && at + 1 < count;
-            let item = if is_rest { Value::unknown("item") } else { item };
-            values.push(if are_known && !is_rest {
-                body(self, item)
-            } else {
-                self.perhaps(|script| body(script, item)).0
-            });
-            self.jump.take_if(|jump| *jump == Jump::Continue);
-            if is_rest || self.jump.is_some() {
-                break;
-            }
-        }
-        self.jump.take_if(|jump| *jump == Jump::Break);
-        self.heap.list(values.into_iter().filter(|value| !matches!(value, Value::Nothing)))
-    }
-
-    fn attempt(&mut self, [body, handlers, last]: &[Expr; 3]) -> Value {
-        self.evaluate(body);
-        let has_handlers = !matches!(handlers, Expr::Block(parts) if parts.is_empty());
-        let jump = self.jump.take().filter(|jump| *jump != Jump::Exit || !has_handlers);
-        self.perhaps(|script| script.evaluate(handlers));
-        self.evaluate(last);
-        self.jump = self.jump.or(jump);
-        Value::Nothing
     }
 
     /// Gives a value to a name, a member, or the names in a pattern.
@@ -303,8 +212,8 @@ impl Script<'_, '_, '_> {
     }
 
     fn store(&mut self, table: Id, name: &str, value: Value) {
-        if let Some((old, doubted)) = self.heap.set(table, name, value).zip(self.doubted.as_mut()) {
-            doubted.push((table, name.to_owned(), old));
+        if let Some((old, changes)) = self.heap.set(table, name, value).zip(self.changes.as_mut()) {
+            changes.push((table, name.to_owned(), old));
         }
     }
 }

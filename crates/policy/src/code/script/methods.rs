@@ -54,7 +54,7 @@ impl Script<'_, '_, '_> {
             ("append" | "push" | "add" | "extend" | "update" | "concat" | "unshift", _) => {
                 self.heap.extend(list, arguments.listed.clone())
             }
-            ("remove" | "discard" | "delete", Some(item)) if self.doubted.is_none() => {
+            ("remove" | "discard" | "delete", Some(item)) if self.surely_runs() => {
                 self.heap.items_mut(list)?.retain(|one| one.equals(item) != Some(true))
             }
             (

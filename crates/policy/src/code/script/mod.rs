@@ -3,6 +3,7 @@
 //! `syntax` parses it, `flow` and `calls` follow its statements with what is known of each value, `catalog` says
 //! which calls matter, and `effects` hands those to the same judges that a command line meets.
 
+mod branches;
 mod calls;
 mod catalog;
 mod effects;
@@ -26,9 +27,9 @@ use crate::args::Args;
 use crate::findings;
 use crate::rules::Language;
 use crate::shell::Shell;
-use crate::walk::{Ran, Stream, Walk};
+use crate::walk::{Exits, Jump, Ran, Stream, Walk};
 use catalog::Catalog;
-use syntax::{Function, Jump};
+use syntax::Function;
 use value::{Heap, Id, Value};
 
 /// A longer script is a bundle or other generated code, and is not read.
@@ -53,8 +54,13 @@ struct Script<'w, 'a, 's> {
     jump: Option<Jump>,
     /// What the current function may return.
     returned: Option<Value>,
-    /// While in a branch that may not run: each variable that it has changed, with the value before.
-    doubted: Option<Vec<(Id, String, Value)>>,
+    /// While in what may not run, or not to its end: each variable that has been changed, with the value before.
+    changes: Option<Vec<(Id, String, Value)>>,
+    is_in_branch: bool,
+    /// How often a known value has become unknown, since a branch may have changed it.
+    forgotten: usize,
+    /// The jumps that may have been made, each with the number of changes before it.
+    exits: Exits<usize>,
     /// Functions that are running, and those that have.
     running: Vec<*const Function>,
     entered: HashSet<*const Function>,
@@ -91,7 +97,10 @@ pub fn judge(walk: &mut Walk, source: &Source) -> Ran {
         heap,
         jump: None,
         returned: None,
-        doubted: None,
+        changes: None,
+        is_in_branch: false,
+        forgotten: 0,
+        exits: Exits::default(),
         running: Vec::new(),
         entered: HashSet::new(),
         work: 0,

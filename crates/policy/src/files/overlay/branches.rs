@@ -13,7 +13,7 @@ impl Overlay {
     /// that has been written over may hold either text.
     pub fn doubt_since(&mut self, earlier: &Self) -> Texts {
         let later = std::mem::replace(self, earlier.clone());
-        self.carried_bytes = later.carried_bytes;
+        (self.carried_bytes, self.marks) = (later.carried_bytes, later.marks);
         self.git.deleted_branches = later.git.deleted_branches.clone();
         self.git.switched_to = later.git.switched_to.clone();
         self.git.new_files = later.git.new_files.clone();

@@ -71,6 +71,8 @@ pub struct Overlay {
     /// New text in files that are still the user's own.
     rewritten: PathMap<Written>,
     carried_bytes: usize,
+    /// How many marks have been made.
+    pub(super) marks: usize,
     /// Paths with holes that the call has written over, so that whatever they name holds nothing else.
     pub written_blind: RedBlackTreeSet<String>,
     pub git: GitWork,

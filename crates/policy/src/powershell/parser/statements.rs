@@ -1,5 +1,6 @@
 //! Statements that start with a keyword, and blocks of them.
 
+use crate::walk::Jump;
 use std::rc::Rc;
 
 use super::{Parser, ends_word, is_dash, is_name_part};
@@ -144,14 +145,20 @@ impl Parser<'_> {
             }
             "process" => Node::Process(self.body()?.into()),
             "begin" | "end" | "clean" | "dynamicparam" => self.body()?,
-            _ if self.at_statement_end() => Node::Leave(Node::NOTHING.into()),
-            "return" => Node::Leave(self.statement()?.into()),
             "break" | "continue" => {
-                self.take_while(|c| !ends_word(c));
-                Node::Leave(Node::NOTHING.into())
+                if !self.at_statement_end() {
+                    self.take_while(|c| !ends_word(c));
+                }
+                Node::Leave(if keyword == "break" { Jump::Break } else { Jump::Continue }, Node::NOTHING.into())
             }
-            _ => Node::Leave(silent(self.statement()?).into()),
+            "return" => Node::Leave(Jump::Return, self.result()?.into()),
+            _ => Node::Leave(Jump::Exit, silent(self.result()?).into()),
         })
+    }
+
+    /// What may follow `return`, `exit` or `throw`.
+    fn result(&mut self) -> Option<Node> {
+        if self.at_statement_end() { Some(Node::NOTHING) } else { self.statement() }
     }
 
     fn body(&mut self) -> Option<Node> {

@@ -21,7 +21,8 @@ impl Bash<'_, '_, '_> {
     pub(super) fn one_element<'t>(&mut self, name: &str, text: &'t str) -> Option<(Option<Value>, &'t str)> {
         let (subscript, rest) = text.strip_prefix('[')?.split_once(']')?;
         let count = self.shell.count(name);
-        if !self.is_followed_array(name) || word::among("@ *", subscript) || count.is_some() && subscript.contains(',') {
+        if !self.is_followed_array(name) || word::among("@ *", subscript) || count.is_some() && subscript.contains(',')
+        {
             return None;
         }
         let element = self.bounds(subscript).zip(count).filter(|((from, to), _)| from == to).map(|((at, _), count)| {

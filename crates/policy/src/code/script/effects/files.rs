@@ -13,11 +13,18 @@ pub struct Pending {
     deleted: Option<(Vec<String>, Reach, Vec<String>)>,
     /// Files that were opened for writing and not used since, with the steps. They end up empty.
     unwritten: Vec<(String, Vec<String>)>,
+    /// How often something else has touched files.
+    interruptions: usize,
 }
 
 impl Script<'_, '_, '_> {
     /// Carries out the deletions that are held back. Call it before anything else that touches files.
     pub(super) fn settle(&mut self) {
+        self.pending.interruptions += 1;
+        self.delete_held_back();
+    }
+
+    fn delete_held_back(&mut self) {
         if let Some((paths, reach, steps)) = self.pending.deleted.take() {
             let current = std::mem::replace(&mut self.walk.steps, steps);
             files::delete(self.walk, &self.shell, &paths, reach);
@@ -32,6 +39,15 @@ impl Script<'_, '_, '_> {
             files::write(self.walk, &self.shell, &path, Content::Text(""));
             self.walk.steps = current;
         }
+    }
+
+    /// Follows something whose changes to files may then be doubted. Its own deletions can still rely on them.
+    pub(in super::super) fn settling<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
+        let (before, result) = (self.pending.interruptions, inner(self));
+        if self.pending.interruptions != before {
+            self.settle();
+        }
+        result
     }
 
     /// Notes that a call may write to the open files that it is given.
@@ -69,7 +85,7 @@ impl Script<'_, '_, '_> {
                 earlier.extend(paths)
             }
             _ => {
-                self.settle();
+                self.delete_held_back();
                 self.pending.deleted = Some((paths, reach, self.walk.steps.clone()));
             }
         }

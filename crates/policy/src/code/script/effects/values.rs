@@ -3,11 +3,11 @@
 use super::super::calls::Arguments;
 use super::super::methods::{regex_matches, truth};
 use super::super::paths::{ending_of, folder_of, join, name_of};
-use super::super::syntax::Jump;
 use super::{Effect, Entry, Script, Site, Value};
 use crate::files::{self, Kind, glob};
 use crate::programs::temporary_folder;
 use crate::rules::Language;
+use crate::walk::Jump;
 use crate::walk::Stream;
 use crate::word;
 

@@ -13,7 +13,8 @@ use std::time::Instant;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
-pub use tree::{Call, Expr, Function, Jump};
+use crate::walk::Jump;
+pub use tree::{Call, Expr, Function};
 
 use crate::rules::Language;
 

@@ -2,7 +2,8 @@
 
 use tree_sitter::{Node, Point};
 
-use super::{Call, Expr, Jump, Reader, children, children_of, unescape};
+use super::{Call, Expr, Reader, children, children_of, unescape};
+use crate::walk::Jump;
 
 pub(super) fn translate(reader: &Reader, node: Node) -> Option<Expr> {
     let field = |name: &str| reader.field(node, name);

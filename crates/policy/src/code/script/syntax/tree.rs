@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::walk::Jump;
+
 use super::super::foreign::Foreign;
 
 #[derive(Debug, Clone)]
@@ -45,15 +47,6 @@ pub enum Expr {
     Block(Vec<Expr>),
     /// Parts that run, with a value that is not followed.
     Other(Vec<Expr>),
-}
-
-/// How the statements after one are skipped.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Jump {
-    Continue,
-    Break,
-    Return,
-    Exit,
 }
 
 #[derive(Debug, Clone)]

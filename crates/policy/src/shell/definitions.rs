@@ -1,0 +1,46 @@
+//! The functions that a script has defined.
+
+use std::rc::Rc;
+
+use rpds::RedBlackTreeMap;
+
+/// How many bodies one name is followed with. The earliest and the latest are kept.
+const MAX_BODIES: usize = 8;
+
+/// By name, each body that a function may have. Cheap to clone.
+pub struct Definitions<T> {
+    bodies: RedBlackTreeMap<String, Vec<Rc<T>>>,
+    /// How many branches are being walked.
+    pub branches: usize,
+}
+
+impl<T> Default for Definitions<T> {
+    fn default() -> Self {
+        Self { bodies: RedBlackTreeMap::new(), branches: 0 }
+    }
+}
+
+impl<T> Clone for Definitions<T> {
+    fn clone(&self) -> Self {
+        Self { bodies: self.bodies.clone(), branches: self.branches }
+    }
+}
+
+impl<T: PartialEq> Definitions<T> {
+    /// In a branch, which may not run, the earlier bodies stay.
+    pub fn define(&mut self, name: &str, body: Rc<T>) {
+        let mut bodies = if self.branches > 0 { self.of(name).to_vec() } else { Vec::new() };
+        bodies.retain(|earlier| *earlier != body);
+        bodies.truncate(MAX_BODIES - 1);
+        bodies.push(body);
+        self.bodies.insert_mut(name.to_owned(), bodies);
+    }
+
+    pub fn of(&self, name: &str) -> &[Rc<T>] {
+        self.bodies.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.bodies.keys()
+    }
+}
