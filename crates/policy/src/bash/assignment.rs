@@ -1,6 +1,7 @@
 //! `name=value` in all its forms.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use rable::Node;
 
@@ -47,8 +48,9 @@ impl Bash<'_, '_, '_> {
         names.iter().for_each(|name| self.shell.export(name));
         let ran = self.execute(words, stdin);
         names.iter().for_each(|name| self.shell.restore(name, &before));
-        if !names.iter().all(|name| is_name(name)) {
-            self.shell.arguments = before.arguments;
+        // zsh keeps `1=…` after a builtin or a function, but not after a program.
+        if self.is_zsh && names.iter().any(|name| *name == "argv" || !is_name(name)) {
+            self.shell.arguments = Rc::new(self.shell.arguments.agreed(&before.arguments));
         }
         ran
     }

@@ -202,38 +202,34 @@ impl Bash<'_, '_, '_> {
             let ran = self.subshell(|bash| bash.script(inner, &Stream::Nothing));
             return self.push_pipe(fields, ran);
         }
-        if !is_first || fields.quote != Quote::None {
-            return self.push_source(fields, source);
-        }
-        let Some((left, value)) = source.split_once('=').filter(|(left, _)| self.is_plain_target(left)) else {
-            return self.push_from_home(fields, source, is_last);
-        };
-        fields.push_literal(left);
-        fields.current.text.push('=');
-        // An assignment's value may be a list of folders.
-        let mut rest = value;
-        while let Some((folder, later)) = rest.find(":~").and_then(|colon| rest.split_at_checked(colon + 1)) {
-            self.push_from_home(fields, folder, false);
-            rest = later;
-        }
-        self.push_from_home(fields, rest, is_last);
-    }
-
-    /// Pushes text that may start with a tilde.
-    fn push_from_home(&mut self, fields: &mut Fields, source: &str, is_last: bool) {
         let mut rest = source;
-        if let Some(after) = rest.strip_prefix('~') {
-            let (user, tail) = after.split_at(after.find(['/', ':']).unwrap_or(after.len()));
-            if let Some(home) = self.home_of(user).filter(|_| is_last || !tail.is_empty()) {
-                fields.current.text.push_str(&home);
-                rest = tail;
+        if is_first && fields.quote == Quote::None {
+            if let Some((left, value)) = source.split_once('=').filter(|(left, _)| self.is_plain_target(left)) {
+                fields.push_literal(left);
+                fields.current.text.push('=');
+                rest = value;
             }
+            rest = self.push_home(fields, rest, is_last);
         }
-        self.push_source(fields, rest);
+        // In an assignment a tilde counts after a colon too, as in a search path.
+        while let Some((before, after)) = rest.find(":~").filter(|_| !fields.splits()).map(|at| rest.split_at(at + 1)) {
+            self.push_text(fields, before);
+            rest = if fields.quote == Quote::None { self.push_home(fields, after, is_last) } else { after };
+        }
+        self.push_text(fields, rest);
     }
 
-    fn push_source(&mut self, fields: &mut Fields, source: &str) {
+    fn push_text(&mut self, fields: &mut Fields, source: &str) {
         if self.is_zsh { self.push_veiled(fields, source) } else { fields.push_literal(source) }
+    }
+
+    /// Expands the `~user` that source text may start with, and returns the rest.
+    fn push_home<'t>(&self, fields: &mut Fields, source: &'t str, is_last: bool) -> &'t str {
+        let Some(after) = source.strip_prefix('~') else { return source };
+        let (user, tail) = after.split_at(after.find(['/', ':']).unwrap_or(after.len()));
+        let Some(home) = self.home_of(user).filter(|_| is_last || !tail.is_empty()) else { return source };
+        fields.current.text.push_str(&home);
+        tail
     }
 
     /// Whether text before a `=` names a variable or an element, and needs no expanding.

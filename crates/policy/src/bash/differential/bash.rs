@@ -27,7 +27,7 @@ const STATEMENTS: &[&str] = &[
     "bash -c 'probe $A \"$1\"' name §", "bash <<END\nprobe $A \\$A \"$B\"\nEND", "printf '%s\\n' k 'l m' | while read -r v; do probe \"$v\"; done",
     "printf '%s\\0' k 'l m' | xargs -0 probe §", "echo k l | xargs -n1 probe", "find . -maxdepth 1 -name 'a.*' -type f -exec probe {} ';'",
     "command probe §", "g() { for v; do probe \"$v\"; done; }; g §", "L+=(w); probe \"${L[@]}\"",
-    "A=\"$A x\"; A=$A~; A=${A}y; A=\"${A}\"'$z'; Ax=k; A=$Ax$A", "A+=~/x", "L=(\"${L[@]}\" §); probe \"${L[@]}\"", "L[1]=~/x; probe \"${L[@]}\" \"${L[5]}\"",
+    "A=\"$A x\"; A=$A~; A=${A}y; A=\"${A}\"'$z'; Ax=k; A=$Ax$A", "A+=~/x", "A=~:~/x:\"k:~\":$A:~", "L=(\"${L[@]}\" §); probe \"${L[@]}\"", "L[1]=~/x; probe \"${L[@]}\" \"${L[5]}\"",
     "set -- k l m; shift; set -- \"$@\" §; shift 2; shift 99; probe \"$@\" $#", "declare -i N=7; probe $N",
     "(CDPATH=~/none:~/sub; cd deep >/dev/null; probe; cd ~; cd sub; probe; cd ~; cd ./deep; probe)", "(CDPATH=~; cd ~/sub; cd link >/dev/null; probe)",
 ];

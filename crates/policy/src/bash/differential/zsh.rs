@@ -55,7 +55,7 @@ const STATEMENTS: &[&str] = &[
     "autoload zmv; zmv -p probe '(*).txt' '$1.md'", "autoload zmv; noglob zmv -W -p probe sub/**/*.txt sub/**/*.md", ": a*.txt(e:'probe $REPLY':)", "cd sub/deep; cd sub/deep sub; probe",
     "A=\"$A x\"; A=${A}y; A=$A[2,-1]; A=$A:u", "L=(\"${L[@]}\" §); probe $L ${#L[@]} \"$L[9]\" \"$L[-9]\" $L[2][1]", "setopt ksharrays; L[1]=k; probe ${L[@]} ${L[0]} ${#L}",
     "set -- k l; 1=~/x; 4=m V=n; probe \"$@\" $V", "0=sub/name; probe $0:h", "set -- k l; argv[2]=m; argv+=(n); argv+=o; probe $@ $#argv", "set -- k; : ${2:=l} ${1::=m}; probe $@",
-    "set -- k; 1=l probe $1; probe $1", "set -- k l m; shift; set -- \"$@\" §; shift 2; shift 99; probe $@", "integer I=7; probe $I",
+    "A=~:~/x:\"k:~\":$A:~", "set -- k l m; shift; set -- \"$@\" §; shift 2; shift 99; probe $@", "integer I=7; probe $I",
     "cdpath=(~/none ~/sub); cd deep; probe", "cdpath+=~/sub; cd deep; probe", "CDPATH=~/sub; cd ./deep; probe", "cdpath=(~/..); cd ..; cd home; cd sub; probe",
     "functions[g]='probe $1'; g §", "functions+=(g 'probe $2'); g k l", "aliases[g]='probe k'; eval 'g l'", "noglob probe * $(echo *.txt)",
     "if [[ -x none ]] { setopt noglob }; probe *.txt", "[[ -x none ]] && setopt noglob; probe *.txt", "[[ ! -x none ]] || setopt nullglob; probe *.none",
@@ -68,6 +68,7 @@ const UNFOLLOWED: &[&str] = &[
     "typeset -l V=UP; probe $V", "typeset -u A", "typeset -Z 3 V=7; probe $V", "typeset -L2 A", "integer I=1; I+=1; probe $I", "integer I; I=N+1; probe $I",
     "typeset -i 16 I=255; probe $I", "float F=1; probe $F", "typeset -A M=(1 k 2 l); probe $M[1]", "typeset -A M=(1 k 2 l); probe $#M",
     "typeset -A M; M[k]=a; M[1]=b; M[l]=c; probe \"$M[2]\"", "L[N]=k; probe $L[2]", "L[-1]=k; probe $L[3]", "set -- k l; 1+=m; probe $1", "set -- k l; 1=(m n); probe $2",
+    "set -- k; 1=l probe $1; probe $1", "set -- k; 1=l :; probe $1",
     "set -- k l; argv[N]=m; probe $2", "cdpath=(~/none); cdpath[1]=~/sub; cd deep; probe", "[[ -x none ]] && setopt ksharrays; probe ${L[1]}",
     "[[ -x none ]] && setopt shwordsplit; probe $B", "[[ ! -x none ]] && setopt globsubst; probe $G",
 ];
