@@ -61,7 +61,12 @@ impl Bash<'_, '_, '_> {
                 };
                 // In zsh a loop may have several names.
                 let names = zsh::lift(var);
-                self.each(items.chunks(names.split(' ').count()), body, stdin, |bash, items| {
+                // A command's output is only roughly known, and not in its order.
+                let is_spelled = |words: &[Node]| {
+                    words.len() == items.len() || !words.iter().any(|word| parts::typed(word).contains(['$', '`']))
+                };
+                let is_exact = matches!(kind, NodeKind::For { .. }) && words.as_deref().is_some_and(is_spelled);
+                self.each(items.chunks(names.split(' ').count()), is_exact, body, stdin, |bash, items| {
                     // An unknown word may be any number of them.
                     let rest = items.iter().find(|item| !word::is_known(item));
                     for (at, name) in names.split(' ').enumerate() {

@@ -1,11 +1,13 @@
 //! `break`, `continue`, `return` and `exit`.
 
-use super::Bash;
+use rable::{Node, NodeKind};
+
 use super::ways::Way;
+use super::{Bash, parts};
 use crate::shell::joined;
 use crate::walk::{Jump, Ran, Status};
 
-impl Bash<'_, '_, '_> {
+impl<'s> Bash<'_, '_, 's> {
     /// Sends the way that is being walked to the end of its round, loop, function or script.
     pub(super) fn jump(&mut self, name: &str, operand: Option<&str>) -> Status {
         let number = operand.and_then(|number| number.parse::<usize>().ok());
@@ -15,7 +17,7 @@ impl Bash<'_, '_, '_> {
             "break" | "continue" if self.loops == 0 => return Status::Probably,
             "break" => (Jump::Break, outer_loops),
             "continue" => (Jump::Continue, outer_loops),
-            "return" if number.is_none_or(|status| status == 0) => (Jump::Return, 0),
+            "return" if operand.is_none() || number == Some(0) => (Jump::Return, 0),
             "exit" if number == Some(0) => (Jump::Exit, 0),
             // Whoever calls a function or a script expects it not to fail.
             _ => return Status::Left,
@@ -27,8 +29,28 @@ impl Bash<'_, '_, '_> {
     /// Walks something to whose end `jump` leads, and goes on from all the ways that get there.
     pub(super) fn until(&mut self, jump: Jump, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
         let (start, ran) = (self.exits.count(), inner(self));
-        let Some(early) = joined(&self.exits.arrive(start, jump, &mut self.walk.files), Way::merge) else { return ran };
-        self.rejoin(early, ran.status);
+        let Some(early) = joined(&self.exits.arrive(start, jump, &mut self.walk.files), Way::meet) else { return ran };
+        // A function's last way counts even if it fails, since the others are known to be early ones.
+        self.meet(early, ran.status == Status::Left && jump != Jump::Return);
         Ran { status: Status::Unknown, ..ran }
     }
+
+    /// Goes on from another way, and from this one unless it has left.
+    pub(super) fn meet(&mut self, mut other: Way<'s>, has_left: bool) {
+        if !has_left {
+            other.meet(&self.way());
+        }
+        self.resume(other);
+    }
+}
+
+/// Whether `left || right` only jumps if something fails that is expected to work.
+pub fn handles_failure(left: &Node, status: Status, right: &Node) -> bool {
+    fn name(node: &Node) -> &str {
+        match &node.kind {
+            NodeKind::Command { words, .. } => words.first().map_or("", parts::source),
+            _ => "",
+        }
+    }
+    status == Status::Probably && name(right) == "return" || matches!(name(left), "cd" | "pushd")
 }

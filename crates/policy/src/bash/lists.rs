@@ -104,11 +104,18 @@ impl<'s> Bash<'_, '_, 's> {
     fn chain(&mut self, chain: &[Item], stdin: &Stream) -> Ran {
         let mut all = Ran::status(Status::Success);
         let mut detour: Option<Detour<'s>> = None;
-        let mut operator = None;
+        let mut previous: Option<&Item> = None;
         for item in chain {
-            match (std::mem::replace(&mut operator, item.operator), all.status) {
+            let left = previous.replace(item);
+            match (left.and_then(|left| left.operator), all.status) {
                 (Some(ListOperator::Or), Status::Success | Status::Left) if detour.is_none() => {}
-                (Some(ListOperator::Or), _) => self.or_else(&mut all, detour.take(), item.command, stdin),
+                (Some(ListOperator::Or), status) => {
+                    let exits = self.exits.count();
+                    self.or_else(&mut all, detour.take(), item.command, stdin);
+                    if left.is_some_and(|left| super::jumps::handles_failure(left.command, status, item.command)) {
+                        self.exits.end(exits);
+                    }
+                }
                 (_, Status::Left) => {}
                 (_, Status::Failure) if self.missed_directory.is_none() => {}
                 (_, status) => {
@@ -175,12 +182,7 @@ impl<'s> Bash<'_, '_, 's> {
     }
 
     /// Joins the way just walked, which ended with `status`, to another way.
-    pub(super) fn rejoin(&mut self, other: Way<'s>, status: Status) {
+    fn rejoin(&mut self, other: Way<'s>, status: Status) {
         if status == Status::Left { self.resume(other) } else { self.join(&other) }
-    }
-
-    /// Walks something that may not run.
-    pub(super) fn perhaps(&mut self, inner: impl FnOnce(&mut Self) -> Ran) -> Ran {
-        Ran { status: Status::Unknown, ..self.otherwise(None, inner) }
     }
 }

@@ -9,10 +9,11 @@ use crate::word;
 
 impl Bash<'_, '_, '_> {
     /// Walks `body` for each item. `bind` sets the loop's variables, and says whether the item is known: one that is
-    /// not may be any number of them.
-    pub(super) fn each<T>(
+    /// not may be any number of them. Unless the list `is_exact`, any item may be the one that a `break` follows.
+    pub(super) fn each<T: Copy>(
         &mut self,
         items: impl IntoIterator<Item = T>,
+        is_exact: bool,
         body: &Node,
         stdin: &Stream,
         bind: impl Fn(&mut Self, T) -> bool,
@@ -20,12 +21,22 @@ impl Bash<'_, '_, '_> {
         self.looping(|bash| {
             let mut all = Ran::default();
             for item in items {
-                if all.status == Status::Left || bash.walk.is_exhausted() {
+                let (exits, files) = (bash.exits.count(), bash.walk.files.snapshot());
+                let ran = match bind(bash, item) {
+                    true => bash.until(Jump::Continue, |bash| bash.node(body, stdin)),
+                    false => bash.rounds(|bash| {
+                        bind(bash, item);
+                        bash.node(body, stdin)
+                    }),
+                };
+                bash.append(&mut all, ran);
+                let has_left = all.status == Status::Left;
+                if has_left && is_exact && bash.exits.ends_loop(exits) || bash.walk.is_exhausted() {
                     break;
                 }
-                let round = |bash: &mut Self| bash.node(body, stdin);
-                let ran = if bind(bash, item) { bash.until(Jump::Continue, round) } else { bash.rounds(round) };
-                bash.append(&mut all, ran);
+                if has_left {
+                    bash.walk.files.doubt_since(&files);
+                }
             }
             all
         })
@@ -35,7 +46,7 @@ impl Bash<'_, '_, '_> {
     pub(super) fn repeat(&mut self, condition: &Node, body: &Node, stdin: &Stream) -> Ran {
         if let Some(separator) = reads_records(condition) {
             let text = self.glance_at(stdin.clone());
-            return self.each(text.split_terminator(separator), body, &Stream::Nothing, |bash, record| {
+            return self.each(text.split_terminator(separator), false, body, &Stream::Nothing, |bash, record| {
                 bash.node(condition, &Stream::Text(record.to_owned()));
                 word::is_known(record)
             });
@@ -52,13 +63,15 @@ impl Bash<'_, '_, '_> {
     pub(super) fn rounds(&mut self, round: impl Fn(&mut Self) -> Ran) -> Ran {
         let mut ran = Ran::default();
         for _ in 0..MAX_ROUNDS {
-            let before = self.shell.clone();
-            ran = self.perhaps(|bash| bash.until(Jump::Continue, &round));
+            let (before, way, files) = (self.shell.clone(), self.way(), self.walk.files.snapshot());
+            ran = self.in_branch(|bash| bash.until(Jump::Continue, &round));
+            self.walk.files.doubt_since(&files);
+            self.meet(way, ran.status == Status::Left);
             if self.shell == before {
                 break;
             }
         }
-        ran
+        Ran { status: Status::Unknown, ..ran }
     }
 
     /// Walks all of a loop. What follows it is walked however it ends.

@@ -15,6 +15,13 @@ impl Way<'_> {
         self.shell.merge(&other.shell);
         self.options.merge(&other.options);
     }
+
+    /// The same at the end of a loop or a function.
+    pub fn meet(&mut self, other: &Self) {
+        let mut other = other.clone();
+        self.shell.agree_on_temporary_paths(&mut other.shell);
+        self.merge(&other);
+    }
 }
 
 impl Options {

@@ -1,7 +1,5 @@
 //! Tells a program from a builtin, and walks the builtins that steer `cmd` itself.
 
-use std::rc::Rc;
-
 use super::items::operands;
 use super::{Cmd, Node};
 use crate::files::{self, Kind};
@@ -56,7 +54,7 @@ impl Cmd<'_, '_, '_> {
             }
             "exit" => {
                 // Whoever calls a subroutine expects it not to fail.
-                if windows::words(rest).iter().all(|operand| word::among("/b /B 0", operand)) {
+                if !windows::words(rest).iter().any(|code| code.parse::<i32>().is_ok_and(|code| code != 0)) {
                     self.jump(None);
                 }
                 return Some(Ran::status(Status::Left));
@@ -71,12 +69,7 @@ impl Cmd<'_, '_, '_> {
             "call" => return Some(self.call(rest.trim_start(), stdin)),
             "start" => self.start(rest),
             "set" => self.set(rest.trim_start()),
-            "shift" => {
-                let before = Rc::clone(&self.shell.arguments);
-                let kept = before.get(2..).unwrap_or_default();
-                self.walk.spend_on_words(&self.shell, kept);
-                self.shell.set_operands(kept);
-            }
+            "shift" => _ = self.walk.arguments_mut(&mut self.shell).shift(1),
             "cd" | "chdir" => _ = self.change_directory(rest),
             "pushd" => {
                 if let Some(previous) = self.change_directory(rest) {
@@ -95,7 +88,8 @@ impl Cmd<'_, '_, '_> {
             return self.node(&command, stdin);
         }
         let mut lines = self.labelled(text);
-        lines.retain(|line| !self.calls.contains(line));
+        // One that may be running, since its label was not known, is still followed.
+        lines.retain(|line| self.calls.iter().filter(|open| *open == line).count() < 2);
         let (arguments, depth) = (self.shell.arguments.clone(), self.calls.len());
         self.shell.set_operands(operands(text).get(1..).unwrap_or_default());
         self.calls.extend(&lines);

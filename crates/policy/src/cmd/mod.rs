@@ -60,9 +60,14 @@ impl Cmd<'_, '_, '_> {
             if line == self.lines.len() {
                 ways = Vec::from_iter(joined(&ways, Shell::merge));
             }
+            let is_only = ways.len() == 1;
             for way in ways {
+                let files = self.walk.files.snapshot();
                 self.shell = way;
                 self.lines_from(line, stdin, &mut output);
+                if !is_only {
+                    self.walk.files.doubt_since(&files);
+                }
             }
         }
         self.jumps = outer;

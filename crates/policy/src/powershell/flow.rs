@@ -63,12 +63,17 @@ impl<'s> PowerShell<'_, '_, 's> {
             Node::If(branches) => self.branch(branches),
             Node::Switch(subject, clauses) => self.switch(subject, clauses),
             Node::ForEach(name, items, body) => {
-                let items = self.node(items);
-                self.each(&items, name, |this, _| this.node(body))
+                let (is_exact, items) = (is_spelled_out(items), self.node(items));
+                self.each_of(&items, is_exact, name, |this, _| this.node(body))
             }
             Node::Loop(body) => self.until(Jump::Break, |this| this.rounds(|this| this.node(body))),
             Node::Perhaps(inner) => self.perhaps(|this| this.node(inner)),
-            Node::Guarded(inner) => self.contained(Jump::Exit, |this| this.node(inner)),
+            Node::Guarded(inner, true) => self.contained(Jump::Exit, |this| this.node(inner)),
+            Node::Guarded(inner, false) => {
+                let value = self.node(inner);
+                self.has_left = false;
+                value
+            }
             Node::Process(body) => self.process(body),
             Node::Function(name, block) => {
                 self.functions.define(name, Rc::clone(block));
@@ -195,21 +200,37 @@ impl<'s> PowerShell<'_, '_, 's> {
     }
 
     /// Walks `body` with the variable `name` set to each item in turn. An unknown one may be any number of them.
-    pub(super) fn each(
+    pub(super) fn each(&mut self, items: &Value, name: &str, body: impl FnMut(&mut Self, &Value) -> Value) -> Value {
+        self.each_of(items, false, name, body)
+    }
+
+    /// Unless the list `is_exact`, any item may be the one that a `break` follows.
+    fn each_of(
         &mut self,
         items: &Value,
+        is_exact: bool,
         name: &str,
         mut body: impl FnMut(&mut Self, &Value) -> Value,
     ) -> Value {
         let outer = self.variable("_");
         let value = self.contained(Jump::Break, |this| {
-            Value::gathered(this.unrolled(items).iter().map_while(|item| {
-                (!this.has_left && !this.walk.is_exhausted()).then(|| {
+            let mut values = Vec::new();
+            for item in this.unrolled(items) {
+                let (exits, files) = (this.exits.count(), this.walk.files.snapshot());
+                this.has_left = false;
+                let mut round = |this: &mut Self| {
                     this.set(name, item.clone());
-                    let round = |this: &mut Self| body(this, item);
-                    if item.is_known() { this.until(Jump::Continue, round) } else { this.rounds(round) }
-                })
-            }))
+                    body(this, &item)
+                };
+                values.push(if item.is_known() { this.until(Jump::Continue, round) } else { this.rounds(&mut round) });
+                if this.has_left && is_exact && this.exits.ends_loop(exits) || this.walk.is_exhausted() {
+                    break;
+                }
+                if this.has_left {
+                    this.walk.files.doubt_since(&files);
+                }
+            }
+            Value::gathered(values)
         });
         self.set("_", outer);
         value
@@ -284,4 +305,10 @@ impl<'s> PowerShell<'_, '_, 's> {
         self.frames.pop();
         value
     }
+}
+
+/// Whether a loop's items are listed one by one. A command's output is only roughly known, and not in its order.
+fn is_spelled_out(items: &Node) -> bool {
+    let Node::Pipeline(stages, _) = items else { return false };
+    matches!(stages.as_slice(), [only] if matches!(only.node, Node::List(_)))
 }

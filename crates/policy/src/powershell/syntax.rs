@@ -42,8 +42,8 @@ pub enum Node {
     Loop(Box<Node>),
     /// Something that may not run.
     Perhaps(Box<Node>),
-    /// The body of `try`, which an error leaves without ending the script.
-    Guarded(Box<Node>),
+    /// The body of `try`, and whether the script goes on after an error in it.
+    Guarded(Box<Node>, bool),
     /// A function's `process` block.
     Process(Box<Node>),
     Function(String, Rc<Block>),

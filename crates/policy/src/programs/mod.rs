@@ -21,7 +21,7 @@ mod xargs;
 
 use std::borrow::Cow;
 
-pub use printing::{parent, temporary_folder, unescape, which};
+pub use printing::{parent, unescape, which};
 
 use crate::shell::Shell;
 use crate::walk::{Ran, Stream, Walk};

@@ -117,15 +117,11 @@ pub fn mktemp(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let args = Args::new(call.args, "-p --suffix");
     let in_temporary = args.operands.is_empty() || args.has("-t --tmpdir");
     let folder =
-        args.value("-p --tmpdir").map(str::to_owned).or_else(|| in_temporary.then(|| temporary_folder(call.shell)));
+        args.value("-p --tmpdir").map(str::to_owned).or_else(|| in_temporary.then(|| call.shell.temporary_folder()));
     let name = format!("{}{}", args.operand(0).unwrap_or("tmp.XXXXXXXXXX"), walk.files.fresh_number());
     let path = folder.map_or(name.clone(), |folder| format!("{}/{name}", folder.trim_end_matches('/')));
     walk.files.make_unnamed(&path, call.shell, if args.has("-d --directory") { Kind::Folder } else { Kind::File });
     printed(path + "\n")
-}
-
-pub fn temporary_folder(shell: &Shell) -> String {
-    shell.get("TMPDIR").unwrap_or_else(|| "/tmp".to_owned())
 }
 
 /// The folder that holds a path, by its text alone.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod definitions;
+mod temporary;
 mod variable;
 mod variables;
 

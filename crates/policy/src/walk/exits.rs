@@ -8,6 +8,8 @@ pub enum Jump {
     Continue,
     Break,
     Return,
+    /// A function or a script reports a failure, which its caller does not expect.
+    Failure,
     /// The script ends, or an error is thrown.
     Exit,
 }
@@ -37,6 +39,11 @@ impl<T> Exits<T> {
     /// Call this where something starts, to tell its ways from earlier ones.
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+
+    /// Whether the last way since `start` has left the innermost loop for good.
+    pub fn ends_loop(&self, start: usize) -> bool {
+        self.0.get(start..).and_then(<[_]>::last).is_some_and(|exit| exit.jump == Jump::Break || exit.loops > 0)
     }
 
     /// Ends what began at `start`, and returns the ways that `jump` leads to its end. What they have skipped of the

@@ -60,9 +60,9 @@ impl Script<'_, '_, '_> {
         self.walk.files.doubt_since(&files);
         let jump = self.jump.take();
         if self.shell.cwd != directory {
-            self.shell.cwd = if jump == Some(Jump::Exit) { directory } else { word::hole("PWD") };
+            self.shell.cwd = word::hole("PWD");
         }
-        if let Some(jump) = jump.filter(|jump| *jump != Jump::Exit) {
+        if let Some(jump) = jump.filter(|jump| is_expected(*jump)) {
             self.exits.note(jump, 0, self.count_changes(), &mut self.walk.files);
         }
         (value, jump)
@@ -76,7 +76,7 @@ impl Script<'_, '_, '_> {
             if let Some(start) = script.exits.arrive(exits, jump, &mut script.walk.files).first() {
                 script.doubt_changes(*start, exits);
                 // Any other jump is now one that may not have been made.
-                if let Some(other) = script.jump.take().filter(|other| *other != Jump::Exit) {
+                if let Some(other) = script.jump.take().filter(|other| is_expected(*other)) {
                     script.exits.note(other, 0, script.count_changes(), &mut script.walk.files);
                 }
             }
@@ -115,7 +115,7 @@ impl Script<'_, '_, '_> {
         self.exits.since(exits).for_each(|before| *before = start.min(*before));
     }
 
-    /// Follows `body` for each of a list's items, or once for an unknown item. Returns the list of its values.
+    /// Follows `body` for each of a list's items, of which an unknown one may be any number. Returns the list of its values.
     pub(super) fn each(&mut self, items: &Value, mut body: impl FnMut(&mut Self, Value) -> Value) -> Value {
         let (items, are_known) = match items {
             Value::List(list) => (self.heap.items(*list).to_vec(), true),
@@ -130,8 +130,9 @@ impl Script<'_, '_, '_> {
             for (at, item) in items.into_iter().enumerate() {
                 let is_rest = script.is_tired() && at + 1 < count;
                 let item = if is_rest { Value::unknown("item") } else { item };
+                let is_one = are_known && !item.as_str().is_some_and(word::is_hole);
                 let mut round = |script: &mut Self| script.until(Jump::Continue, |script| body(script, item.clone()));
-                values.push(if are_known && !is_rest { round(script) } else { script.rounds(round) });
+                values.push(if is_one { round(script) } else { script.rounds(round) });
                 if is_rest || script.jump.is_some() {
                     break;
                 }
@@ -158,4 +159,9 @@ impl Script<'_, '_, '_> {
         self.jump = self.jump.or(jump);
         Value::Nothing
     }
+}
+
+/// Whether the script means to go on after a jump.
+fn is_expected(jump: Jump) -> bool {
+    !matches!(jump, Jump::Failure | Jump::Exit)
 }

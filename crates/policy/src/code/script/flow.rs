@@ -101,8 +101,9 @@ impl Script<'_, '_, '_> {
             }
             Expr::Return(value) => {
                 let value = self.evaluate(value);
+                let jump = if matches!(value, Value::Truth(false)) { Jump::Failure } else { Jump::Return };
                 self.returned = Some(self.returned.take().map_or(value.clone(), |other| other.or(value, "result")));
-                self.jump.get_or_insert(Jump::Return);
+                self.jump.get_or_insert(jump);
                 Value::Nothing
             }
             Expr::Jump(jump) => {

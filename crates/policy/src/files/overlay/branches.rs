@@ -21,11 +21,18 @@ impl Overlay {
             View::Disk(real) => real.symlink_metadata().is_err(),
             _ => true,
         };
+        // What a move or a link has replaced was judged then, unless it went somewhere else.
+        let replaces = |path: &Path, entry: &Entry| {
+            matches!(entry, Entry::Moved(_) | Entry::Link(_))
+                && matches!(earlier.view(path), View::Disk(real) if later.shown_at.overlapping(&real).next().is_none())
+        };
         let changes = later.changes.iter().take(later.changes.len().saturating_sub(earlier.changes.len()));
         let mut texts = Texts::new();
         for path in BTreeSet::from_iter(changes) {
-            if let Some(entry) =
-                later.entries.get(path).filter(|entry| !matches!(entry, Entry::Gone) && was_empty(path))
+            if let Some(entry) = later
+                .entries
+                .get(path)
+                .filter(|entry| !matches!(entry, Entry::Gone) && was_empty(path) || replaces(path, entry))
             {
                 self.insert(path, entry.clone());
                 self.doubt_copy(path);

@@ -130,10 +130,13 @@ impl Parser<'_> {
             }
             "switch" => self.switch()?,
             "try" => {
-                let mut parts = vec![Node::Guarded(self.body()?.into())];
+                let (body, mut parts, mut recovers) = (self.body()?, Vec::new(), false);
                 while let Some(clause) = self.keyword("catch finally") {
-                    parts.push(if clause == "catch" { self.handler()? } else { self.body()? });
+                    let part = if clause == "catch" { self.handler()? } else { self.body()? };
+                    recovers |= matches!(&part, Node::Perhaps(handler) if !leaves(handler));
+                    parts.push(part);
                 }
+                parts.insert(0, Node::Guarded(body.into(), recovers));
                 Node::Sequence(parts)
             }
             "trap" => self.handler()?,
@@ -152,6 +155,7 @@ impl Parser<'_> {
                 Node::Leave(if keyword == "break" { Jump::Break } else { Jump::Continue }, Node::NOTHING.into())
             }
             "return" => Node::Leave(Jump::Return, self.result()?.into()),
+            "exit" => Node::Leave(Jump::Failure, silent(self.result()?).into()),
             _ => Node::Leave(Jump::Exit, silent(self.result()?).into()),
         })
     }
@@ -230,4 +234,9 @@ impl Parser<'_> {
 /// The same statement with its value thrown away.
 fn silent(node: Node) -> Node {
     Node::Unary("void".to_owned(), node.into())
+}
+
+/// Whether some statements end in `exit`, `throw` or the like.
+fn leaves(body: &Node) -> bool {
+    matches!(body, Node::Sequence(nodes) if matches!(nodes.last(), Some(Node::Leave(..))))
 }

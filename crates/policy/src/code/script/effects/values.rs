@@ -5,7 +5,6 @@ use super::super::methods::{regex_matches, truth};
 use super::super::paths::{ending_of, folder_of, join, name_of};
 use super::{Effect, Entry, Script, Site, Value};
 use crate::files::{self, Kind, glob};
-use crate::programs::temporary_folder;
 use crate::rules::Language;
 use crate::walk::Jump;
 use crate::walk::Stream;
@@ -55,7 +54,7 @@ impl Script<'_, '_, '_> {
                 let value = Value::text(self.shell.value(&subject?));
                 self.taken(entry, site, 1).filter(|_| self.is_missing(&value)).unwrap_or(value)
             }
-            Effect::TemporaryRoot => Value::text(temporary_folder(&self.shell)),
+            Effect::TemporaryRoot => Value::text(self.shell.temporary_folder()),
             Effect::TemporaryFolder | Effect::TemporaryFile => self.make_temporary(entry, site, subject),
             Effect::MakeFolder => {
                 self.settle();
@@ -149,7 +148,7 @@ impl Script<'_, '_, '_> {
     /// `place` is the folder to make it in or, for Node, the start of its path.
     fn make_temporary(&mut self, entry: &Entry, site: &Site, place: Option<String>) -> Value {
         let separator = if self.language == Language::JavaScript && place.is_some() { "" } else { "/" };
-        let path = format!("{}{separator}tmp{}", place.unwrap_or_else(|| temporary_folder(&self.shell)), self.work);
+        let path = format!("{}{separator}tmp{}", place.unwrap_or_else(|| self.shell.temporary_folder()), self.work);
         let kind = if entry.effect == Effect::TemporaryFolder { Kind::Folder } else { Kind::File };
         self.walk.files.make_unnamed(&path, &self.shell, kind);
         if kind == Kind::File {
