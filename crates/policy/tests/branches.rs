@@ -88,6 +88,19 @@ fn a_move_that_only_one_text_makes_is_remembered() {
 }
 
 #[test]
+fn a_stash_that_may_have_been_made_may_be_the_one_that_is_dropped() {
+    let project = Project::clean();
+    project.assert_asks(&[
+        "probe || git stash -u; git stash drop",
+        "f() { probe && return; git stash -u; }; f; git stash clear",
+    ]);
+    project.assert_passes(&[
+        "probe || git stash; git stash drop",
+        "probe || git stash -u; git stash apply && git stash drop",
+    ]);
+}
+
+#[test]
 fn deep_and_long_branches_are_read_to_their_end() {
     let project = Project::in_use();
     let deep = format!("echo a > n; {}{}", "if probe; then ".repeat(40), "echo a > n; fi; ".repeat(40));

@@ -15,6 +15,7 @@ impl<'s> Bash<'_, '_, 's> {
         let (jump, loops) = match name {
             // Outside a loop, Bash only complains.
             "break" | "continue" if self.loops == 0 => return Status::Probably,
+            "break" | "continue" if operand.is_some() && number.is_none() => return Status::Left,
             "break" => (Jump::Break, outer_loops),
             "continue" => (Jump::Continue, outer_loops),
             "return" if operand.is_none() || number == Some(0) => (Jump::Return, 0),

@@ -157,7 +157,8 @@ fn is_picked_by_id(walk: &Walk, call: &Call) -> bool {
     let is_by_user = call.program == "taskkill"
         && call.args.iter().any(|word| word::fits("username eq *", word))
         && !call.args.iter().any(|word| ["*/im", "*/pid", "imagename *"].iter().any(|it| word::fits(it, word)));
-    is_everything || is_by_user || is_piped_one || call.args.iter().any(picks)
+    let has_signal = call.program == "kill" && call.args.first().is_some_and(|first| first.starts_with('-'));
+    is_everything || is_by_user || is_piped_one || call.args.iter().skip(usize::from(has_signal)).any(picks)
 }
 
 /// Whether a process is a Sayso that works in this user's folder. Only Linux tells of its folder.

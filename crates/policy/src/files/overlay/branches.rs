@@ -14,9 +14,7 @@ impl Overlay {
     pub fn doubt_since(&mut self, earlier: &Self) -> Texts {
         let later = std::mem::replace(self, earlier.clone());
         (self.carried_bytes, self.marks) = (later.carried_bytes, later.marks);
-        self.git.deleted_branches = later.git.deleted_branches.clone();
-        self.git.switched_to = later.git.switched_to.clone();
-        self.git.new_files = later.git.new_files.clone();
+        self.git.allow_for(&later.git);
         let was_empty = |path: &Path| match earlier.view(path) {
             View::Disk(real) => real.symlink_metadata().is_err(),
             _ => true,

@@ -60,6 +60,8 @@ pub struct GitWork {
     pub committed_index: bool,
     /// The newest first.
     stashes: List<Stash>,
+    /// How many more it may have made, and how many of those take untracked files too.
+    pub doubted_stashes: (usize, usize),
     /// Whether the newest stash has been applied.
     pub stash_applied: bool,
     /// Branches that the call has made, merged or pushed, so that their commits have another copy.
@@ -71,6 +73,17 @@ pub struct GitWork {
 }
 
 impl GitWork {
+    /// Takes over, from a way that may not have run, what makes a later loss worse.
+    pub fn allow_for(&mut self, later: &Self) {
+        self.deleted_branches = later.deleted_branches.clone();
+        self.switched_to = later.switched_to.clone();
+        self.new_files = later.new_files.clone();
+        self.doubted_stashes = (
+            later.doubted_stashes.0 + later.stash_count().saturating_sub(self.stash_count()),
+            later.doubted_stashes.1 + later.stashes_with_untracked().saturating_sub(self.stashes_with_untracked()),
+        );
+    }
+
     pub fn stage(&mut self, work: &[Kept]) {
         for kept in work {
             self.staged.add(kept);

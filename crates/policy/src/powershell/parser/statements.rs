@@ -88,6 +88,11 @@ impl Parser<'_> {
             parser.skip_lines();
             if parser.eat(":") {
                 parser.take_while(is_name_part);
+                // Jumps to a label are not followed, so a `break` may not be what ends this loop.
+                return Some(match parser.statement()? {
+                    Node::ForEach(name, items, body) => Node::ForEach(name, Node::Array(items).into(), body),
+                    other => other,
+                });
             }
             let start = parser.rest;
             match parser.keyword(KEYWORDS) {

@@ -81,8 +81,9 @@ pub fn drop_stashes(walk: &mut Walk, git: &Git, which: Option<&str>) {
     git.discard(walk, &findings::GIT_STASH_DROP, "a stash", |walk, repository, directory| {
         let has_changes = || repository.changes(directory, &[]).is_none_or(|changes| !changes.is_empty());
         // Where nothing has changed, only a stash of untracked files is made.
-        let (all, with_untracked) =
-            (walk.files.overlay.git.stash_count(), walk.files.overlay.git.stashes_with_untracked());
+        let work = &walk.files.overlay.git;
+        let all = work.stash_count() + work.doubted_stashes.0;
+        let with_untracked = work.stashes_with_untracked() + work.doubted_stashes.1;
         let made = if all > with_untracked && has_changes() { all } else { with_untracked };
         let is_applied = |stash: &str| {
             stash.split(' ').next().is_some_and(|name| name.starts_with("stash@") && repository.holds_stash(name))
