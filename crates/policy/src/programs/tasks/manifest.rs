@@ -1,4 +1,4 @@
-//! The files that define tasks. However many tasks a call names, each text is read and parsed once.
+//! The files that define tasks. However many tasks a call names, each text is read once, and parsed once by a `Format`.
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
