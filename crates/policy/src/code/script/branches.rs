@@ -115,7 +115,7 @@ impl Script<'_, '_, '_> {
         self.exits.since(exits).for_each(|before| *before = start.min(*before));
     }
 
-    /// Follows `body` for each of a list's items, of which an unknown one may be any number. Returns the list of its values.
+    /// Follows `body` for each of a list's items, and returns its values. An unknown item may be any number of them.
     pub(super) fn each(&mut self, items: &Value, mut body: impl FnMut(&mut Self, Value) -> Value) -> Value {
         let (items, are_known) = match items {
             Value::List(list) => (self.heap.items(*list).to_vec(), true),
