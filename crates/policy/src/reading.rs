@@ -35,6 +35,8 @@ impl<'a> Reading<'a> {
         if !judgement.actions.is_empty() || !judgement.conditional.is_empty() {
             judgement.describe(call, self.surroundings);
         }
+        // Replay keeps the judgements of a whole session.
+        judgement.flows = Vec::new();
         judgement
     }
 

@@ -1,12 +1,9 @@
 //! `cd`.
 
 use super::Bash;
-use crate::files::{Kind, tidy};
+use crate::files::{Kind, MAX_PATH_BYTES, tidy};
 use crate::walk::Status;
 use crate::word;
-
-/// The longest working directory that is followed. Linux takes no longer path.
-const MAX_DIRECTORY_BYTES: usize = 4096;
 
 impl Bash<'_, '_, '_> {
     pub(super) fn change_directory(&mut self, operand: Option<&str>) -> Status {
@@ -15,7 +12,7 @@ impl Bash<'_, '_, '_> {
             Some("-") => self.shell.value("OLDPWD"),
             Some(path) => self.search_for(path).unwrap_or_else(|| tidy(&self.shell.absolute(path))),
         };
-        let directory = if directory.len() > MAX_DIRECTORY_BYTES { word::hole("PWD") } else { directory };
+        let directory = if directory.len() > MAX_PATH_BYTES { word::hole("PWD") } else { directory };
         if matches!(self.walk.files.kind_of(&directory, &self.shell), Some(Kind::Absent | Kind::File)) {
             self.missed_directory = Some(directory);
             return Status::Failure;

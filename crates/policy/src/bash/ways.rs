@@ -46,7 +46,8 @@ impl<'s> Bash<'_, '_, 's> {
 
     /// Goes on from this point or another.
     pub(super) fn join(&mut self, other: &Way<'s>) {
-        self.shell.merge(&other.shell);
-        self.options.merge(&other.options);
+        let mut way = self.way();
+        way.merge(other);
+        self.resume(way);
     }
 }

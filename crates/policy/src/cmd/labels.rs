@@ -1,13 +1,13 @@
 //! Where `goto` and `call` lead.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use crate::word;
 
 pub struct Labels {
     /// The line of each label, by its name in lower case.
     lines: HashMap<String, usize>,
-    in_order: BTreeSet<usize>,
+    labelled: HashSet<usize>,
 }
 
 impl Labels {
@@ -20,7 +20,7 @@ impl Labels {
                 lines.entry(name).or_insert(number);
             }
         }
-        Self { in_order: lines.values().copied().collect(), lines }
+        Self { labelled: lines.values().copied().collect(), lines }
     }
 
     pub fn count(&self) -> usize {
@@ -28,7 +28,7 @@ impl Labels {
     }
 
     pub fn is_on(&self, line: usize) -> bool {
-        self.in_order.contains(&line)
+        self.labelled.contains(&line)
     }
 
     /// The line of the label that `text` starts with, or of each that it may be if it cannot be worked out.
@@ -38,8 +38,7 @@ impl Labels {
             return Vec::from_iter(self.lines.get(&name).copied());
         }
         let start = word::known_prefix(&name);
-        let fitting = self.lines.iter().filter(|(label, _)| label.starts_with(start));
-        BTreeSet::from_iter(fitting.map(|(_, line)| *line)).into_iter().collect()
+        self.lines.iter().filter(|(label, _)| label.starts_with(start)).map(|(_, line)| *line).collect()
     }
 }
 

@@ -15,7 +15,7 @@ use crate::shell::Shell;
 use crate::{windows, word};
 
 /// No system opens a longer path.
-pub(super) const MAX_PATH_BYTES: usize = 4096;
+pub const MAX_PATH_BYTES: usize = 4096;
 
 /// Where a path leads.
 #[derive(Debug, Clone, PartialEq)]

@@ -34,7 +34,7 @@ pub use delete::{Reach, delete, delete_as};
 pub use doubt::Mark;
 pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
-pub use locate::{Place, tidy};
+pub use locate::{MAX_PATH_BYTES, Place, tidy};
 pub use mounts::mount_table;
 pub use overlay::{Kept, Overlay, Texts, Written};
 pub use past::Past;
