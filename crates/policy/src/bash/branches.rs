@@ -39,6 +39,16 @@ impl Bash<'_, '_, '_> {
         all
     }
 
+    /// Walks ways of which any may run, one after another.
+    fn any_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
+        let mut all = Ran::default();
+        for way in ways {
+            let ran = self.one_of(&[*way, None], stdin);
+            self.append(&mut all, ran);
+        }
+        all
+    }
+
     pub(super) fn branch(&mut self, condition: &Node, then: &Node, otherwise: Option<&Node>, stdin: &Stream) -> Ran {
         let status = self.node(condition, stdin).status;
         let missed = self.missed_directory.take();
@@ -62,21 +72,26 @@ impl Bash<'_, '_, '_> {
             return self.always(clauses, stdin);
         }
         let subject = self.expand_to_text(subject);
-        let (mut ways, mut certain) = (Vec::new(), false);
+        let (mut ways, mut certain, mut falls_in, mut goes_on) = (Vec::new(), false, false, false);
         for clause in clauses {
             let patterns: Vec<_> = clause.patterns.iter().map(|pattern| self.expand_node(pattern)).collect();
             let outcomes: Vec<_> = patterns.iter().map(|pattern| self.matches(pattern, &subject)).collect();
             let matches = outcomes.contains(&Some(true));
-            if matches || outcomes.contains(&None) || certain {
-                ways.push(clause.body.as_ref());
+            if !matches && !outcomes.contains(&None) && !falls_in {
+                continue;
             }
+            ways.push(clause.body.as_ref());
             certain |= matches;
-            if certain && clause.terminator != ";&" && clause.terminator != ";;&" {
+            falls_in = clause.terminator == ";&";
+            if falls_in || clause.terminator == ";;&" {
+                goes_on = true;
+            } else if matches {
                 break;
             }
         }
         match ways.as_slice() {
             [Some(only)] if certain => self.node(only, stdin),
+            _ if goes_on => self.any_of(&ways, stdin),
             _ => self.one_of(&ways.into_iter().chain((!certain).then_some(None)).collect::<Vec<_>>(), stdin),
         }
     }

@@ -53,10 +53,7 @@ impl Bash<'_, '_, '_> {
                 Status::Success
             }
             "printf" if rest.first().is_some_and(|flag| flag == "-v") => self.forget(rest.get(1..2)?),
-            "getopts" => {
-                self.shell.forget("OPTARG");
-                self.forget(rest.get(1..2)?)
-            }
+            "getopts" => self.get_options(rest)?,
             "let" => {
                 self.arithmetic(&rest.join(";"));
                 Status::Unknown
@@ -65,10 +62,7 @@ impl Bash<'_, '_, '_> {
                 args("").texts().iter().for_each(|name| self.shell.set(name, String::new()));
                 Status::Success
             }
-            "shift" => {
-                let count = rest.first().map_or(Some(1), |count| count.parse::<usize>().ok())?;
-                if self.arguments_mut().shift(count) { Status::Success } else { Status::Unknown }
-            }
+            "shift" => self.shift(rest),
             "alias" => {
                 for (name, text) in rest.iter().filter_map(|definition| definition.split_once('=')) {
                     self.define_alias(name, text);

@@ -105,6 +105,11 @@ impl Bash<'_, '_, '_> {
 
     pub(super) fn execute(&mut self, words: &[String], stdin: &Stream) -> Ran {
         let Some((name, arguments)) = words.split_first() else { return Ran::status(Status::Success) };
+        if self.functions.is_doubtful(name) && programs::is_known(name) {
+            let files = self.walk.files.snapshot();
+            self.subshell(|bash| bash.execute_unshadowed(words, stdin));
+            self.walk.files.doubt_since(&files);
+        }
         self.call_function(name, arguments, stdin).unwrap_or_else(|| self.execute_unshadowed(words, stdin))
     }
 

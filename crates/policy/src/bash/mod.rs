@@ -19,6 +19,7 @@ mod loops;
 mod parameter;
 mod parts;
 mod redirect;
+mod shifting;
 mod syntax;
 mod ways;
 mod zsh;
@@ -49,6 +50,8 @@ struct Bash<'w, 'a, 's> {
     traps: Vec<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
+    /// How many arguments the last `getopts` takes as options, if that can be told.
+    option_words: Option<usize>,
     /// Whether what is printed goes to another command or a file.
     in_pipe: bool,
     /// Whether the next command's output goes down a pipe even if it goes to a file too.
@@ -91,6 +94,7 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
         exits: Exits::default(),
         traps: Vec::new(),
         missed_directory: None,
+        option_words: None,
         in_pipe: false,
         feeds_pipe: false,
         is_under_noglob: false,
@@ -170,6 +174,7 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             exits: Exits::default(),
             traps: Vec::new(),
             missed_directory: None,
+            option_words: self.option_words,
             in_pipe: self.in_pipe,
             feeds_pipe: false,
             is_under_noglob: false,

@@ -106,8 +106,17 @@ impl PowerShell<'_, '_, '_> {
             for other in others {
                 self.perhaps(|this| this.call(other, arguments.clone(), input.clone()));
             }
+            let is_known = || super::items::cmdlet(&canonical(&lower)).is_some() || programs::is_known(&lower);
+            if self.functions.is_doubtful(&lower) && is_known() {
+                self.perhaps(|this| this.invoke_unshadowed(&typed, arguments.clone(), input.clone()));
+            }
             return self.call(block, arguments, input);
         }
+        self.invoke_unshadowed(&typed, arguments, input)
+    }
+
+    fn invoke_unshadowed(&mut self, typed: &str, arguments: Vec<Given>, input: Option<Value>) -> Value {
+        let lower = typed.to_lowercase();
         if let Some(path) = lower.strip_prefix("cd").filter(|path| word::among(".. \\ ~", path)) {
             return self.invoke("cd", vec![Given::from_word(path)], None);
         }
@@ -142,7 +151,7 @@ impl PowerShell<'_, '_, '_> {
                 custom::builtin(self.walk, &words, &self.state.shell);
                 walk(self, &bound, input)
             }
-            None => self.program(if name == lower { &typed } else { &name }, &arguments, input),
+            None => self.program(if name == lower { typed } else { &name }, &arguments, input),
         };
         if has_common_parameters { self.hand_on(output, &bound) } else { output }
     }

@@ -32,12 +32,17 @@ impl Arguments {
     pub fn set(&mut self, place: Option<usize>, value: String) {
         let Some(place) = place.filter(|place| *place <= self.len() + LONGEST_GAP) else {
             self.extend(vec![value]);
-            return self.words.iter_mut().skip(self.shifted + 1).for_each(|operand| *operand = word::hole("argv"));
+            return self.forget();
         };
         self.extend(vec![String::new(); (place + 1).saturating_sub(self.len().max(1))]);
         if let Some(word) = self.words.get_mut(self.shifted + place) {
             *word = value;
         }
+    }
+
+    /// Makes every operand unknown.
+    pub fn forget(&mut self) {
+        self.words.iter_mut().skip(self.shifted + 1).for_each(|operand| *operand = word::hole("argv"));
     }
 
     /// Those that two lists agree on, with holes for the rest.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rpds::RedBlackTreeMap;
+use rpds::{RedBlackTreeMap, RedBlackTreeSet};
 
 /// How many bodies one name is followed with. The earliest and the latest are kept.
 const MAX_BODIES: usize = 8;
@@ -10,19 +10,21 @@ const MAX_BODIES: usize = 8;
 /// By name, each body that a function may have. Cheap to clone.
 pub struct Definitions<T> {
     bodies: RedBlackTreeMap<String, Vec<Rc<T>>>,
+    /// The names that only a branch has defined.
+    doubtful: RedBlackTreeSet<String>,
     /// How many branches are being walked.
     pub branches: usize,
 }
 
 impl<T> Default for Definitions<T> {
     fn default() -> Self {
-        Self { bodies: RedBlackTreeMap::new(), branches: 0 }
+        Self { bodies: RedBlackTreeMap::new(), doubtful: RedBlackTreeSet::new(), branches: 0 }
     }
 }
 
 impl<T> Clone for Definitions<T> {
     fn clone(&self) -> Self {
-        Self { bodies: self.bodies.clone(), branches: self.branches }
+        Self { bodies: self.bodies.clone(), doubtful: self.doubtful.clone(), branches: self.branches }
     }
 }
 
@@ -30,6 +32,11 @@ impl<T: PartialEq> Definitions<T> {
     /// In a branch, which may not run, the earlier bodies stay.
     pub fn define(&mut self, name: &str, body: Rc<T>) {
         let mut bodies = if self.branches > 0 { self.of(name).to_vec() } else { Vec::new() };
+        if self.branches == 0 {
+            self.doubtful.remove_mut(name);
+        } else if bodies.is_empty() {
+            self.doubtful.insert_mut(name.to_owned());
+        }
         bodies.retain(|earlier| *earlier != body);
         bodies.truncate(MAX_BODIES - 1);
         bodies.push(body);
@@ -38,6 +45,11 @@ impl<T: PartialEq> Definitions<T> {
 
     pub fn of(&self, name: &str) -> &[Rc<T>] {
         self.bodies.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the name may still be a program's, as `rm` is after `if dry_run; then rm() { …; }; fi`.
+    pub fn is_doubtful(&self, name: &str) -> bool {
+        self.doubtful.contains(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {

@@ -29,6 +29,7 @@ const STATEMENTS: &[&str] = &[
     "command probe §", "g() { for v; do probe \"$v\"; done; }; g §", "L+=(w); probe \"${L[@]}\"",
     "A=\"$A x\"; A=$A~; A=${A}y; A=\"${A}\"'$z'; Ax=k; A=$Ax$A", "A+=~/x", "A=~:~/x:\"k:~\":$A:~", "L=(\"${L[@]}\" §); probe \"${L[@]}\"", "L[1]=~/x; probe \"${L[@]}\" \"${L[5]}\"",
     "set -- k l m; shift; set -- \"$@\" §; shift 2; shift 99; probe \"$@\" $#", "declare -i N=7; probe $N",
+    "g() { local OPTIND; while getopts :ab: o; do :; done; shift $((OPTIND - 1)); probe \"$@\"; }; g -a -bk -ab l m -a; g -b; g -- -a; g - k; g §",
     "(CDPATH=~/none:~/sub; cd deep >/dev/null; probe; cd ~; cd sub; probe; cd ~; cd ./deep; probe)", "(CDPATH=~; cd ~/sub; cd link >/dev/null; probe)",
 ];
 
@@ -39,6 +40,7 @@ const UNFOLLOWED: &[&str] = &[
     "declare -i N; N=1+1; probe $N", "declare -i N=010; probe $N", "N=1; declare -i N+=1; probe $N", "N=1; : $((N+=1)); probe $N",
     "if probe; then declare -l V; fi; V=UP; probe $V", "declare -n R=A; probe $R", "declare -n R=A; R=other", "declare -A M=([k]=a); probe \"${M[0]}\"",
     "declare -A M; M[k]=a; M[l]=b; probe \"${M[1]}\"", "I=0; L[I]=k; probe ${L[0]}", "L[99]=k; probe \"${L[3]}\"", "L[0]+=k; probe ${L[0]}",
+    "set -- k l; shift $((1)); probe $1",
 ];
 
 #[test]
