@@ -1,5 +1,6 @@
 //! How much of a call is read, and what becomes of a call that is past that.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -55,7 +56,7 @@ impl Unreadable {
 #[derive(Debug, Default)]
 pub struct Spent {
     steps: usize,
-    bytes: usize,
+    bytes: Cell<usize>,
     /// The limits that have been reported.
     reached: Vec<Limit>,
 }
@@ -94,11 +95,16 @@ impl Walk<'_> {
     /// Counts text that is built or read again, as a few steps can make a great deal of it. Returns whether the walk
     /// goes on.
     pub fn spend(&mut self, shell: &Shell, bytes: usize) -> bool {
-        self.spent.bytes = self.spent.bytes.saturating_add(bytes);
-        if self.spent.bytes > MAX_EXPANDED_BYTES {
+        self.charge(bytes);
+        if self.spent.bytes.get() > MAX_EXPANDED_BYTES {
             self.reach(Limit::Work, shell);
         }
         !self.is_exhausted()
+    }
+
+    /// The same for work that cannot stop where it is. The next `spend` notices.
+    pub fn charge(&self, bytes: usize) {
+        self.spent.bytes.update(|spent| spent.saturating_add(bytes));
     }
 
     pub fn spend_on_words(&mut self, shell: &Shell, words: &[String]) -> bool {

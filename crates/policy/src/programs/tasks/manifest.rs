@@ -1,7 +1,7 @@
 //! The files that define tasks. However many tasks a call names, each text is read once, and parsed once by a `Format`.
 
 use std::any::{Any, TypeId};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
@@ -57,30 +57,19 @@ impl PartialEq for Stamp {
 pub struct Manifests {
     /// What a walk last found at each path, and the writes that had put it there.
     known: RefCell<BTreeMap<String, (Written, Rc<Contents>)>>,
-    /// The work on them that the walk's budget does not show yet, in its bytes.
-    unpaid: Cell<usize>,
 }
 
-/// Takes the work on files of tasks from the walk's budget. Returns whether the walk goes on.
-pub fn pay(walk: &mut Walk, shell: &Shell) -> bool {
-    walk.spend(shell, walk.manifests.unpaid.take())
+pub(super) fn charge_parsing(walk: &Walk, text: &str) {
+    walk.charge(text.len() * PARSING_COST);
+}
+
+/// Whether a task's name fits a pattern. Runners try each pattern on each name, so this counts as work.
+pub(super) fn fits(walk: &Walk, pattern: &str, name: &str) -> bool {
+    walk.charge(pattern.len() + name.len());
+    word::fits(pattern, name)
 }
 
 impl Manifests {
-    pub(super) fn charge(&self, bytes: usize) {
-        self.unpaid.set(self.unpaid.get().saturating_add(bytes));
-    }
-
-    pub(super) fn charge_parsing(&self, text: &str) {
-        self.charge(text.len() * PARSING_COST);
-    }
-
-    /// Whether a task's name fits a pattern. Runners try each pattern on each name, so this counts as work.
-    pub(super) fn fits(&self, pattern: &str, name: &str) -> bool {
-        self.charge(pattern.len() + name.len());
-        word::fits(pattern, name)
-    }
-
     fn contents(&self, walk: &Walk, shell: &Shell, path: &str) -> Option<Rc<Contents>> {
         let (origin, mut known) = (walk.files.content(path, shell), self.known.borrow_mut());
         if let Some((origin, (earlier, contents))) = origin.as_ref().zip(known.get(path))
@@ -89,7 +78,7 @@ impl Manifests {
             return Some(Rc::clone(contents));
         }
         let contents = Rc::new(Contents { text: walk.files.read_script(path, shell)?, parsed: RefCell::default() });
-        self.charge_parsing(&contents.text);
+        charge_parsing(walk, &contents.text);
         known.extend(origin.map(|origin| (path.to_owned(), (origin, Rc::clone(&contents)))));
         Some(contents)
     }

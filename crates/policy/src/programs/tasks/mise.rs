@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
 use super::{
-    Format, Manifest, Request, aliases, entries, fill, first_of, folders_upward, items, scalar, text, variables,
+    Format, Manifest, Request, aliases, entries, fill, first_of, folders_upward, items, manifest, scalar, text,
+    variables,
 };
 use crate::shell::Shell;
 use crate::walk::Walk;
@@ -68,7 +69,8 @@ impl Mise<'_> {
     fn declared(&self, walk: &Walk, root: &str, settings: &Settings, name: &str, arguments: &[String]) -> Option<Task> {
         let Settings { table: settings, aliases } = settings;
         if name.contains('*') {
-            let names = entries(settings.get("tasks")).map(|(one, _)| one).filter(|one| walk.manifests.fits(name, one));
+            let names =
+                entries(settings.get("tasks")).map(|(one, _)| one).filter(|one| manifest::fits(walk, name, one));
             let steps: Vec<Step> = names.map(|one| Step::Task(one.clone(), Rc::default())).collect();
             return (!steps.is_empty()).then(|| Task { steps, ..Task::default() });
         }

@@ -62,7 +62,8 @@ pub fn run(walk: &mut Walk, call: &Call, runner: Runner, names: &[String], file:
     };
     names.iter().for_each(|name| _ = walk.files.note_unknown(name));
     run(walk, &Request { call, names, file });
-    manifest::pay(walk, call.shell);
+    // The last of what the runner has charged.
+    walk.spend(call.shell, 0);
     call.opaque(walk)
 }
 

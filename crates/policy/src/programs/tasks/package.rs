@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
 use super::workspaces::Selection;
-use super::{Format, Manifest, Request, appended, entries, text, variables};
+use super::{Format, Manifest, Request, appended, entries, manifest, text, variables};
 use crate::args::Args;
 use crate::shell::Shell;
 use crate::walk::Walk;
@@ -63,7 +63,7 @@ impl Tasks for Package {
     fn find(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> Option<Task> {
         if name.contains('*') {
             let names = entries(Some(&self.fields.scripts)).map(|(name, _)| name);
-            let plain = names.filter(|one| walk.manifests.fits(name, one) && !one.contains('*'));
+            let plain = names.filter(|one| manifest::fits(walk, name, one) && !one.contains('*'));
             let arguments = Rc::from(arguments);
             return Some(self.task(plain.map(|name| Step::Task(name.clone(), Rc::clone(&arguments))).collect()));
         }

@@ -86,7 +86,7 @@ impl Pixi<'_> {
         let chosen = texts(environment.map(|one| one.get("features").unwrap_or(one)));
         let chosen = chosen.filter_map(|feature| features?.get(feature));
         let tables = chosen.chain([settings]).chain(entries(features).map(|(_, feature)| feature));
-        let mut tables = tables.flat_map(with_targets).inspect(|_| walk.manifests.charge(TABLE_COST));
+        let mut tables = tables.flat_map(with_targets).inspect(|_| walk.charge(TABLE_COST));
         tables.find_map(|table| table.get("tasks")?.get(name))
     }
 }

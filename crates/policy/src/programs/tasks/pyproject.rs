@@ -26,7 +26,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
     let usual = if program == "pipenv" { "Pipfile" } else { "pyproject.toml" };
     let tasks = request.manifest(walk, usual).and_then(|manifest| {
         // Most names are programs, and the file need not be parsed to see that.
-        walk.manifests.charge(manifest.text().len() / SEARCHED_BYTES_PER_BYTE);
+        walk.charge(manifest.text().len() / SEARCHED_BYTES_PER_BYTE);
         manifest.text().contains(name.rsplit(':').next()?).then_some(())?;
         let file = manifest.parsed()?;
         let folder = if program == "pipenv" { request.call.shell.cwd.clone() } else { manifest.folder };

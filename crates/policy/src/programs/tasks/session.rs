@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Request, manifest};
+use super::Request;
 use crate::programs;
 use crate::shell::Shell;
 use crate::walk::{Stream, Walk};
@@ -59,9 +59,6 @@ impl<'r, T: Tasks> Session<'r, T> {
 
     /// Walks a task once, and returns whether it is there.
     pub fn try_run(&mut self, walk: &mut Walk, name: &str, arguments: &[String]) -> bool {
-        if !manifest::pay(walk, self.request.call.shell) {
-            return true;
-        }
         let key = format!("{} {name} {arguments:?}", self.tasks.path());
         if !walk.spend(self.request.call.shell, key.len())
             || self.done.contains(&key)

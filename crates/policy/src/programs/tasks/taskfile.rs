@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::session::{Session, Step, Task, Tasks};
 use super::{
-    Format, MAX_DEPTH, Manifest, Request, aliases, assignment, entries, fill, first_of, items, output_of, pyproject,
-    scalar, text, texts,
+    Format, MAX_DEPTH, Manifest, Request, aliases, assignment, entries, fill, first_of, items, manifest, output_of,
+    pyproject, scalar, text, texts,
 };
 use crate::shell::Shell;
 use crate::walk::Walk;
@@ -46,7 +46,7 @@ impl Format for File {
 
 impl File {
     fn task(&self, walk: &Walk, name: &str) -> Option<&Value> {
-        let others = [self.aliases.get(name), self.patterns.iter().find(|pattern| walk.manifests.fits(pattern, name))];
+        let others = [self.aliases.get(name), self.patterns.iter().find(|pattern| manifest::fits(walk, pattern, name))];
         let [aliased, fitting] = others.map(|other| other.map(String::as_str));
         first_of(self.table.get("tasks"), [Some(name), aliased, fitting])
     }

@@ -73,7 +73,7 @@ impl<'s> Scope<'s> {
 
     pub fn evaluate(&mut self, walk: &mut Walk, tokens: &[String]) -> String {
         // Each recipe works its variables out again.
-        walk.manifests.charge(size_of_words(tokens));
+        walk.charge(size_of_words(tokens));
         self.expression(walk, &mut tokens.iter().peekable())
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::expression::{tokens, unquoted};
 use crate::files;
-use crate::programs::tasks::{Format, MAX_DEPTH, Manifest, Stamp};
+use crate::programs::tasks::{Format, MAX_DEPTH, Manifest, Stamp, manifest};
 use crate::shell::Shell;
 use crate::walk::Walk;
 
@@ -72,7 +72,7 @@ impl Justfile {
     }
 
     fn add(&mut self, walk: &Walk, shell: &Shell, manifest: &Manifest, depth: usize) {
-        walk.manifests.charge_parsing(manifest.text());
+        manifest::charge_parsing(walk, manifest.text());
         let (mut lines, mut attributes) = (manifest.text().lines().peekable(), String::new());
         while let Some(line) = lines.next() {
             if line.is_empty() || line.starts_with('#') {
@@ -143,7 +143,7 @@ impl Justfile {
 fn import(walk: &Walk, shell: &Shell, path: &str) -> Option<Manifest> {
     /// What a look at the disk costs, in bytes of the walk's budget.
     const LOOK_COST: usize = 512;
-    walk.manifests.charge(LOOK_COST);
+    walk.charge(LOOK_COST);
     Manifest::read(walk, shell, path)
 }
 

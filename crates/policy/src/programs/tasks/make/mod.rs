@@ -107,7 +107,7 @@ pub fn run(walk: &mut Walk, request: &Request) {
             request.judge_by_name(walk, &goal, &settings);
         }
     }
-    walk.manifests.charge((MAX_REFERENCES - session.tasks.fuel) * REFERENCE_COST);
+    walk.charge((MAX_REFERENCES - session.tasks.fuel) * REFERENCE_COST);
 }
 
 /// A generator's Makefile only builds, and is too large to read for each call.
