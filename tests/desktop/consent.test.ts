@@ -73,6 +73,8 @@ withApp("sayso allow only asks, and then covers any session for its number of us
   assert.equal((await approved.exit).code, 0);
   await assertPasses(user.hookDeleting("data/a.csv"));
   assert.match(await user.sayso("grants"), /15 min and 1 use left {2}any session: delete in .*data\n$/);
+  const { kind, source, uses, used, until: end } = JSON.parse(await user.sayso("grants", "--json"));
+  assert.deepEqual([kind, source, uses - used, Date.parse(end) > Date.now()], ["grant", "terminal", 1, true]);
   user.session = "another";
   await assertPasses(user.hookDeleting("data/b.csv"));
   await assertAsks(desktop, user.hookDeleting("data/c.csv"));

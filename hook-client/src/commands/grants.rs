@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use sayso_consent::{Grant, Terms, directive};
 use sayso_model::{Class, clip, visible};
 use sayso_protocol::{Chosen, Granting, Home, Host, Message};
+use sayso_store::{Entry, Exporter, Format};
 
-use super::json::json_line;
 use crate::asking::{self, Deadline, LONGEST_WAIT};
 use crate::{granting, setting};
 
@@ -40,7 +40,7 @@ pub struct Allow {
 
 #[derive(clap::Args)]
 pub struct List {
-    /// Print every field, as one JSON object a line
+    /// Print one JSON object a line, as `sayso log --json` does
     #[arg(long)]
     json: bool,
 }
@@ -81,7 +81,9 @@ fn known_host(name: &str) -> Result<String> {
 pub fn list(options: &List) -> Result<()> {
     let grants = granting::grants(&Message::ListGrants, Instant::now() + PATIENCE)?;
     if options.json {
-        return grants.iter().try_for_each(|grant| Ok(writeln!(io::stdout(), "{}", json_line(&grant.masked())?)?));
+        let mut out = Exporter::new(Format::Json, io::stdout().lock())?;
+        grants.iter().try_for_each(|grant| out.write(&Entry::Granted(grant.masked())))?;
+        return Ok(out.flush()?);
     }
     if grants.is_empty() {
         writeln!(io::stderr(), "No grant is live.")?;
