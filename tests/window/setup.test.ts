@@ -85,6 +85,9 @@ withWindow("an agent is connected, checked, mended and disconnected", async (use
   user.write(".claude/settings.local.json", `{ "disableAllHooks": true }`);
   await page.type("Project to check", "~/code/shop");
   await page.shows(claude, "Needs a fix", "disableAllHooks");
+  user.write(".sayso.toml", `[[rule]]\nid = "no-deploy"\nrun = "deploy"\neffect = "deny"\nmatches = ["ship"]\n`);
+  await page.press("Check again");
+  await page.shows("main", "does not match");
 
   await page.press("Disconnect", claude);
   await answer(desktop, "Deny", "Disconnect Claude Code");

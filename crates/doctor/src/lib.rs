@@ -26,7 +26,7 @@ use std::time::Duration;
 use std::{env, io, panic, thread};
 
 use sayso_agents::{AGENTS, Agent, InstallError, Installer, Receipts, User};
-use sayso_config::{Config, Sources};
+use sayso_config::{Config, Fault, Sources};
 use sayso_model::{visible, with_tilde};
 use sayso_protocol::{Home, HomeError};
 
@@ -39,6 +39,12 @@ pub use self::report::{AgentReport, Check, Report, Status, Topic};
 pub use self::watch::Lapse;
 
 type Variables = dyn Fn(&str) -> Option<OsString> + Send + Sync;
+
+/// Finds the mistakes that only the policy can see in the rules that hold in a folder, or says why it cannot. The
+/// caller provides it, so that the app need not link the policy.
+pub trait Verify: FnOnce(&Path) -> Result<Vec<Fault>, String> {}
+
+impl<F: FnOnce(&Path) -> Result<Vec<Fault>, String>> Verify for F {}
 
 /// Looks after one user's agents.
 pub struct Doctor {
@@ -107,7 +113,7 @@ impl Doctor {
 
     /// Takes up any upgrade, then checks everything. `project` is a folder that agents work in, and `has_desktop`
     /// says whether the app could be started from here.
-    pub fn examine(&self, project: Option<&Path>, has_desktop: bool) -> Report {
+    pub fn examine(&self, project: Option<&Path>, has_desktop: bool, verify: impl Verify) -> Report {
         self.follow_upgrade();
         let examine = |agent| -> Vec<AgentReport> {
             self.installers(agent).iter().map(|installer| self.examine_agent(installer, project)).collect()
@@ -117,7 +123,7 @@ impl Doctor {
             let threads: Vec<_> = AGENTS.iter().map(|agent| scope.spawn(move || examine(agent))).collect();
             threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it))).collect()
         });
-        let system = self.examine_system(&agents, project, has_desktop);
+        let system = self.examine_system(&agents, project, has_desktop, verify);
         Report::new(agents, system)
     }
 

@@ -4,12 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use sayso_config::{Config, Fault};
-use sayso_policy::Surroundings;
 use sayso_protocol::{About, Client, Error};
 use sayso_store::{Store, damaged_histories};
 
 use crate::programs::{APP, on_path};
-use crate::{AgentReport, Check, Doctor, Topic};
+use crate::{AgentReport, Check, Doctor, Topic, Verify};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -20,6 +19,7 @@ impl Doctor {
         agents: &[AgentReport],
         project: Option<&Path>,
         has_desktop: bool,
+        verify: impl Verify,
     ) -> Vec<Check> {
         let mut checks = vec![self.check_hook(agents)];
         checks.extend(self.check_app(has_desktop));
@@ -30,7 +30,7 @@ impl Doctor {
                 "Delete that folder, or move it elsewhere, once you need nothing from it.",
             )
         }));
-        checks.extend(self.check_rules(project.unwrap_or(&self.user_home)));
+        checks.extend(self.check_rules(project.unwrap_or(&self.user_home), verify));
         checks
     }
 
@@ -135,11 +135,14 @@ impl Doctor {
         }
     }
 
-    fn check_rules(&self, folder: &Path) -> Vec<Check> {
-        let surroundings = Surroundings::of_this_process(&self.sources(), &[folder]);
-        let config = &surroundings.config;
+    fn check_rules(&self, folder: &Path, verify: impl Verify) -> Vec<Check> {
+        let config = Config::load(&self.sources(), &[folder]);
         let misnamed = Config::misnamed(&self.sources(), folder);
-        let faults = config.faults.iter().cloned().chain(misnamed).chain(sayso_policy::verify(&surroundings, folder));
+        let verified = if config.rules.is_empty() { Ok(Vec::new()) } else { verify(folder) };
+        let untried = verified.as_ref().err().map(|why| {
+            Topic::Rules.warning(format!("The rules' examples were not tried: {why}."), "Run `sayso rules check`.")
+        });
+        let faults = config.faults.iter().cloned().chain(misnamed).chain(verified.unwrap_or_default());
         let texts = |Fault { file, line, problem, advice }: Fault| {
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
             (format!("{}{line}: {problem}.", self.show(&file)), format!("Edit the file: {advice}."))
@@ -147,7 +150,7 @@ impl Doctor {
         let failed = faults.map(texts).map(|(summary, fix)| Topic::Rules.failed(summary, fix));
         let ignored =
             config.ignored.iter().cloned().map(texts).map(|(summary, fix)| Topic::Rules.warning(summary, fix));
-        let checks: Vec<_> = failed.chain(ignored).collect();
+        let checks: Vec<_> = failed.chain(ignored).chain(untried).collect();
         let files: Vec<_> = config.files.iter().map(|file| self.show(&file.path)).collect();
         match (checks.is_empty(), files.is_empty()) {
             (false, _) => checks,

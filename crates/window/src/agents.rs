@@ -1,5 +1,7 @@
 //! The doctor's checks, and connecting agents.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use sayso_agents::Agent;
 use sayso_doctor::{AgentReport, Check, Doctor, Report};
@@ -23,7 +25,8 @@ impl Backend {
     pub(crate) fn agents(&self, project: String) -> Result<Checkup> {
         let folder = (!project.trim().is_empty()).then(|| self.places.folder(&project)).transpose();
         let (folder, unchecked) = folder.map_or_else(|why| (None, Some(why.to_string())), |folder| (folder, None));
-        let Report { agents, system, .. } = Doctor::here()?.examine(folder.as_deref(), true);
+        let verify = |folder: &Path| self.verify_rules(folder).map_err(|why| why.to_string());
+        let Report { agents, system, .. } = Doctor::here()?.examine(folder.as_deref(), true, verify);
         Ok(Checkup { agents, system, unchecked })
     }
 

@@ -1,5 +1,5 @@
-//! What the policy knows. It is asked of `sayso`, in a process of its own: no command that is typed into the window
-//! can then take down the app and the requests that wait in it.
+//! What the policy knows. It is asked of `sayso`, in a process of its own: no command that is typed into the window,
+//! and no example in a project's rules, can then take down the app and the requests that wait in it.
 
 use std::env::consts::EXE_SUFFIX;
 use std::io::Write;
@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use anyhow::{Result, anyhow, ensure};
+use sayso_config::Fault;
 use sayso_model::{Action, Class, Effect, Request, Verdict, mask_secrets};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -86,6 +87,10 @@ impl Backend {
 
     pub(crate) fn built_in_rules(&self) -> Result<Vec<BuiltInRule>> {
         self.ask_sayso(&["rules", "--built-in", "--json"], self.places.home.path(), "")
+    }
+
+    pub(crate) fn verify_rules(&self, folder: &Path) -> Result<Vec<Fault>> {
+        self.ask_sayso(&["rules", "verify"], folder, "")
     }
 
     /// Runs `sayso`, and reads the JSON objects that it prints.

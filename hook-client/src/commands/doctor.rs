@@ -2,6 +2,7 @@
 
 use std::env;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use console::{Style, style};
@@ -19,7 +20,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let report = Doctor::here()?.examine(env::current_dir().ok().as_deref(), os::has_desktop());
+    let verify = |folder: &Path| super::rules::verify(folder).map_err(|why| why.to_string());
+    let report = Doctor::here()?.examine(env::current_dir().ok().as_deref(), os::has_desktop(), verify);
     let mut out = io::stdout().lock();
     let printed = if options.json { writeln!(out, "{}", json_line(&report)?) } else { print(&mut out, &report) };
     // A reader that has left changes nothing about the findings.

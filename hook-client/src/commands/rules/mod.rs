@@ -4,10 +4,14 @@ mod check;
 mod list;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use sayso_config::Fault;
 use sayso_model::visible;
+
+use super::json::json_line;
+use crate::setting;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -25,6 +29,9 @@ enum Command {
     Check(check::Options),
     /// Print the JSON Schema of a rule file, for editors
     Schema,
+    /// Print what the doctor finds wrong with the examples here, as JSON lines (the window runs this)
+    #[command(hide = true)]
+    Verify,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -32,7 +39,15 @@ pub fn run(options: &Options) -> Result<()> {
         None => list::run(&options.list),
         Some(Command::Check(options)) => check::run(options),
         Some(Command::Schema) => Ok(io::stdout().write_all(sayso_config::SCHEMA.as_bytes())?),
+        Some(Command::Verify) => verify(&setting::directory()?)?
+            .iter()
+            .try_for_each(|fault| Ok(writeln!(io::stdout(), "{}", json_line(fault)?)?)),
     }
+}
+
+/// The mistakes that only the policy can see in the rules that hold in a folder.
+pub fn verify(folder: &Path) -> Result<Vec<Fault>> {
+    Ok(sayso_policy::verify(&setting::surroundings(&[folder])?, folder))
 }
 
 /// In the form that editors and CI logs turn into links.
