@@ -17,6 +17,7 @@ export const MACOS = "aarch64-apple-darwin";
 
 const RUST_VERSION = "1.96.0";
 const RUST = at("target/tools", `rust-${RUST_VERSION}`);
+const LLD = join(RUST, "lib/rustlib", LINUX, "bin/gcc-ld");
 const LINTER_VERSIONS = { actionlint: "1.7.12", "cargo-deny": "0.19.0" };
 
 /**
@@ -29,6 +30,8 @@ const CARGO = {
   PATH: `${join(RUST, "bin")}${delimiter}${process.env["PATH"]}`,
   CARGO_TARGET_DIR: at("target/cross"),
   CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER: "cc",
+  // MinGW's own linker is several times slower.
+  CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS: `-C link-arg=-fuse-ld=lld -C link-arg=-B${LLD}`,
   CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER: [...FIXED_ADDRESSES, "wine"].join(" "),
 };
 
@@ -41,8 +44,13 @@ export const WINE = {
   WAYLAND_DISPLAY: "",
 };
 
-/** The policy's tests need this feature. Without it in both runs, most crates would be compiled twice. */
-const FOR_WINE = ["--locked", "--target", WINDOWS, "--workspace", "--features", "sayso-paths/sample"];
+const FOR_WINE = [
+  ["--locked", "--target", WINDOWS, "--workspace"],
+  // The policy's tests need this feature. Without it in both runs, most crates would be compiled twice.
+  ["--features", "sayso-paths/sample"],
+  // None of these tests gives it a large input.
+  ["--config", "profile.dev.package.sayso-policy.opt-level=0"],
+].flat();
 
 /** The crates' tests that can run under Wine, which has no git: of the policy's, only `systems` does without. */
 export const WINE_TESTS = [
