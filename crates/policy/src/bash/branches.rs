@@ -4,7 +4,6 @@ use rable::{CasePattern, Node};
 
 use super::Bash;
 use super::ways::Way;
-use crate::shell;
 use crate::walk::{Ran, Status, Stream};
 use crate::word;
 
@@ -35,7 +34,7 @@ impl Bash<'_, '_, '_> {
             }
         }
         self.walk.files.settle(texts);
-        self.resume(shell::joined(&ends, Way::merge).unwrap_or(start));
+        self.resume(Way::joined(&ends).unwrap_or(start));
         all
     }
 

@@ -16,7 +16,17 @@ impl Way<'_> {
         self.options.merge(&other.options);
     }
 
-    /// The same at the end of a loop or a function.
+    /// The same for any number of ways from one point.
+    pub fn joined(ways: &[Self]) -> Option<Self> {
+        let mut all = ways.first()?.clone();
+        for (previous, way) in ways.iter().zip(ways.iter().skip(1)) {
+            all.shell.merge_after(&previous.shell, &way.shell);
+            all.options.merge(&way.options);
+        }
+        Some(all)
+    }
+
+    /// Joins two at the end of a loop or a function.
     pub fn meet(&mut self, other: &Self) {
         let mut other = other.clone();
         self.shell.agree_on_temporary_paths(&mut other.shell);

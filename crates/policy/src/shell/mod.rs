@@ -290,6 +290,11 @@ impl<'a> Shell<'a> {
 
     /// Joins two ways that the script may have gone: what they disagree on becomes unknown.
     pub fn merge(&mut self, other: &Self) {
+        self.merge_after(&self.clone(), other);
+    }
+
+    /// The same where `previous` has been joined already, so that only what `other` has apart from that is compared.
+    pub fn merge_after(&mut self, previous: &Self, other: &Self) {
         if self.cwd != other.cwd {
             self.cwd = word::hole("PWD");
         }
@@ -299,7 +304,7 @@ impl<'a> Shell<'a> {
         if self.arguments != other.arguments {
             self.arguments = Rc::new(self.arguments.agreed(&other.arguments));
         }
-        for name in self.variables.changed_apart(&other.variables) {
+        for name in previous.variables.changed_apart(&other.variables) {
             if self.values(&name) != other.values(&name) {
                 self.forget(&name);
             }
