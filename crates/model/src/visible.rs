@@ -34,7 +34,8 @@ fn escaped(text: &str, escape: impl Fn(&mut String, char)) -> String {
 
 /// The first `characters` of a text, with `…` if there were more.
 pub fn clip(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters).and_then(|(end, _)| text.get(..end)) {
+    let first_dropped = (text.len() > characters).then(|| text.char_indices().nth(characters)).flatten();
+    match first_dropped.and_then(|(end, _)| text.get(..end)) {
         Some(kept) => format!("{kept}…"),
         None => text.to_owned(),
     }

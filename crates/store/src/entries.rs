@@ -13,9 +13,13 @@ use crate::read::read_call;
 use crate::{Cursor, Entry, Error, Filter, History, Position};
 
 /// How many entries are looked up at a time.
-const BATCH: usize = 2000;
+const LOOKED_UP: usize = 2000;
 /// How many are read at a time. A transaction costs as much as an entry, and an entry may hold megabytes.
-const HANDFUL: usize = 20;
+const BATCH: usize = 20;
+
+/// A few entries that are still to be read.
+#[derive(Debug)]
+pub struct Batch(Vec<Key>);
 
 /// An entry's place in the log.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,23 +61,33 @@ impl History {
     ///
     /// No transaction stays open between two entries, so a pager that is left open does not hold up pruning.
     pub fn entries(&self, filter: &Filter) -> impl Iterator<Item = Result<Entry, Error>> {
-        let (mut batch, mut after) = (Vec::new().into_iter(), Some(Key::NEWEST));
-        let handfuls = iter::from_fn(move || {
-            if batch.len() == 0 {
+        self.batches(filter).flat_map(|batch| {
+            let mut entries = Vec::new();
+            let fault = batch.and_then(|batch| self.read(&batch, filter, |entry| entries.push(Ok(entry)))).err();
+            entries.into_iter().chain(fault.map(Err))
+        })
+    }
+
+    /// The places of those entries. Other connections can [read](Self::read) them side by side.
+    pub fn batches(&self, filter: &Filter) -> impl Iterator<Item = Result<Batch, Error>> {
+        let (mut keys, mut after) = (Vec::new().into_iter(), Some(Key::NEWEST));
+        iter::from_fn(move || {
+            if keys.len() == 0 {
                 let start = after.take()?;
                 match self.snapshot(|| self.keys(filter, start)) {
-                    Ok(keys) => {
-                        after = keys.get(BATCH - 1).copied();
-                        batch = keys.into_iter();
-                    }
-                    Err(error) => return Some(vec![Err(error)]),
+                    Ok(found) => (after, keys) = (found.get(LOOKED_UP - 1).copied(), found.into_iter()),
+                    Err(error) => return Some(Err(error)),
                 }
             }
-            let read = |key| self.snapshot(|| self.entry(key, filter)).transpose();
-            let handful = self.snapshot(|| Ok(batch.by_ref().take(HANDFUL).filter_map(read).collect()));
-            Some(handful.unwrap_or_else(|error| vec![Err(error)]))
-        });
-        handfuls.flatten()
+            Some(Ok(Batch(keys.by_ref().take(BATCH).collect())))
+        })
+    }
+
+    /// Hands on the entries of a batch that was found with the same filter. A transaction is open meanwhile.
+    pub fn read(&self, batch: &Batch, filter: &Filter, mut take: impl FnMut(Entry)) -> Result<(), Error> {
+        self.snapshot(|| {
+            batch.0.iter().try_for_each(|key| Ok(self.entry(*key, filter)?.into_iter().for_each(&mut take)))
+        })
     }
 
     /// The newest `limit` entries, oldest first, and the cursor for those that follow.
@@ -106,12 +120,12 @@ impl History {
         self.snapshot(|| Ok(self.call_named(call)?.and_then(|stored| stored.into_entry())))
     }
 
-    /// The next batch after a key. The grants in it have yet to be held against the filter.
+    /// The next keys after one. The grants among them have yet to be held against the filter.
     fn keys(&self, filter: &Filter, after: Key) -> rusqlite::Result<Vec<Key>> {
-        let calls = Query::new(&self.connection, filter)?.newest(Some(after.among(Kind::Call)), BATCH)?;
+        let calls = Query::new(&self.connection, filter)?.newest(Some(after.among(Kind::Call)), LOOKED_UP)?;
         let mut keys: Vec<Key> = calls.into_iter().map(|call| Key::of(Kind::Call, call)).collect();
         let times = filter.times();
-        let oldest = keys.get(BATCH - 1).map_or(times.start, |key| key.time_ms);
+        let oldest = keys.get(LOOKED_UP - 1).map_or(times.start, |key| key.time_ms);
         let grants = [(Kind::Granted, "time_ms"), (Kind::Ended, "ended_ms")];
         for (kind, column) in grants.into_iter().filter(|_| shows_grants(filter)) {
             let after = after.among(kind).min(Position { time_ms: times.end, id: i64::MIN });
@@ -119,7 +133,7 @@ impl History {
                 "SELECT {column}, id FROM grants
                  WHERE {column} BETWEEN :oldest AND :time AND ({column}, id) < (:time, :id)
                      AND (:grant IS NULL OR uuid = :grant)
-                 ORDER BY 1 DESC, 2 DESC LIMIT {BATCH}"
+                 ORDER BY 1 DESC, 2 DESC LIMIT {LOOKED_UP}"
             ))?;
             let grant = filter.grant.map(|grant| grant.to_string());
             let values = named_params! {":oldest": oldest, ":time": after.time_ms, ":id": after.id, ":grant": grant};
@@ -128,7 +142,7 @@ impl History {
             }
         }
         keys.sort_by_key(|key| Reverse(*key));
-        keys.truncate(BATCH);
+        keys.truncate(LOOKED_UP);
         Ok(keys)
     }
 

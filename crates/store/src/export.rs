@@ -80,14 +80,20 @@ impl History {
 impl<W: Write> Exporter<W> {
     /// Starts an export, with its heading if it has one.
     pub fn new(format: Format, mut out: W) -> io::Result<Self> {
-        if format == Format::Json {
-            return Ok(Self(Output::Json(BufWriter::with_capacity(BUFFER_BYTES, out))));
+        if format == Format::Csv {
+            write!(out, "{BYTE_ORDER_MARK}{}\r\n", COLUMNS.join(","))?;
         }
-        out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-        let mut table =
+        Ok(Self::resume(format, out))
+    }
+
+    /// Goes on with an export that has its heading.
+    pub fn resume(format: Format, out: W) -> Self {
+        if format == Format::Json {
+            return Self(Output::Json(BufWriter::with_capacity(BUFFER_BYTES, out)));
+        }
+        let table =
             csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).terminator(csv::Terminator::CRLF).from_writer(out);
-        table.write_record(COLUMNS).map_err(io_error)?;
-        Ok(Self(Output::Csv(Box::new(table))))
+        Self(Output::Csv(Box::new(table)))
     }
 
     /// Writes one entry, as one line that is safe to show in a terminal.
@@ -121,7 +127,11 @@ fn cell(text: &str) -> String {
     let is_formula = |piece: &str| {
         piece.trim_start_matches(['"', '\u{3000}']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
-    let text = clip(&visible(text), CELL_CHARACTERS);
+    let text = visible(text);
+    if text.len() <= CELL_CHARACTERS && !text.contains(';') && !is_formula(text.trim_start()) {
+        return text;
+    }
+    let text = clip(&text, CELL_CHARACTERS);
     let pieces = text.split_inclusive(';').enumerate().flat_map(|(position, piece)| {
         [if is_formula(if position == 0 { piece.trim_start() } else { piece }) { "'" } else { "" }, piece]
     });

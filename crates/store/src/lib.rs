@@ -35,6 +35,7 @@ use uuid::Uuid;
 
 pub use changes::{Changes, Cursor};
 pub use damaged::damaged_histories;
+pub use entries::Batch;
 pub use export::{Exporter, Format};
 pub use filter::Filter;
 pub use history::{Detail, History, Named, Page, Position, Row};

@@ -6,7 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, Row};
-use sayso_model::{Action, Extent, Loss, Request};
+use sayso_model::{Action, Extent, Loss, Outcome, Request};
+use uuid::Uuid;
 
 use crate::{Call, Ending, Entry};
 
@@ -59,16 +60,20 @@ pub(crate) fn read_call(connection: &Connection, row_id: i64) -> rusqlite::Resul
         waited_ms,
     ) = connection.prepare_cached(CALL)?.query_one([row_id], |row| row.try_into())?;
     let actions = connection.prepare_cached(ACTIONS)?.query_map([row_id], action)?.collect::<Result<_, _>>()?;
-    let grants =
-        connection.prepare_cached(GRANTS)?.query_map([row_id], |row| parsed(row, "uuid"))?.collect::<Result<_, _>>()?;
+    let outcome = Option::map(outcome, |Parsed(outcome)| outcome);
+    let grants = if outcome == Some(Outcome::Consented) { grants_of(connection, row_id)? } else { Vec::new() };
     let private_texts = Vec::new();
     let request =
         Request { agent, agent_name, session, host, tool, cwd, project, branch, command, actions, private_texts, demo };
     let waited = unsigned(waited_ms).map(Duration::from_millis);
     Ok(StoredCall {
         call: Call { id, time: timestamp(time_ms)?, request },
-        ending: Option::map(outcome, |Parsed(outcome)| Ending { outcome, detail, waited, grants }),
+        ending: outcome.map(|outcome| Ending { outcome, detail, waited, grants }),
     })
+}
+
+fn grants_of(connection: &Connection, row_id: i64) -> rusqlite::Result<Vec<Uuid>> {
+    connection.prepare_cached(GRANTS)?.query_map([row_id], |row| parsed(row, "uuid"))?.collect()
 }
 
 fn action(row: &Row) -> rusqlite::Result<Action> {

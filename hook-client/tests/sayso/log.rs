@@ -52,6 +52,20 @@ fn no_control_character_reaches_the_terminal() {
 }
 
 #[test]
+fn a_long_log_keeps_its_order_and_has_one_heading() {
+    const COUNT: usize = 900;
+    let user = user_who_denied(&[]);
+    let mut store = Store::open(&user.home().history()).unwrap();
+    let ending = Ending { outcome: Outcome::Denied, detail: None, waited: None, grants: Vec::new() };
+    (0..COUNT).for_each(|number| _ = store.end(&call(number as i64, &format!("rm {number}")), &ending).unwrap());
+    for (format, headings) in [("log", 0), ("log --json", 0), ("log --csv", 1)] {
+        let [whole, counted] =
+            ["--all", "-n 1000"].map(|all| run(&mut user.sayso(&format!("{format} {all}")), "").stdout);
+        assert_eq!((whole.lines().count(), &whole), (COUNT + headings, &counted));
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let user = user_who_denied(&["rm a"]);
     for arguments in ["log", "log --json", "log --csv", "completions bash"] {

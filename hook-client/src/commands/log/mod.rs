@@ -1,6 +1,7 @@
 //! `sayso log`.
 
 mod detail;
+mod everything;
 mod filters;
 mod printer;
 mod table;
@@ -17,7 +18,7 @@ use sayso_store::{Filter, Format, History, Named, Store};
 use uuid::Uuid;
 
 use filters::Filters;
-use printer::{Printer, print_all};
+use printer::Printer;
 
 use crate::os;
 
@@ -59,7 +60,7 @@ pub fn run(options: Options) -> Result<()> {
     let home = Home::locate()?;
     if !options.follow && !home.history().try_exists()? {
         ensure!(options.id.is_none(), "the history is empty");
-        return if format.is_some() { Printer::new(format)?.flush() } else { note(NOTHING_YET) };
+        return if format.is_some() { Printer::new(format)?.print([]) } else { note(NOTHING_YET) };
     }
     home.create()?;
     end_orphans(&home, &mut Store::open(&home.history())?);
@@ -100,21 +101,24 @@ fn show_call(history: &History, id: Uuid, format: Option<Format>) -> Result<()> 
         return Ok(detail::print(&call, &TimeZone::system(), &mut io::stdout().lock())?);
     }
     let entry = history.entry_of(id)?.context("the call is still waiting for its answer")?;
-    let mut printer = Printer::new(format)?;
-    printer.print(&entry)?;
-    printer.flush()
+    Printer::new(format)?.print([Ok(entry)])
 }
 
 fn list(history: &History, filter: &Filter, format: Option<Format>, limit: Option<usize>) -> Result<()> {
     let is_screenful = limit.is_none() && format.is_none() && io::stdout().is_terminal();
     let limit = limit.unwrap_or(if is_screenful { SCREENFUL } else { usize::MAX });
     let mut entries = history.entries(filter).peekable();
-    let is_empty = entries.peek().is_none();
-    print_all(format, entries.by_ref().take(limit))?;
+    let has_any = if limit == usize::MAX {
+        everything::print(history, filter, format)?
+    } else {
+        let has_any = entries.peek().is_some();
+        Printer::new(format)?.print(entries.by_ref().take(limit))?;
+        has_any
+    };
 
     if is_screenful && entries.next().is_some() {
         note(&format!("These are the newest {SCREENFUL}. `--all` shows the rest."))
-    } else if !is_empty {
+    } else if has_any {
         Ok(())
     } else if let Some(unknown) = filters::unknown_value(filter, history)? {
         note(&unknown)
@@ -129,8 +133,7 @@ fn follow(history: &History, filter: &Filter, format: Option<Format>, backlog: u
     filters::unknown_value(filter, history)?.as_deref().map_or(Ok(()), note)?;
     let (mut printer, (mut entries, mut cursor)) = (Printer::new(format)?, history.last_entries(filter, backlog)?);
     loop {
-        entries.iter().try_for_each(|entry| printer.print(entry))?;
-        printer.flush()?;
+        printer.print(entries.into_iter().map(Ok))?;
         if os::loses_reader_within(POLL) {
             return Ok(());
         }
