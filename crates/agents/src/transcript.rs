@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use memchr::memchr;
 use memchr::memmem::{self, Finder};
 use sayso_model::{Operation, ToolCall};
 use serde::Deserialize;
@@ -110,30 +111,42 @@ impl Transcript {
         let mut writes = Vec::new();
         loop {
             line.clear();
-            if source.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
+            // Most lines lie whole in the buffer, and are read there.
+            let buffer = source.fill_buf()?;
+            if let Some(whole) =
+                memchr(b'\n', buffer).filter(|end| *end < MAX_LINE_BYTES).and_then(|end| buffer.get(..=end))
+            {
+                let length = whole.len();
+                transcript.add_line(whole, &call, &mut writes);
+                source.consume(length);
+            } else if source.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
                 return Ok(transcript);
-            }
-            if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            } else if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
                 source.skip_until(b'\n')?;
                 transcript.broken_lines += usize::from(call.find(&line).is_some());
-                continue;
-            }
-            match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii() {
-                [] => {}
-                json @ [b'{', .., b'}'] if call.find(json).is_some() => transcript.add_calls(json, &mut writes),
-                json @ [b'{', .., b'}'] => writes.retain(|write| !transcript.settle_write(*write, json)),
-                _ => transcript.broken_lines += 1,
+            } else {
+                transcript.add_line(&line, &call, &mut writes);
             }
         }
     }
 
+    fn add_line(&mut self, line: &[u8], call: &Finder, writes: &mut Vec<usize>) {
+        match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii() {
+            [] => {}
+            json @ [b'{', .., b'}'] if call.find(json).is_some() => self.add_calls(json, writes),
+            json @ [b'{', .., b'}'] => writes.retain(|write| !self.settle_write(*write, json)),
+            _ => self.broken_lines += 1,
+        }
+    }
+
     fn add_calls(&mut self, json: &[u8], writes: &mut Vec<usize>) {
-        let reply = serde_json::from_slice::<Reply>(json).or_else(|_| {
+        // As text, it is checked once, and not string by string.
+        let reply = str::from_utf8(json).ok().and_then(|json| serde_json::from_str::<Reply>(json).ok()).or_else(|| {
             let mut mended = json.to_vec();
             surrogates::replace_unpaired(&mut mended);
-            serde_json::from_slice(&mended)
+            serde_json::from_slice(&mended).ok()
         });
-        let Some(reply) = reply.ok().filter(|reply| reply.r#type == "assistant" && reply.cwd.has_root()) else {
+        let Some(reply) = reply.filter(|reply| reply.r#type == "assistant" && reply.cwd.has_root()) else {
             // Other kinds of line quote calls that have a line of their own.
             let is_other = serde_json::from_slice::<Line>(json).is_ok_and(|line| line.r#type != "assistant");
             self.broken_lines += usize::from(!is_other);

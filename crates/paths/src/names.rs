@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -46,7 +46,7 @@ impl System {
     #[inline]
     pub fn loosely_below<'p>(self, path: &'p Path, folder: &Path) -> Option<&'p Path> {
         if !self.folds() {
-            return path.strip_prefix(folder).ok();
+            return if part_within_a_name(path, folder) { None } else { path.strip_prefix(folder).ok() };
         }
         let mut rest = path.components();
         let mut fits = |name: &OsStr| rest.next().is_some_and(|own| self.may_be_same(own.as_os_str(), name));
@@ -70,4 +70,11 @@ impl System {
         let names = fs::read_dir(path.parent()?).ok()?.flatten().map(|entry| entry.file_name());
         names.filter(|listed| self.may_be_same(listed, name)).max_by_key(|listed| listed == name)
     }
+}
+
+/// Whether the first bytes that differ in two paths are both letters of a name. That is quicker to see than the names.
+fn part_within_a_name(a: &Path, b: &Path) -> bool {
+    let [a, b] = [a, b].map(|path| path.as_os_str().as_encoded_bytes());
+    let is_letter = |byte: &u8| *byte != b'.' && !is_separator((*byte).into());
+    a.iter().zip(b).find(|(a, b)| a != b).is_some_and(|(a, b)| is_letter(a) && is_letter(b))
 }

@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::PathBuf;
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -117,6 +118,16 @@ fn recased(name: &str, bits: u32) -> String {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(8), ..ProptestConfig::default() })]
+
+    #[test]
+    fn on_linux_a_path_is_below_a_folder_if_its_names_start_so(
+        start in "/[ab./]{0,4}",
+        ends in prop::collection::vec(["[ab./]{0,4}", "[ab./]{0,3}"], 40),
+    ) {
+        for [path, folder] in ends.into_iter().map(|ends| ends.map(|end| PathBuf::from(format!("{start}{end}")))) {
+            prop_assert_eq!(LINUX.loosely_below(&path, &folder), path.strip_prefix(&folder).ok());
+        }
+    }
 
     #[test]
     fn spellings_on_windows_agree(

@@ -16,6 +16,7 @@ mod findings;
 mod git;
 mod judgement;
 mod mcp;
+mod once;
 mod patch;
 mod powershell;
 mod privacy;

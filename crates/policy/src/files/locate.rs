@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use sayso_paths::text::has_drive;
 use sayso_paths::{System, Tree, is_within};
@@ -37,18 +37,16 @@ pub(super) struct LastLook {
     names: BTreeMap<PathBuf, Option<OsString>>,
 }
 
-impl LastLook {
-    /// Where a path leads if it is a link. None of the folders above it may be one.
-    fn link_target(&mut self, path: PathBuf) -> Option<PathBuf> {
-        if is_within(&self.path, &path) || self.is_absent && is_within(&path, &self.path) {
+impl Files<'_> {
+    /// Where a path on disk leads if it is a link. None of the folders above it may be one.
+    fn target_on_disk(&self, path: PathBuf) -> Option<PathBuf> {
+        let mut last = self.last_look.borrow_mut();
+        if is_within(&last.path, &path) || last.is_absent && is_within(&path, &last.path) {
             return None;
         }
-        let is_absent = |error: io::Error| error.kind() == io::ErrorKind::NotFound;
-        fs::read_link(&path).map_err(|error| (self.path, self.is_absent) = (path, is_absent(error))).ok()
+        self.read_link(&path).map_err(|error| (last.path, last.is_absent) = (path, error == ErrorKind::NotFound)).ok()
     }
-}
 
-impl Files<'_> {
     /// Where a path leads, through a link at its end too.
     pub fn locate(&self, path: &str, shell: &Shell) -> Place {
         self.locate_entry(&format!("{path}/"), shell)
@@ -82,15 +80,10 @@ impl Files<'_> {
 
     /// An absolute path of this computer's, with its links followed.
     pub fn real(&self, path: &Path) -> PathBuf {
-        self.resolved(path, self)
+        if self.overlay.is_empty() { self.real_on_disk(path) } else { self.resolved(path, self) }
     }
 
-    /// The same as it is on disk, whatever the call has done.
-    pub(super) fn real_on_disk(&self, path: &Path) -> PathBuf {
-        self.resolved(path, &Disk(self))
-    }
-
-    fn resolved(&self, path: &Path, tree: &impl Tree) -> PathBuf {
+    pub(super) fn resolved(&self, path: &Path, tree: &impl Tree) -> PathBuf {
         let system = self.system();
         let plain = system.is_windows().then(|| PathBuf::from(windows::text(self.surroundings, path)));
         let path = plain.as_deref().unwrap_or(path);
@@ -108,11 +101,11 @@ impl Files<'_> {
 }
 
 /// The files as they are before the call.
-struct Disk<'f, 'a>(&'f Files<'a>);
+pub(super) struct Disk<'f, 'a>(pub(super) &'f Files<'a>);
 
 impl Tree for Disk<'_, '_> {
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        self.0.last_look.borrow_mut().link_target(path.to_owned())
+        self.0.target_on_disk(path.to_owned())
     }
 
     fn stored_name(&self, path: &Path) -> Option<OsString> {
@@ -124,7 +117,7 @@ impl Tree for Disk<'_, '_> {
 impl Tree for Files<'_> {
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
         match self.overlay.view(path) {
-            View::Disk(real) | View::Copy(real) => self.last_look.borrow_mut().link_target(real),
+            View::Disk(real) | View::Copy(real) => self.target_on_disk(real),
             View::Own(Entry::Link(target)) => Some(target.clone()),
             _ => None,
         }
@@ -151,6 +144,10 @@ impl Tree for Files<'_> {
 
 /// A path without `.` and `..`, by its text alone.
 pub fn tidy(path: &str) -> String {
+    let is_name = |name: &[u8]| !matches!(name, b"" | b"." | b"..");
+    if path.strip_prefix('/').is_some_and(|names| names.as_bytes().split(|byte| *byte == b'/').all(is_name)) {
+        return path.to_owned();
+    }
     let (root, path) = match path.split_at_checked(2) {
         Some((drive, rest)) if has_drive(path) && !rest.starts_with('\\') => (format!("{drive}/"), rest),
         _ => (if path.starts_with('/') { "/" } else { "" }.to_owned(), path),

@@ -2,6 +2,7 @@
 
 pub mod changes;
 mod delete;
+mod disk;
 pub mod document;
 mod doubt;
 pub mod edits;
@@ -142,7 +143,7 @@ impl<'a> Files<'a> {
     /// Whether one look at the disk shows that nothing is at a tidy, absolute path. If not, it may still be so.
     pub fn is_plainly_absent(&self, path: &str, shell: &Shell) -> bool {
         let is_on_disk = shell.host.is_none() && self.overlay.is_empty() && word::is_known(path);
-        is_on_disk && !self.system().folds() && !fs::exists(path).unwrap_or(true)
+        is_on_disk && !self.system().folds() && !self.may_exist(path.as_ref())
     }
 
     /// What is at a located path. A link counts as a file.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::Files;
+use super::disk::Seen;
 use super::journal::{CLOCK_SLACK, Journal};
 use super::overlay::{Entry, View};
 use crate::Judgement;
@@ -14,10 +15,11 @@ use crate::git::Answers;
 /// A file that a command writes, and that came to be this soon after the command was given, is taken as its work.
 const MAKING_TIME: Duration = Duration::from_secs(120);
 
-/// One past session, at one of its calls. Judging with it writes nothing. Its clones share what git has said.
+/// One past session, at one of its calls. Judging with it writes nothing. Its clones share what git and the disk have said.
 #[derive(Debug, Clone, Default)]
 pub struct Past {
     pub(crate) git: Arc<Answers>,
+    pub(super) disk: Arc<Seen>,
     pub(super) journal: Journal,
     created: Option<bool>,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sayso_paths::System;
 
-use super::Repository;
+use super::{Answers, Repository};
 
 /// How many revisions git is asked about one by one.
 const MAX_SINGLE_LOOKUPS: usize = 16;
@@ -67,6 +67,12 @@ impl Repository {
             refs.spellings.extend(short.map(|name| folded(self.system, name)));
         }
         Some(Arc::new(refs))
+    }
+
+    /// Whether git works here at all, so that a revision which it does not find is really missing.
+    pub fn is_readable(&self) -> bool {
+        let is_listed = |answers: &Answers| answers.refs.get(self.root.clone(), || self.read_refs()).is_some();
+        self.answers().is_some_and(is_listed) || self.ask(&["rev-parse", "--git-dir"]).is_some()
     }
 
     /// How many branches there are, or 0 if the call has named too few to find out.

@@ -93,9 +93,16 @@ impl Repository {
 
     /// The same with each path as git spells it, from the root.
     fn status(&self, directory: &Path, pathspecs: &[&str]) -> Option<Vec<Change>> {
-        // Where nothing has changed, one shared answer serves every pathspec.
-        if !pathspecs.is_empty() && self.answers().is_some() && self.status(&self.root, &[])?.is_empty() {
-            return Some(Vec::new());
+        // For past calls, one shared answer serves every plain path, and where nothing has changed, every pathspec.
+        if !pathspecs.is_empty() && self.answers().is_some() {
+            let mut all = self.status(&self.root, &[])?;
+            let scopes: Option<Vec<_>> = pathspecs.iter().map(|pathspec| self.scope(directory, pathspec)).collect();
+            if scopes.is_some() || all.is_empty() {
+                all.retain(|change| {
+                    scopes.iter().flatten().any(|scope| self.root.join(&change.path).starts_with(scope))
+                });
+                return Some(all);
+            }
         }
         // Looking inside a submodule would run that one's filters.
         let status = ["status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules=all", "--"];
@@ -103,6 +110,16 @@ impl Repository {
         let change =
             |entry: &str| Some(Change { path: entry.get(3..)?.into(), letters: *entry.as_bytes().first_chunk()? });
         Some(output.split_terminator('\0').filter_map(change).collect())
+    }
+
+    /// The file or folder that a pathspec stands for, if it has no wildcard or magic and only one spelling.
+    fn scope(&self, directory: &Path, pathspec: &str) -> Option<PathBuf> {
+        let is_plain = !pathspec.starts_with([':', '/']) && !pathspec.contains(['*', '?', '[', '\\']);
+        match pathspec {
+            ":/" => Some(self.root.clone()),
+            _ if self.system.folds() || pathspec.is_empty() || pathspec.contains("..") => None,
+            _ => is_plain.then(|| directory.join(pathspec)),
+        }
     }
 
     /// The tracked files in at least these paths. Empty if git fails, so that nothing counts as committed.

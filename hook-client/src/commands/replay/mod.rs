@@ -54,8 +54,9 @@ pub fn run(options: &Options) -> Result<()> {
     let filter = Filter::new(options.since, options.project.as_deref())?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
 
-    let (sessions, reading) = gather::sessions(paths, &filter)?;
-    let zone = TimeZone::system();
+    // Finding the zone lists all of the system's.
+    let (gathered, zone) = rayon::join(|| gather::sessions(paths, &filter), TimeZone::system);
+    let (sessions, reading) = gathered?;
     let mut summary = Summary::new(judge::sessions(sessions, &sources, &zone)?, reading);
     if let Some(rule) = &options.rule {
         summary.stops.retain(|stop| stop.is_by(rule));

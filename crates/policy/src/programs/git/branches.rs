@@ -97,8 +97,7 @@ fn orphans(
         return Some(Vec::new());
     }
     let Some(tip) = repository.commit(&format!("refs/heads/{name}")) else {
-        // No such branch, if git works at all.
-        return repository.ask(&["rev-parse", "--git-dir"]).map(|_| Vec::new());
+        return repository.is_readable().then(Vec::new);
     };
     let deleted = so_far.deleted_branches.clone();
     let head_stays = !is_current && current.is_some_and(|current| !deleted.contains(&current));
