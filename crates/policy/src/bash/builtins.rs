@@ -53,10 +53,14 @@ impl Bash<'_, '_, '_> {
                 Status::Success
             }
             "printf" if rest.first().is_some_and(|flag| flag == "-v") => self.forget(rest.get(1..2)?),
-            "getopts" => self.get_options(rest)?,
+            "getopts" => self.get_option(rest)?,
             "let" => {
                 self.arithmetic(&rest.join(";"));
                 Status::Unknown
+            }
+            "unset" | "unfunction" if name == "unfunction" || args("").has("-f") => {
+                args("").texts().iter().for_each(|name| self.functions.remove(name));
+                Status::Success
             }
             "unset" => {
                 args("").texts().iter().for_each(|name| self.shell.set(name, String::new()));

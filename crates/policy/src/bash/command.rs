@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rable::{Node, NodeKind};
 use sayso_model::letters;
 
+use super::shifting::INDEX;
 use super::{Bash, Frame, parts, zsh};
 use crate::walk::{Jump, Ran, Status, Stream, WORD_BYTES};
 use crate::{custom, programs, word};
@@ -33,7 +34,7 @@ impl Bash<'_, '_, '_> {
             }
             first => {
                 let outer = std::mem::replace(&mut self.is_under_noglob, first == Some("noglob"));
-                let expanded = self.expand_words(words);
+                let expanded = if first == Some("rm") { self.expand_removed(words) } else { self.expand_words(words) };
                 self.is_under_noglob = outer;
                 if prints {
                     self.walk.flow.note_printed(&expanded.join(" "));
@@ -52,6 +53,17 @@ impl Bash<'_, '_, '_> {
         self.keep_private_as_typed(words, prints, already_private);
         self.walk.steps.pop();
         ran
+    }
+
+    /// `rm -r "$tmp"` is harmless if the variable is empty, but `rm -r "$tmp"/*` is not.
+    fn expand_removed(&mut self, words: &[Node]) -> Vec<String> {
+        let mut expanded = Vec::new();
+        for word in words {
+            self.may_be_empty = !parts::typed(word).contains(['/', '*', '?', '.']);
+            expanded.extend(self.expand_words(std::slice::from_ref(word)));
+        }
+        self.may_be_empty = false;
+        expanded
     }
 
     /// `set -- "$@" …` adds to the arguments. Read so, it takes no longer as they grow.
@@ -127,12 +139,19 @@ impl Bash<'_, '_, '_> {
         let (before, options) = (self.shell.clone(), self.options);
         self.shell.set_operands(arguments);
         self.frames.push(Frame::of(name));
+        // In zsh each function goes through its own options.
+        if self.is_zsh {
+            self.shell.set(INDEX, String::new());
+        }
         let ran = self.until(Jump::Return, |bash| match bodies.as_slice() {
             [only] => bash.node(only, stdin),
             _ => bash.one_of(&Vec::from_iter(bodies.iter().map(|body| Some(&**body))), stdin),
         });
         for local in self.frames.pop().map(|frame| frame.locals).unwrap_or_default() {
             self.shell.restore(&local, &before);
+        }
+        if self.is_zsh {
+            self.shell.restore(INDEX, &before);
         }
         self.shell.arguments = before.arguments;
         if self.options.zsh.are_local {

@@ -60,6 +60,12 @@ fn compare(left: &str, operator: &str, right: &str, same: impl Fn() -> Option<bo
 }
 
 impl Bash<'_, '_, '_> {
+    /// Of `(( … ))`, only the test for arguments is worked out.
+    pub(super) fn arithmetic_test(&self, text: &str) -> Status {
+        let counts_arguments = word::among("$# $#>0 $#>=1 $#!=0", &text.replace(' ', ""));
+        status_of(counts_arguments.then(|| self.shell.arguments.len() > 1))
+    }
+
     pub(super) fn condition(&mut self, node: &Node) -> Status {
         match &node.kind {
             NodeKind::UnaryTest { op, operand } => {

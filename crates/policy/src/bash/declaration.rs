@@ -2,7 +2,7 @@
 
 use rable::Node;
 
-use super::{Bash, parts};
+use super::{Bash, parts, shifting};
 use crate::shell::{Attribute, is_name};
 use crate::walk::{Ran, Status};
 use crate::{tamper, word};
@@ -45,6 +45,8 @@ impl Bash<'_, '_, '_> {
             attribute.into_iter().for_each(|attribute| self.shell.give(name, attribute));
             if source.contains('=') {
                 self.assign(node);
+            } else if name == shifting::INDEX && is_local {
+                self.shell.set(name, String::new());
             } else if self.is_zsh && makes_array && !self.shell.is_array(name) && name != "path" {
                 self.shell.set_array(name, Vec::new());
             }

@@ -48,9 +48,8 @@ impl Bash<'_, '_, '_> {
             NodeKind::If { condition, then_body, else_body, .. } => {
                 self.branch(condition, then_body, else_body.as_deref(), stdin)
             }
-            NodeKind::While { condition, body, .. } | NodeKind::Until { condition, body, .. } => {
-                self.repeat(condition, body, stdin)
-            }
+            NodeKind::While { condition, body, .. } => self.repeat(condition, Status::Success, body, stdin),
+            NodeKind::Until { condition, body, .. } => self.repeat(condition, Status::Failure, body, stdin),
             NodeKind::For { var, words, body, .. } | NodeKind::Select { var, words, body, .. } => {
                 let items = match words.as_deref() {
                     // For a loop with no words, the parser makes up this one, but not its parts.
@@ -84,7 +83,7 @@ impl Bash<'_, '_, '_> {
             NodeKind::BraceGroup { body, .. } => self.node(body, stdin),
             NodeKind::ArithmeticCommand { raw_content, .. } => {
                 self.arithmetic(raw_content);
-                Ran::status(Status::Unknown)
+                Ran::status(self.arithmetic_test(raw_content))
             }
             NodeKind::ConditionalExpr { body, .. } => Ran::status(self.condition(body)),
             _ => Ran::default(),

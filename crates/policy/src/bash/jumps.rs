@@ -36,6 +36,17 @@ impl<'s> Bash<'_, '_, 's> {
         Ran { status: Status::Unknown, ..ran }
     }
 
+    /// Whether `left || right` only jumps if something fails that is expected to work.
+    pub(super) fn handles_failure(&self, left: &Node, status: Status, right: &Node) -> bool {
+        let passes_it_on = matches!(words_of(right), ["return", code] if code != "0");
+        match (words_of(left), status) {
+            // The folder is missing, unless an earlier program has made it.
+            (["cd" | "pushd", _], Status::Failure) => passes_it_on && self.walk.ran_opaque_program,
+            (["cd" | "pushd", _], _) => true,
+            _ => passes_it_on && status == Status::Probably,
+        }
+    }
+
     /// Goes on from another way, and from this one unless it has left.
     pub(super) fn meet(&mut self, mut other: Way<'s>, has_left: bool) {
         if !has_left {
@@ -45,13 +56,8 @@ impl<'s> Bash<'_, '_, 's> {
     }
 }
 
-/// Whether `left || right` only jumps if something fails that is expected to work.
-pub fn handles_failure(left: &Node, status: Status, right: &Node) -> bool {
-    fn name(node: &Node) -> &str {
-        match &node.kind {
-            NodeKind::Command { words, .. } => words.first().map_or("", parts::source),
-            _ => "",
-        }
-    }
-    status == Status::Probably && name(right) == "return" || matches!(name(left), "cd" | "pushd")
+/// The first words of a simple command.
+fn words_of(node: &Node) -> [&str; 2] {
+    let words = if let NodeKind::Command { words, .. } = &node.kind { words.as_slice() } else { &[] };
+    [0, 1].map(|at| words.get(at).map_or("", parts::source))
 }

@@ -112,7 +112,7 @@ impl<'s> Bash<'_, '_, 's> {
                 (Some(ListOperator::Or), status) => {
                     let exits = self.exits.count();
                     self.or_else(&mut all, detour.take(), item.command, stdin);
-                    if left.is_some_and(|left| super::jumps::handles_failure(left.command, status, item.command)) {
+                    if left.is_some_and(|left| self.handles_failure(left.command, status, item.command)) {
                         self.exits.end(exits);
                     }
                 }
@@ -130,7 +130,10 @@ impl<'s> Bash<'_, '_, 's> {
                         detour = Some(Detour { way: self.way(), files: self.walk.files.snapshot(), odds });
                     }
                     self.assume_directory();
-                    let ran = self.node(item.command, stdin);
+                    let ran = match detour.as_ref().is_some_and(|detour| detour.odds != Status::Probably) {
+                        true => self.in_branch(|bash| bash.node(item.command, stdin)),
+                        false => self.node(item.command, stdin),
+                    };
                     self.append(&mut all, ran);
                 }
             }

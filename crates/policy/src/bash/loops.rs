@@ -3,11 +3,23 @@
 use rable::{Node, NodeKind};
 
 use super::Bash;
-use crate::shell::MAX_ROUNDS;
+use super::ways::Way;
+use crate::files::Overlay;
+use crate::shell::{MAX_ROUNDS, Shell};
 use crate::walk::{Jump, Ran, Status, Stream};
 use crate::word;
 
-impl Bash<'_, '_, '_> {
+/// How many rounds of a `while` are followed one by one. Each may copy the arguments.
+const MAX_COUNTED_ROUNDS: usize = 256;
+
+/// Where a round began.
+struct Round<'s> {
+    shell: Shell<'s>,
+    way: Way<'s>,
+    files: Overlay,
+}
+
+impl<'s> Bash<'_, '_, 's> {
     /// Walks `body` for each item. `bind` sets the loop's variables, and says whether the item is known: one that is
     /// not may be any number of them. Unless the list `is_exact`, any item may be the one that a `break` follows.
     pub(super) fn each<T: Copy>(
@@ -42,8 +54,8 @@ impl Bash<'_, '_, '_> {
         })
     }
 
-    /// `while read` runs once for each line, and any other loop any number of times.
-    pub(super) fn repeat(&mut self, condition: &Node, body: &Node, stdin: &Stream) -> Ran {
+    /// `while read` runs once for each line, and any other loop while its condition ends with `goes_on`.
+    pub(super) fn repeat(&mut self, condition: &Node, goes_on: Status, body: &Node, stdin: &Stream) -> Ran {
         if let Some(separator) = reads_records(condition) {
             let text = self.glance_at(stdin.clone());
             return self.each(text.split_terminator(separator), false, body, &Stream::Nothing, |bash, record| {
@@ -51,11 +63,37 @@ impl Bash<'_, '_, '_> {
                 word::is_known(record)
             });
         }
+        let round = |bash: &mut Self| bash.unattended(|bash| bash.node(body, stdin));
         self.looping(|bash| {
-            bash.rounds(|bash| {
+            // The rounds that go through a script's options are followed one by one.
+            let (mut all, mut left) = (Ran::default(), MAX_COUNTED_ROUNDS);
+            let (before, ran) = loop {
+                let (shell, way, place) = (bash.shell.clone(), bash.way(), bash.place_in_arguments());
+                let status = bash.node(condition, stdin).status;
+                if status == goes_on.negated() && bash.missed_directory.is_none() {
+                    return all;
+                }
+                // An unknown first argument may be any number of them.
+                let is_plain = shell.arguments.get(1).is_none_or(|first| !word::is_hole(first));
+                let is_counted = status == goes_on && is_plain && shell.arguments.len() < left;
+                let files = bash.walk.files.snapshot();
+                let ran = bash.in_branch(|bash| bash.until(Jump::Continue, round));
+                if !is_counted || ran.status != Status::Left && bash.place_in_arguments() == place {
+                    break (Round { shell, way, files }, ran);
+                }
+                bash.append(&mut all, ran);
+                if all.status == Status::Left {
+                    return all;
+                }
+                left -= 1;
+            };
+            let later_round = |bash: &mut Self| {
                 bash.node(condition, stdin);
-                bash.unattended(|bash| bash.node(body, stdin))
-            })
+                round(bash)
+            };
+            let ran = if bash.doubt(before, ran.status) { bash.rounds(later_round) } else { ran };
+            bash.append(&mut all, Ran { status: Status::Unknown, ..ran });
+            all
         })
     }
 
@@ -63,15 +101,20 @@ impl Bash<'_, '_, '_> {
     pub(super) fn rounds(&mut self, round: impl Fn(&mut Self) -> Ran) -> Ran {
         let mut ran = Ran::default();
         for _ in 0..MAX_ROUNDS {
-            let (before, way, files) = (self.shell.clone(), self.way(), self.walk.files.snapshot());
+            let before = Round { shell: self.shell.clone(), way: self.way(), files: self.walk.files.snapshot() };
             ran = self.in_branch(|bash| bash.until(Jump::Continue, &round));
-            self.walk.files.doubt_since(&files);
-            self.meet(way, ran.status == Status::Left);
-            if self.shell == before {
+            if !self.doubt(before, ran.status) {
                 break;
             }
         }
         Ran { status: Status::Unknown, ..ran }
+    }
+
+    /// Doubts the round that has just ended with `status`, and returns whether less is known than before it.
+    fn doubt(&mut self, Round { shell, way, files }: Round<'s>, status: Status) -> bool {
+        self.walk.files.doubt_since(&files);
+        self.meet(way, status == Status::Left);
+        self.shell != shell
     }
 
     /// Walks all of a loop. What follows it is walked however it ends.

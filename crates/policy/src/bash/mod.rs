@@ -50,14 +50,14 @@ struct Bash<'w, 'a, 's> {
     traps: Vec<String>,
     /// Where the last command, a `cd` to a folder that is not there, meant to go.
     missed_directory: Option<String>,
-    /// How many arguments the last `getopts` takes as options, if that can be told.
-    option_words: Option<usize>,
     /// Whether what is printed goes to another command or a file.
     in_pipe: bool,
     /// Whether the next command's output goes down a pipe even if it goes to a file too.
     feeds_pipe: bool,
     /// Whether the words of a `noglob` command are being expanded.
     is_under_noglob: bool,
+    /// Whether the word that is being expanded is harmless if it is empty.
+    may_be_empty: bool,
     is_zsh: bool,
     options: Options,
 }
@@ -94,10 +94,10 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
         exits: Exits::default(),
         traps: Vec::new(),
         missed_directory: None,
-        option_words: None,
         in_pipe: false,
         feeds_pipe: false,
         is_under_noglob: false,
+        may_be_empty: false,
         is_zsh,
         options: Options::default(),
     };
@@ -174,10 +174,10 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             exits: Exits::default(),
             traps: Vec::new(),
             missed_directory: None,
-            option_words: self.option_words,
             in_pipe: self.in_pipe,
             feeds_pipe: false,
             is_under_noglob: false,
+            may_be_empty: false,
             is_zsh: self.is_zsh,
             options: self.options,
         };

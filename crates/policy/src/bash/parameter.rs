@@ -87,6 +87,7 @@ impl Bash<'_, '_, '_> {
             ("#", _) => one(arguments.len().saturating_sub(1).to_string()),
             // Any number will do: it only ever makes a name that nothing else has.
             ("$" | "RANDOM" | "BASHPID", _) => one(std::process::id().to_string()),
+            _ if self.shell.may_be_unmade(name) && !self.may_be_empty => one(word::hole(name)),
             ("BASH_SOURCE", _) => one(self.shell.get(name).or_else(|| arguments.first().cloned())?),
             _ if name.starts_with(|c: char| c.is_ascii_digit()) => {
                 one(arguments.get(name.parse::<usize>().ok()?)?.clone())

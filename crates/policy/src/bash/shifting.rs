@@ -1,25 +1,61 @@
-//! `shift`, and how many arguments `getopts` leaves to it.
+//! `getopts` and `shift`, which go through the arguments.
 
 use super::Bash;
 use crate::walk::{Status, WORD_BYTES};
 use crate::word;
 
+/// The place of the argument that `getopts` reads next.
+pub const INDEX: &str = "OPTIND";
+/// Within a word such as `-xvf`: that place, a space and the letters that are left. No script can name it.
+const LETTERS_LEFT: &str = "OPTIND letters";
+
+/// What `getopts` finds.
+enum Next {
+    /// A letter and its value, then the place of the next word and the letters that are left of this one.
+    Option(char, String, usize, String),
+    /// The options have ended before this place.
+    End(usize),
+    Unknown,
+}
+
 impl Bash<'_, '_, '_> {
-    pub(super) fn get_options(&mut self, words: &[String]) -> Option<Status> {
-        let [letters, name, given @ ..] = words else { return None };
+    pub(super) fn get_option(&mut self, words: &[String]) -> Option<Status> {
+        let [known, name, given @ ..] = words else { return None };
         let arguments = if given.is_empty() { self.shell.arguments.get(1..).unwrap_or_default() } else { given };
-        let (count, is_certain) = count_option_words(letters, arguments);
-        self.option_words = is_certain.then_some(count);
-        self.spend(count * WORD_BYTES);
-        for name in [name, "OPTARG", "OPTIND"] {
-            self.shell.forget(name);
-        }
-        Some(Status::Unknown)
+        let next = self.option_index().filter(|_| word::is_known(known)).map_or(Next::Unknown, |index| {
+            let left = self.shell.get(LETTERS_LEFT).unwrap_or_default();
+            next_option(known, arguments, index, left.strip_prefix(&format!("{index} ")).unwrap_or_default())
+        });
+        let (status, letter, value, index, left) = match next {
+            Next::Option(letter, value, index, left) => (Status::Success, letter, value, index, left),
+            Next::End(index) => (Status::Failure, '?', String::new(), index, String::new()),
+            // An unknown word is mostly the first operand, so the place stays.
+            Next::Unknown => return Some(self.forget(&[name, "OPTARG", LETTERS_LEFT].map(str::to_owned))),
+        };
+        self.spend(value.len() + left.len());
+        self.shell.set(name, letter.into());
+        self.shell.set("OPTARG", value);
+        self.shell.set(INDEX, index.to_string());
+        self.shell.set(LETTERS_LEFT, format!("{index} {left}"));
+        Some(status)
+    }
+
+    fn option_index(&self) -> Option<usize> {
+        self.shell.get(INDEX).filter(|index| !index.is_empty()).map_or(Some(1), |index| index.parse().ok())
+    }
+
+    /// How far the arguments have been gone through. It differs after each `shift` and each option.
+    pub(super) fn place_in_arguments(&self) -> (usize, [Option<String>; 2]) {
+        (self.shell.arguments.len(), [INDEX, LETTERS_LEFT].map(|name| self.shell.get(name)))
     }
 
     pub(super) fn shift(&mut self, words: &[String]) -> Status {
-        let count = words.first().map_or(Some(1), |count| count.parse().ok());
-        match count.or(self.option_words.filter(|_| self.shifts_past_options())) {
+        // Arithmetic is not worked out. After `getopts`, it is `OPTIND - 1` or `--OPTIND`.
+        let options = || {
+            let last = self.shell.get(LETTERS_LEFT)?;
+            self.option_index().or_else(|| last.split(' ').next()?.parse().ok())?.checked_sub(1)
+        };
+        match words.first().map_or(Some(1), |count| count.parse().ok()).or_else(options) {
             Some(count) if self.arguments_mut().shift(count) => return Status::Success,
             Some(_) => {}
             None => {
@@ -29,33 +65,31 @@ impl Bash<'_, '_, '_> {
         }
         Status::Unknown
     }
-
-    /// Whether the command is `shift $((OPTIND - 1))`, however it is spelled. Arithmetic is not worked out.
-    fn shifts_past_options(&self) -> bool {
-        let typed = self.walk.steps.last().into_iter().flat_map(|step| step.chars());
-        let plain: String = typed.filter(|c| !" \"$(){}`".contains(*c)).collect();
-        word::among("shiftOPTIND-1 shiftexprOPTIND-1", &plain)
-    }
 }
 
-/// How many of the first `arguments` are options or their values, and whether that is certain. In `letters`, a colon
-/// follows each option that takes a value.
-fn count_option_words(letters: &str, arguments: &[String]) -> (usize, bool) {
-    let takes_value = |letter: char| letters.contains(&format!("{letter}:"));
-    let mut count = 0;
-    while let Some(argument) = arguments.get(count) {
-        let Some(options) = argument.strip_prefix('-').filter(|options| !options.is_empty()) else {
-            return (count, !word::known_prefix(argument).is_empty() || argument.is_empty());
-        };
-        if options == "-" {
-            return (count + 1, true);
+/// `index` counts from 1. In `known`, a colon follows each letter that takes a value.
+fn next_option(known: &str, arguments: &[String], index: usize, left: &str) -> Next {
+    let at = |index: usize| arguments.get(index.checked_sub(1)?).map(String::as_str);
+    let letters = match at(index) {
+        _ if !left.is_empty() => left,
+        Some("--") => return Next::End(index + 1),
+        Some(word) if word.starts_with('-') && word != "-" => word.get(1..).unwrap_or_default(),
+        Some(word) if !word.is_empty() && word::known_prefix(word).is_empty() => return Next::Unknown,
+        _ => return Next::End(index),
+    };
+    let mut rest = letters.chars();
+    let Some(letter) = rest.next().filter(|_| !word::known_prefix(letters).is_empty()) else { return Next::Unknown };
+    let (rest, none) = (rest.as_str().to_owned(), String::new);
+    let Some((_, after)) = known.split_once(letter).filter(|_| letter != ':') else {
+        return Next::Option('?', word::hole("OPTARG"), index.saturating_add(usize::from(rest.is_empty())), rest);
+    };
+    match (after.starts_with(':'), rest.is_empty(), at(index.saturating_add(1))) {
+        (false, is_last, _) => Next::Option(letter, none(), index.saturating_add(usize::from(is_last)), rest),
+        (true, false, _) => Next::Option(letter, rest, index.saturating_add(1), none()),
+        (true, true, Some(value)) => Next::Option(letter, value.to_owned(), index + 2, none()),
+        (true, true, None) => {
+            let missing = if known.starts_with(':') { ':' } else { '?' };
+            Next::Option(missing, word::hole("OPTARG"), index.saturating_add(1), none())
         }
-        if !word::is_known(options) || !word::is_known(letters) {
-            return (count, false);
-        }
-        // A value is the rest of the word, or else the next word.
-        let takes_next = options.split_once(takes_value).is_some_and(|(_, value)| value.is_empty());
-        count += 1 + usize::from(takes_next);
     }
-    (count.min(arguments.len()), true)
 }

@@ -29,7 +29,8 @@ impl Way<'_> {
     /// Joins two at the end of a loop or a function.
     pub fn meet(&mut self, other: &Self) {
         let mut other = other.clone();
-        self.shell.agree_on_temporary_paths(&mut other.shell);
+        other.shell.empty_those_made_in(&self.shell);
+        self.shell.empty_those_made_in(&other.shell);
         self.merge(&other);
     }
 }

@@ -35,6 +35,7 @@ pub fn delete_as<S: AsRef<str>>(walk: &mut Walk, shell: &Shell, paths: &[S], rea
             Place::Local(path) if walk.files.is_vital(&path, reach) => forbid(walk, shell, &path.to_string_lossy()),
             Place::Local(path) => local.push(path),
             Place::Unknown(path) if reach == Reach::Folders && is_root(&path) => forbid(walk, shell, &path),
+            Place::Unknown(path) if walk.files.may_have_received_work(&path) => unknown.push(path),
             Place::Unknown(path) if reach == Reach::Files && walk.files.overlay.written_blind.contains(&path) => {}
             Place::Unknown(path) if walk.files.is_surely_disposable(&path, shell) => {}
             Place::Unknown(path) => unknown.push(path),
@@ -114,6 +115,14 @@ impl Files<'_> {
             self.notes.inherited(path);
         }
         users_own.into_iter().for_each(|stake| self.notes.moved(stake.place, stake.real, SystemTime::now()));
+    }
+
+    /// Whether the call has moved something with no other copy to where a path with holes may lead. It says so once.
+    fn may_have_received_work(&mut self, path: &str) -> bool {
+        let start = word::known_prefix(path).split(['*', '?']).next().filter(|start| !start.is_empty()).unwrap_or(path);
+        let within = (start.to_owned(), PathBuf::new())..(format!("{start}{}", char::MAX), PathBuf::new());
+        let sources = Vec::from_iter(self.moved_out_of_sight.extract_if(within, |_| true).map(|(_, from)| from));
+        !sources.is_empty() && !self.measure(&sources).is_empty()
     }
 
     /// Whether a path with holes, or on another machine, is disposable whatever it turns out to be.

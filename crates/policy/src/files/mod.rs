@@ -73,6 +73,8 @@ pub struct Files<'a> {
     pub counts_to_the_end: bool,
     /// Whether the call has moved something that cannot be worked out, which any later loss may include.
     pub moved_blind: bool,
+    /// Each path with holes that something was moved to, and the located path that it came from.
+    moved_out_of_sight: BTreeSet<(String, PathBuf)>,
     /// Which of its texts is read of a file that may hold several.
     pub version: usize,
     versions_met: Cell<usize>,
@@ -100,6 +102,7 @@ impl<'a> Files<'a> {
             deadline,
             counts_to_the_end: false,
             moved_blind: false,
+            moved_out_of_sight: BTreeSet::new(),
             version: 0,
             versions_met: Cell::new(1),
             bytes_read: Cell::new(0),

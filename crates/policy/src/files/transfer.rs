@@ -58,6 +58,9 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
     let locate = if how.moves { Files::locate_entry } else { Files::locate };
     let (from, to) = (locate(&walk.files, source, shell), locate(&walk.files, destination, shell));
     walk.files.moved_blind |= how.moves && matches!(from, Place::Unknown(_));
+    if let (Place::Local(from), Place::Unknown(to), true) = (&from, &to, how.moves) {
+        walk.files.moved_out_of_sight.insert((to.clone(), from.clone()));
+    }
     // What is moved keeps its date of birth, so that says nothing of what it landed on.
     if let (Place::Local(to), false) = (&to, how.moves) {
         walk.files.rewind(to);
@@ -120,7 +123,14 @@ fn transfer_folder(walk: &mut Walk, shell: &Shell, from: &Path, to: &Path, how: 
 fn transfer_file(walk: &mut Walk, from: Option<&Path>, to: &Path, how: Transfer) {
     let from = from.filter(|from| walk.files.kind(from) != Some(Kind::Absent));
     if walk.files.kind(to) != Some(Kind::Absent) {
-        if how.spares || from.is_some_and(|from| walk.files.are_identical(from, to)) {
+        if how.spares {
+            return;
+        }
+        if let Some(from) = from.filter(|from| walk.files.are_identical(from, to)) {
+            // Nothing is written over, but a move out of a safe place leaves the only copy here.
+            if how.moves && walk.files.is_disposable_place(to) {
+                walk.files.carry(from, to, how);
+            }
             return;
         }
         if let Some(from) = from.filter(|from| walk.files.is_new_version(from, to)) {

@@ -310,5 +310,11 @@ impl<'s> PowerShell<'_, '_, 's> {
 /// Whether a loop's items are listed one by one. A command's output is only roughly known, and not in its order.
 fn is_spelled_out(items: &Node) -> bool {
     let Node::Pipeline(stages, _) = items else { return false };
-    matches!(stages.as_slice(), [only] if matches!(only.node, Node::List(_)))
+    let [only] = stages.as_slice() else { return false };
+    match &only.node {
+        Node::Array(inner) => {
+            matches!(&**inner, Node::Sequence(all) if matches!(all.as_slice(), [one] if is_spelled_out(one)))
+        }
+        node => matches!(node, Node::List(_)),
+    }
 }

@@ -174,7 +174,8 @@ pub fn run_as_step(walk: &mut Walk, words: &[String], stdin: &Stream, shell: &Sh
     walk.step(text, |walk| run(walk, words, stdin, shell))
 }
 
-/// A program whose name is in a variable is judged by its arguments. A command's output run as a command is unseen.
+/// A program whose name is in a variable is judged by its arguments and the variable's name. A command's output run
+/// as a command is unseen.
 fn run_unknown(walk: &mut Walk, call: &Call) -> Ran {
     const LOCATORS: &str = "which whereis type readlink realpath find ls dirname xcrun";
     let is_code = |words: Vec<&str>| words.first().is_some_and(|program| !word::among(LOCATORS, program));
@@ -185,10 +186,23 @@ fn run_unknown(walk: &mut Walk, call: &Call) -> Ran {
     } else if call.args.first().is_some_and(|first| word::among("rm git docker", first)) {
         // Such as `$SUDO rm …`.
         return run(walk, call.args, call.stdin, call.shell);
+    } else if let Some(program) = named_by_variable(call.name) {
+        // Its flags are in the variable too.
+        let flags = (program == "rm").then(|| "-rf".to_owned());
+        let words: Vec<String> = [program].into_iter().chain(flags).chain(call.args.iter().cloned()).collect();
+        return run(walk, &words, call.stdin, call.shell);
     } else {
         rules::judge_by_verb(walk, call);
     }
     call.opaque(walk)
+}
+
+/// The program that an unknown `$GIT` or `$KUBECTL_BIN` is named after.
+fn named_by_variable(name: &str) -> Option<String> {
+    let variable = word::shown(name).strip_prefix('$').filter(|_| word::is_hole(name))?.to_ascii_lowercase();
+    let program =
+        ["_bin", "_cmd", "_path"].iter().find_map(|ending| variable.strip_suffix(ending)).unwrap_or(&variable);
+    is_known(program).then(|| program.to_owned())
 }
 
 /// The name that rules know a program by, given the word that runs it.

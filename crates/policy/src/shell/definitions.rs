@@ -10,7 +10,7 @@ const MAX_BODIES: usize = 8;
 /// By name, each body that a function may have. Cheap to clone.
 pub struct Definitions<T> {
     bodies: RedBlackTreeMap<String, Vec<Rc<T>>>,
-    /// The names that only a branch has defined.
+    /// The names that only a branch has defined, or that one has removed.
     doubtful: RedBlackTreeSet<String>,
     /// How many branches are being walked.
     pub branches: usize,
@@ -41,6 +41,15 @@ impl<T: PartialEq> Definitions<T> {
         bodies.truncate(MAX_BODIES - 1);
         bodies.push(body);
         self.bodies.insert_mut(name.to_owned(), bodies);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        if self.branches == 0 {
+            self.bodies.remove_mut(name);
+            self.doubtful.remove_mut(name);
+        } else if !self.of(name).is_empty() {
+            self.doubtful.insert_mut(name.to_owned());
+        }
     }
 
     pub fn of(&self, name: &str) -> &[Rc<T>] {

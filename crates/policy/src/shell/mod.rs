@@ -305,7 +305,9 @@ impl<'a> Shell<'a> {
             self.arguments = Rc::new(self.arguments.agreed(&other.arguments));
         }
         for name in previous.variables.changed_apart(&other.variables) {
-            if self.values(&name) != other.values(&name) {
+            let differs =
+                self.values(&name) != other.values(&name) || self.may_be_unmade(&name) != other.may_be_unmade(&name);
+            if differs && self.merge_temporary(other, &name).is_none() {
                 self.forget(&name);
             }
             if self.attribute(&name) < other.attribute(&name) {

@@ -1,4 +1,4 @@
-//! Variables that hold a temporary path on one way through a loop or a function, and another or none on the other.
+//! Variables that hold a temporary path on one way through a script, and another or none on the other.
 //!
 //! Scripts delete those afterwards, so they must not become unknown as other values do.
 
@@ -11,20 +11,35 @@ impl Shell<'_> {
         self.get("TMPDIR").unwrap_or_else(|| "/tmp".to_owned())
     }
 
-    /// Gives each such variable the same value in both shells.
-    pub fn agree_on_temporary_paths(&mut self, other: &mut Self) {
+    /// Whether a variable's temporary path may not have been made, so that it is empty.
+    pub fn may_be_unmade(&self, name: &str) -> bool {
+        self.variable(name).is_some_and(|variable| variable.may_be_unmade)
+    }
+
+    /// Empties each variable that the hook cannot see here, and that is a temporary path in `other`. That is how a
+    /// loop or a function leaves it if it ends early. A branch may have tested it, and found the agent's own value.
+    pub fn empty_those_made_in(&mut self, other: &Self) {
         for name in self.variables.changed_apart(&other.variables) {
-            let [own, others] = [&*self, &*other].map(|shell| shell.values(&name).unwrap_or_default());
-            let paths = Vec::from_iter(own.iter().chain(&others).filter(|path| !path.is_empty()).map(String::as_str));
-            if own == others || !paths.iter().all(|path| self.is_temporary(path)) {
-                continue;
-            }
-            let Some(path) = one_for_all(&paths, &name) else { continue };
-            let is_array = self.is_array(&name) || other.is_array(&name);
-            for shell in [&mut *self, &mut *other] {
-                if is_array { shell.set_array(&name, vec![path.clone()]) } else { shell.set(&name, path.clone()) }
+            let is_made = || other.values(&name).is_some_and(|paths| paths.iter().all(|path| self.is_temporary(path)));
+            if self.values(&name).is_none() && is_made() {
+                self.set(&name, String::new());
             }
         }
+    }
+
+    /// Gives such a variable one value for both ways, or returns `None` if it is not one.
+    pub(super) fn merge_temporary(&mut self, other: &Self, name: &str) -> Option<()> {
+        let values = [self.values(name)?, other.values(name)?].concat();
+        let paths = Vec::from_iter(values.iter().map(String::as_str).filter(|path| !path.is_empty()));
+        let path = one_for_all(&paths, name).filter(|_| paths.iter().all(|path| self.is_temporary(path)))?;
+        if self.is_array(name) || other.is_array(name) {
+            self.set_array(name, vec![path]);
+        } else {
+            let may_be_unmade = paths.len() < values.len() || self.may_be_unmade(name) || other.may_be_unmade(name);
+            self.set(name, path);
+            self.variables.get_mut(name)?.may_be_unmade = may_be_unmade;
+        }
+        Some(())
     }
 
     fn is_temporary(&self, path: &str) -> bool {

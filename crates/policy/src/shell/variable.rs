@@ -41,6 +41,8 @@ pub struct Variable {
     bytes: usize,
     pub is_array: bool,
     pub attribute: Attribute,
+    /// Whether it is a temporary path on one way through the script, and empty on another.
+    pub may_be_unmade: bool,
 }
 
 impl Variable {

@@ -29,7 +29,8 @@ const STATEMENTS: &[&str] = &[
     "command probe §", "g() { for v; do probe \"$v\"; done; }; g §", "L+=(w); probe \"${L[@]}\"",
     "A=\"$A x\"; A=$A~; A=${A}y; A=\"${A}\"'$z'; Ax=k; A=$Ax$A", "A+=~/x", "A=~:~/x:\"k:~\":$A:~", "L=(\"${L[@]}\" §); probe \"${L[@]}\"", "L[1]=~/x; probe \"${L[@]}\" \"${L[5]}\"",
     "set -- k l m; shift; set -- \"$@\" §; shift 2; shift 99; probe \"$@\" $#", "declare -i N=7; probe $N",
-    "g() { local OPTIND; while getopts :ab: o; do :; done; shift $((OPTIND - 1)); probe \"$@\"; }; g -a -bk -ab l m -a; g -b; g -- -a; g - k; g §",
+    "g() { local OPTIND; while getopts :ab: o; do probe $o; done; shift $((OPTIND - 1)); probe \"$@\"; }; g -axa; g -a -bk -ab l m -a; g -b; g -- -a; g - k; g §",
+    "g() { while (( $# > 0 )); do case $1 in -o) probe \"$2\"; shift;; a*) break;; esac; shift; done; probe \"$@\"; }; g -v -o k §",
     "(CDPATH=~/none:~/sub; cd deep >/dev/null; probe; cd ~; cd sub; probe; cd ~; cd ./deep; probe)", "(CDPATH=~; cd ~/sub; cd link >/dev/null; probe)",
 ];
 

@@ -8,8 +8,8 @@ use crate::shell::is_name;
 use crate::walk::{Ran, Status, Stream};
 use crate::{programs, word};
 
-/// These set up the shell or describe it. Their words are no verbs: `autoload -U zmv`, `zstyle -d`, `unfunction rm`.
-const INERT: &str = "autoload bindkey compdef compinit disable enable functions rehash unfunction unhash whence where \
+/// These set up the shell or describe it. Their words are no verbs: `autoload -U zmv`, `zstyle -d`.
+const INERT: &str = "autoload bindkey compdef compinit disable enable functions rehash unhash whence where \
                      zcompile zle zmodload zstyle";
 
 impl Bash<'_, '_, '_> {
