@@ -95,13 +95,7 @@ impl Replay<'_> {
 
         // Few verdicts depend on earlier calls. So all are first found side by side without them, and those few again.
         let mut surroundings = Surroundings { project: Some(project.clone()), ..self.surroundings.clone() };
-        let alone = |surroundings: &mut Surroundings, (past, folder): (&PastCall, &Folder)| {
-            turn_to(past, folder, surroundings);
-            self.bar.inc(1);
-            sayso_policy::judge(&past.call, surroundings)
-        };
-        let side_by_side = calls.par_iter().zip(&folders).with_min_len(BATCH).with_max_len(2 * BATCH);
-        let drafts: Vec<Judgement> = side_by_side.map_with(surroundings.clone(), alone).collect();
+        let drafts = self.each_alone(&calls, &folders, surroundings.clone());
         for ((past, folder), mut judgement) in calls.into_iter().zip(folders).zip(drafts) {
             if turn_to(&past, &folder, &mut surroundings).bears_on(&judgement) {
                 judgement = sayso_policy::judge(&past.call, &surroundings);
@@ -118,6 +112,20 @@ impl Replay<'_> {
             }
         }
         judged
+    }
+
+    fn each_alone(&self, calls: &[PastCall], folders: &[Folder], surroundings: Surroundings) -> Vec<Judgement> {
+        let mut drafts = Vec::from_iter(calls.iter().map(|_| Judgement::default()));
+        let mut jobs = Vec::from_iter(calls.iter().zip(folders).zip(&mut drafts));
+        // Like calls in a row find the policy's code still in the processor's cache.
+        jobs.sort_by_key(|((past, _), _)| (&past.call.tool, past.call.operation.command_line().map(|(_, line)| line)));
+        let side_by_side = jobs.into_par_iter().with_min_len(BATCH).with_max_len(2 * BATCH);
+        side_by_side.for_each_with(surroundings, |surroundings, ((past, folder), draft)| {
+            turn_to(past, folder, surroundings);
+            self.bar.inc(1);
+            *draft = sayso_policy::judge(&past.call, surroundings);
+        });
+        drafts
     }
 
     fn folder(&self, project: &Path, cwd: &Path) -> Folder {
