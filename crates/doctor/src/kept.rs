@@ -12,10 +12,10 @@ use std::{env, io};
 
 use sayso_protocol::Home;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::programs::{APP, HOOK, file_name, have_same_bytes, is_same_file, on_path};
-use crate::{Error, Launch, bundle_of, os};
+use crate::{Error, Launch, bundle_of, os, side_by_side};
 
 /// The app needs this beside it if it was built for Windows with MinGW.
 const APP_LIBRARY: &str = "WebView2Loader.dll";
@@ -143,15 +143,23 @@ impl Kept {
     }
 
     fn update(&self, old: &Origin, new: &Origin) -> Result<(), Error> {
+        let mut stale = Vec::new();
         for (name, old, new) in [(HOOK, &old.hook, &new.hook), (APP, &old.app, &new.app)] {
             if let Some(Stamp(from, ..)) = new.as_ref().filter(|_| old != new || !self.0.join(file_name(name)).exists())
             {
-                self.copy(from, &file_name(name)).map_err(|cause| self.failed(from, name, cause))?;
+                stale.push((from.clone(), name, file_name(name)));
                 let library = from.with_file_name(APP_LIBRARY);
                 if name == APP && library.is_file() && !os::is_a_strangers(&library, from) {
-                    self.copy(&library, APP_LIBRARY).map_err(|cause| self.failed(&library, name, cause))?;
+                    stale.push((library, name, APP_LIBRARY.to_owned()));
                 }
             }
+        }
+        // Each copy mostly waits for the disk. None replaces anything until all are whole.
+        let copies = side_by_side(&stale, |(from, name, file)| {
+            self.copy(from, file).map_err(|why| self.failed(from, name, why))
+        });
+        for (copy, (from, name, file)) in copies.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().zip(&stale) {
+            sayso_model::replace_program(copy, &self.0.join(file)).map_err(|why| self.failed(from, name, why))?;
         }
         if old == new {
             return Ok(());
@@ -166,8 +174,8 @@ impl Kept {
         record.map(drop).map_err(|cause| self.failed(&new.program, HOOK, cause))
     }
 
-    /// Replaces a copy in one step. A hook that does not run, such as a half-written one, could never mend itself.
-    fn copy(&self, from: &Path, name: &str) -> io::Result<()> {
+    /// A copy under a temporary name. A hook that does not run, such as a half-written one, could never mend itself.
+    fn copy(&self, from: &Path, name: &str) -> io::Result<TempPath> {
         fs::create_dir_all(&self.0)?;
         let copy = tempfile::Builder::new().suffix(env::consts::EXE_SUFFIX).tempfile_in(&self.0)?.into_temp_path();
         // The bytes hold any signature. `fs::copy` would also bring a download's quarantine, which stops a program.
@@ -182,7 +190,7 @@ impl Kept {
                 return Err(io::Error::other("the copy does not run as Sayso"));
             }
         }
-        sayso_model::replace_program(copy, &self.0.join(name))
+        Ok(copy)
     }
 
     /// Only the new hook knows its plugins. If it fails, `sayso doctor` says that they are not this Sayso's.

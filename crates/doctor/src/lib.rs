@@ -115,15 +115,17 @@ impl Doctor {
     /// says whether the app could be started from here.
     pub fn examine(&self, project: Option<&Path>, has_desktop: bool, verify: impl Verify) -> Report {
         self.follow_upgrade();
-        let examine = |agent| -> Vec<AgentReport> {
+        let examine = |agent: &&'static Agent| -> Vec<AgentReport> {
             self.installers(agent).iter().map(|installer| self.examine_agent(installer, project)).collect()
         };
         // Each agent's hook is run twice, through a shell that may be slow to start.
-        let agents: Vec<_> = thread::scope(|scope| {
-            let threads: Vec<_> = AGENTS.iter().map(|agent| scope.spawn(move || examine(agent))).collect();
-            threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it))).collect()
+        let (agents, runs_this) = thread::scope(|scope| {
+            let agents = scope.spawn(|| side_by_side(AGENTS, examine).concat());
+            let runs_this = self.kept().matches(&self.program);
+            (agents.join().unwrap_or_else(|cause| panic::resume_unwind(cause)), runs_this)
         });
-        let system = self.examine_system(&agents, project, has_desktop, verify);
+        let mut system = vec![self.check_hook(&agents, runs_this)];
+        system.extend(self.examine_system(project, has_desktop, verify));
         Report::new(agents, system)
     }
 
@@ -162,4 +164,12 @@ impl Doctor {
     fn wait(&self) -> Duration {
         Config::load(&self.sources(), &[]).wait
     }
+}
+
+/// Works on each item in a thread of its own.
+fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = items.iter().map(|item| scope.spawn(|| work(item))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
+    })
 }

@@ -14,15 +14,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 impl Doctor {
-    pub(crate) fn examine_system(
-        &self,
-        agents: &[AgentReport],
-        project: Option<&Path>,
-        has_desktop: bool,
-        verify: impl Verify,
-    ) -> Vec<Check> {
-        let mut checks = vec![self.check_hook(agents)];
-        checks.extend(self.check_app(has_desktop));
+    pub(crate) fn examine_system(&self, project: Option<&Path>, has_desktop: bool, verify: impl Verify) -> Vec<Check> {
+        let mut checks = self.check_app(has_desktop);
         checks.push(self.check_database());
         checks.extend(damaged_histories(&self.home.history()).iter().map(|folder| {
             Topic::Database.warning(
@@ -45,7 +38,8 @@ impl Doctor {
         };
     }
 
-    fn check_hook(&self, agents: &[AgentReport]) -> Check {
+    /// `runs_this` is whether the kept copy has this program's bytes.
+    pub(crate) fn check_hook(&self, agents: &[AgentReport], runs_this: bool) -> Check {
         let (kept, fix) = (self.kept(), "Run `sayso install`.");
         let [hook, own] = [&kept.hook(), &self.program].map(|program| self.show(program));
         if !agents.iter().any(|agent| agent.connected) {
@@ -56,12 +50,12 @@ impl Doctor {
             let [origin, weak] = [&origin, &weak].map(|path| self.show(path));
             let why = format!("It does not follow upgrades of {origin}, since another user can change {weak}.");
             let fix = "Put Sayso in a folder that only you or root can write, and run `sayso install` from there.";
-            if kept.matches(&self.program) || !self.program.exists() {
+            if runs_this || !self.program.exists() {
                 Topic::Hook.warning(format!("Agents run {hook}. {why}"), fix)
             } else {
                 Topic::Hook.failed(format!("Agents run {hook}, which is another build than {own}. {why}"), fix)
             }
-        } else if kept.matches(&self.program) {
+        } else if runs_this {
             Topic::Hook.ok(format!("Agents run {hook}, which is this Sayso {VERSION}."))
         } else if !self.program.exists() {
             Topic::Hook.ok(format!("Agents run {hook}."))
