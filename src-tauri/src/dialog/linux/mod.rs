@@ -10,11 +10,15 @@ mod window;
 mod x11;
 
 use std::env;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use gtk::prelude::*;
 use gtk::{gdk, glib};
+use jiff::ZonedDateTime;
+use sayso_consent::Question;
 use sayso_dialog::{Description, Event, Status};
+use sayso_model::Request;
 use tauri::async_runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Notify, mpsc};
@@ -57,8 +61,16 @@ pub fn connect() -> Result<()> {
 pub fn prepare() {
     if let Some(stage) = STAGE.with(Clone::clone) {
         theme::install(&stage.screen);
+        glib::MainContext::default().spawn_local_with_priority(glib::Priority::LOW, async { rehearse(stage) });
     }
     async_runtime::spawn(async { raise_on_signal().await.inspect_err(report) });
+}
+
+/// Lays out a dialog that is never shown, and whose events nobody hears. That loads the fonts, icons and styles.
+fn rehearse(stage: Stage) {
+    let question = Question::Call(Request::demo(Path::new("/")), None);
+    let description = Description::of(&question, None, &ZonedDateTime::now());
+    Window::new(stage, &description, &Events(mpsc::unbounded_channel().0)).window.preferred_size();
 }
 
 /// Brings the dialog to the front with the keyboard, if one is open. Call it from any thread, when the human asks.
