@@ -1,5 +1,5 @@
 /**
- * What the app holds while it idles, over 10,000 requests and after long ones. Its window is never opened. The desktop
+ * What the app holds while it idles, over 20,000 requests and after long ones. Its window is never opened. The desktop
  * has a tray and notifications, and the app is the first GTK 3 program on it, as it may be at login.
  */
 
@@ -25,6 +25,8 @@ const WATCHED_MS = 30_000;
 /** Each round is one dialog, and these calls while it is open. */
 const BEHIND_DIALOG = { consented: 16, cancelled: 10, "timed-out": 11, recorded: 2 };
 const ROUNDS_PER_THOUSAND = 25;
+/** The first half fills the heap, and the second shows whether it goes on growing. */
+const THOUSANDS = 20;
 
 const desktop = await Desktop.start();
 const user = await User.at(desktop);
@@ -87,7 +89,7 @@ await printIdleRow("Idle after a dialog");
 const granting = user.launch(SAYSO, ["allow", "delete", "in", "exports", "for", "2h"]);
 await answer(desktop, "Approve");
 await granting.exit;
-for (let thousands = 1; thousands <= 10; thousands++) {
+for (let thousands = 1; thousands <= THOUSANDS; thousands++) {
   for (let rounds = 0; rounds < ROUNDS_PER_THOUSAND; rounds++) await round();
   printRow(`After ${thousands},000 requests`);
 }
@@ -95,7 +97,7 @@ await user.sayso("revoke");
 await printIdleRow("Idle after those");
 const outcomes = await user.outcomes();
 for (const [outcome, count] of Object.entries(BEHIND_DIALOG)) {
-  assert.ok(outcomes.filter((other) => other === outcome).length >= 10 * ROUNDS_PER_THOUSAND * count, outcome);
+  assert.ok(outcomes.filter((other) => other === outcome).length >= THOUSANDS * ROUNDS_PER_THOUSAND * count, outcome);
 }
 
 for (const button of ["Approve", "Deny", "Approve", "Deny", "Approve", "Deny"] as const) {
