@@ -130,9 +130,11 @@ impl History {
         Ok(Self { connection: open::read_only(path)?, path: path.to_owned(), file: store.file })
     }
 
-    /// A second connection, for another thread.
+    /// A second connection, for a thread that reads each row once.
     pub fn another(&self) -> Result<Self, Error> {
-        Ok(Self { connection: open::read_only(&self.path)?, path: self.path.clone(), file: self.file })
+        let connection = open::read_only(&self.path)?;
+        open::cache_little(&connection)?;
+        Ok(Self { connection, path: self.path.clone(), file: self.file })
     }
 
     /// Whether its file has been moved or deleted, so that new calls go to another.

@@ -69,6 +69,12 @@ pub(crate) fn read_only(path: &Path) -> Result<Connection, Error> {
         .map_err(|cause| Error::reading(path, cause))
 }
 
+/// Keeps few of the file's pages in memory. SQLite's own 2 MB would fill with rows that are never read again.
+pub(crate) fn cache_little(connection: &Connection) -> rusqlite::Result<()> {
+    const PAGES: u32 = 64;
+    connection.pragma_update(None, "cache_size", PAGES)
+}
+
 /// SQLite's own waiting backs off to 100 ms, and so would sleep through the pauses that pruning leaves for others.
 fn wait_when_busy(connection: &mut Connection) -> rusqlite::Result<()> {
     let mut since = Instant::now();

@@ -7,10 +7,7 @@ use sayso_consent::Grant;
 use uuid::Uuid;
 
 use crate::os::{self, FileId};
-use crate::{Error, Store, damaged};
-
-/// How many of the file's pages stay in memory. SQLite's own 2 MB would slowly fill with rows that are never read.
-const CACHED_PAGES: u32 = 64;
+use crate::{Error, Store, damaged, open};
 
 /// Writes to whichever history is at its path.
 #[derive(Debug)]
@@ -92,7 +89,7 @@ impl Writer {
 
     /// Readies a connection that has just been opened, perhaps to a new file.
     fn furnish(&self, store: &mut Store) -> Result<(), Error> {
-        store.connection.pragma_update(None, "cache_size", CACHED_PAGES)?;
+        open::cache_little(&store.connection)?;
         self.carried.iter().try_for_each(|grant| store.grant(grant))
     }
 }
