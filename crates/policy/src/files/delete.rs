@@ -133,7 +133,8 @@ impl Files<'_> {
             return (place.is_none() || has_drive(path)) && kinds::reads_as_disposable(path);
         };
         let rest = path.get(word::known_prefix(path).rfind('/').map_or(0, |at| at + 1)..).unwrap_or_default();
-        let in_temporary_root = self.temporary_roots().contains(&folder) && self.journal().parked.is_empty();
+        let in_temporary_root =
+            self.temporary_roots().contains(&folder) && !self.notes.has_parked && self.journal().parked.is_empty();
         let in_disposable =
             || self.is_disposable_place(&folder) && self.measure(std::slice::from_ref(&folder)).is_empty();
         let in_new_folder = || self.overlay.has_no_stakes(&folder) && self.kind(&folder) == Some(Kind::Folder);

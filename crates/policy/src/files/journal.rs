@@ -165,6 +165,7 @@ pub struct Notes {
     notes: Vec<Note>,
     /// Whether the journal was looked at to judge the call.
     pub drew_on_journal: bool,
+    pub(super) has_parked: bool,
 }
 
 impl Notes {
@@ -196,6 +197,7 @@ impl Notes {
     }
 
     pub fn parked(&mut self, path: &Path) {
+        self.has_parked = true;
         self.notes.push(Note::Parked(path.to_owned()));
     }
 

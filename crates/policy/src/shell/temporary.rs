@@ -2,6 +2,8 @@
 //!
 //! Scripts delete those afterwards, so they must not become unknown as other values do.
 
+use std::path::Path;
+
 use super::Shell;
 use crate::word;
 
@@ -32,6 +34,11 @@ impl Shell<'_> {
         let values = [self.values(name)?, other.values(name)?].concat();
         let paths = Vec::from_iter(values.iter().map(String::as_str).filter(|path| !path.is_empty()));
         let path = one_for_all(&paths, name).filter(|_| paths.iter().all(|path| self.is_temporary(path)))?;
+        // A project may be in the temporary folder too, and a hole would hide that a path is part of it.
+        let is_nearby = |path: &&str| Path::new(path).starts_with(&self.cwd) || Path::new(&self.cwd).starts_with(path);
+        if !paths.contains(&path.as_str()) && paths.iter().any(is_nearby) {
+            return None;
+        }
         if self.is_array(name) || other.is_array(name) {
             self.set_array(name, vec![path]);
         } else {
