@@ -86,7 +86,7 @@ impl History {
     /// Hands on the entries of a batch that was found with the same filter. A transaction is open meanwhile.
     pub fn read(&self, batch: &Batch, filter: &Filter, mut take: impl FnMut(Entry)) -> Result<(), Error> {
         self.snapshot(|| {
-            batch.0.iter().try_for_each(|key| Ok(self.entry(*key, filter)?.into_iter().for_each(&mut take)))
+            batch.0.iter().filter_map(|key| self.entry(*key, filter).transpose()).try_for_each(|it| it.map(&mut take))
         })
     }
 
