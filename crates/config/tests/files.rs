@@ -151,6 +151,37 @@ fn a_damaged_file_gives_rules_or_a_fault_on_one_of_its_lines() {
     TestRunner::new(config).run(&edits, check).unwrap();
 }
 
+/// The hook reads with one library, and the window edits with another.
+#[test]
+fn the_reader_and_the_editor_agree_on_what_is_toml() {
+    let pieces =
+        "a|b|rule|.| = | |\t|\n|\r\n|\r|#|\"|'|\"\"\"|'''|[|]|[[|]]|{|}|,|\\|\\n|\\u00e9|é|1|0|-|_|true|\u{7f}";
+    let piece = prop::sample::select(Vec::from_iter(pieces.split('|')));
+    let edits = prop::collection::vec((0..CLEAN.chars().count(), 0..3usize, piece), 1..4);
+    let config =
+        ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() };
+    let check = |edits: Vec<(usize, usize, &str)>| {
+        let mut letters = Vec::from_iter(CLEAN.chars());
+        for (at, cut, piece) in edits {
+            letters.splice(at.min(letters.len())..(at + cut).min(letters.len()), piece.chars());
+        }
+        let text = String::from_iter(letters);
+        let is_read = toml_spanner::parse(&text, &toml_spanner::Arena::new()).is_ok();
+        prop_assert_eq!(is_read, text.parse::<toml_edit::DocumentMut>().is_ok(), "{:?}", text);
+        Ok(())
+    };
+    TestRunner::new(config).run(&edits, check).unwrap();
+}
+
+#[test]
+fn deep_nesting_is_a_fault() {
+    let user = User::new();
+    for text in ["[", "{a="].map(|level| format!("wait = {}", level.repeat(80_000))) {
+        assert!(user.fault(text).starts_with("1: "));
+    }
+    assert!(user.fault(format!("{}a = 1", "a.".repeat(80_000))).starts_with("1: "));
+}
+
 #[test]
 fn the_schema_has_exactly_the_keys_and_classes_that_are_read() {
     let (user, schema) = (User::new(), serde_json::from_str::<Value>(sayso_config::SCHEMA).unwrap());

@@ -1,5 +1,7 @@
 //! What a mistaken line probably meant.
 
+use toml_spanner::ErrorKind;
+
 /// Words that people try, each with the one that Sayso has.
 const SYNONYMS: &str = "command=run commands=run cmd=run program=run match=matches path=write paths=write \
     file=write files=write action=effect decision=effect verdict=effect message=remedy description=reason \
@@ -22,7 +24,7 @@ pub fn suggestion(typed: &str, known: &[&str]) -> String {
 }
 
 /// What to do about a line that is not TOML.
-pub fn on_syntax(line: &str, message: &str) -> &'static str {
+pub fn on_syntax(line: &str, mistake: ErrorKind) -> &'static str {
     let value = line.split_once('=').map(|(_, value)| value.trim());
     if line.contains(['“', '”', '‘', '’', '„']) {
         "replace the curly quotes with straight ones"
@@ -34,7 +36,7 @@ pub fn on_syntax(line: &str, message: &str) -> &'static str {
         "save the file with LF or CRLF line endings"
     } else if line.contains('\\') {
         BACKSLASH
-    } else if message.contains("duplicate") {
+    } else if matches!(mistake, ErrorKind::DuplicateKey { .. } | ErrorKind::DuplicateTable { .. }) {
         "start each rule with `[[rule]]`, and give a key several values as a list"
     } else if value.is_some_and(|value| !value.starts_with(['"', '\'', '[', '{'])) {
         "put text in quotes, as in `effect = \"deny\"`"

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use memchr::memmem::Finder;
-use toml::de::DeTable;
+use toml_spanner::Arena;
 
 pub use self::advice::suggestion;
 use crate::{Config, Fault, Origin, RuleFile};
@@ -63,12 +63,12 @@ pub fn into(config: &mut Config, file: Arc<RuleFile>, text: &str, home: &Path) {
     let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let mut reader = Reader { config, file, home, line_ends, start: 0, ids: BTreeSet::new() };
     for piece in pieces {
-        match DeTable::parse(piece) {
-            Ok(table) => reader.settings(table.get_ref()),
+        match toml_spanner::parse(piece, &Arena::new()) {
+            Ok(document) => reader.settings(document.table()),
             Err(error) => {
-                let at = error.span().map_or(0, |span| span.start);
+                let at = error.span().range().start;
                 let line = piece.lines().nth(reader.line(at) - reader.line(0)).unwrap_or_default();
-                reader.fault(at, error.message().to_owned(), advice::on_syntax(line, error.message()).to_owned());
+                reader.fault(at, error.message(piece), advice::on_syntax(line, error.kind()).to_owned());
             }
         }
         reader.start += piece.len();

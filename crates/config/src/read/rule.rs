@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sayso_model::{Class, Verdict};
-use toml::de::DeTable;
+use toml_spanner::Table;
 
 use super::Reader;
 use super::values::Entry;
@@ -37,7 +37,7 @@ impl Reader<'_> {
         }
     }
 
-    fn rule(&mut self, table: &DeTable, at: usize) -> Option<Rule> {
+    fn rule(&mut self, table: &Table, at: usize) -> Option<Rule> {
         let faults = self.config.faults.len();
         let mut rule = Rule { file: self.file.clone(), line: self.line(at), ..Rule::default() };
         let mut timeout = None;

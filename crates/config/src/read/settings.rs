@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sayso_model::Class;
-use toml::de::DeTable;
+use toml_spanner::Table;
 
 use super::Reader;
 use super::values::Entry;
@@ -13,7 +13,7 @@ const KEYS: [&str; 5] = ["wait", "notifications", "trusted", "grants", "rule"];
 const GRANT_KEYS: [&str; 2] = ["longest", "never"];
 
 impl Reader<'_> {
-    pub(super) fn settings(&mut self, table: &DeTable) {
+    pub(super) fn settings(&mut self, table: &Table) {
         for entry in Entry::all(table) {
             let is_out_of_place = match entry.key {
                 "trusted" => self.file.origin != Origin::User,

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 use strum::IntoEnumIterator;
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml_spanner::{Item, Table};
 
 use super::Reader;
 use super::advice::{BACKSLASH, suggestion};
@@ -19,24 +18,18 @@ const MAX_TEXT_BYTES: usize = 4096;
 pub struct Entry<'e> {
     pub key: &'e str,
     pub at: usize,
-    pub value: &'e DeValue<'e>,
+    pub value: &'e Item<'e>,
 }
 
 impl<'e> Entry<'e> {
-    pub fn all(table: &'e DeTable<'e>) -> impl Iterator<Item = Self> {
-        let entry = |(key, value): (&'e Spanned<DeString>, &'e Spanned<DeValue>)| Self {
-            key: key.get_ref(),
-            at: key.span().start,
-            value: value.get_ref(),
-        };
-        table.iter().map(entry)
+    pub fn all(table: &'e Table<'e>) -> impl Iterator<Item = Self> {
+        table.iter().map(|(key, value)| Self { key: key.name, at: key.span.range().start, value })
     }
 
     /// The items of a list, or else the one value.
     pub fn items(self) -> impl Iterator<Item = Self> {
         let list = self.value.as_array();
-        let items =
-            list.into_iter().flatten().map(move |item| Self { at: item.span().start, value: item.get_ref(), ..self });
+        let items = list.into_iter().flatten().map(move |value| Self { at: value.span().range().start, value, ..self });
         items.chain(list.is_none().then_some(self))
     }
 }
