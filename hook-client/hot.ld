@@ -1376,7 +1376,7 @@ SECTIONS { .text.hot : {
 *(.text._ZN12sayso_agents7install7receipt8Receipts6within*)
 *(.text._ZN4core3ptr128drop_in_place$LT$core..option..Option$LT$$LP$sayso_agents..install..settings_file..SettingsFile$C$std..path..PathBuf$RP$$GT$$GT$*)
 *(.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3192768fbee58e7dE)
-*(.text._ZN11sayso_paths5names18part_within_a_name*)
+*(.text._ZN11sayso_paths5names18differ_within_a_name*)
 *(.text._ZN12sayso_policy6tamper8settings8receipts*)
 *(.text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17ha6e4d061aec26e94E)
 *(.text._ZN12sayso_policy5files7changes9is_stream*)

@@ -46,7 +46,7 @@ impl System {
     #[inline]
     pub fn loosely_below<'p>(self, path: &'p Path, folder: &Path) -> Option<&'p Path> {
         if !self.folds() {
-            return if part_within_a_name(path, folder) { None } else { path.strip_prefix(folder).ok() };
+            return if differ_within_a_name(path, folder) { None } else { path.strip_prefix(folder).ok() };
         }
         let mut rest = path.components();
         let mut fits = |name: &OsStr| rest.next().is_some_and(|own| self.may_be_same(own.as_os_str(), name));
@@ -73,7 +73,7 @@ impl System {
 }
 
 /// Whether the first bytes that differ in two paths are both letters of a name. That is quicker to see than the names.
-fn part_within_a_name(a: &Path, b: &Path) -> bool {
+fn differ_within_a_name(a: &Path, b: &Path) -> bool {
     let [a, b] = [a, b].map(|path| path.as_os_str().as_encoded_bytes());
     let is_letter = |byte: &u8| *byte != b'.' && !is_separator((*byte).into());
     a.iter().zip(b).find(|(a, b)| a != b).is_some_and(|(a, b)| is_letter(a) && is_letter(b))

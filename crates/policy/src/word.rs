@@ -55,6 +55,11 @@ pub fn known_prefix(text: &str) -> &str {
     text.split(HOLE).next().unwrap_or_default()
 }
 
+/// Whether two texts differ before the first hole in either.
+pub fn start_apart(one: &str, other: &str) -> bool {
+    known_prefix(one).bytes().zip(known_prefix(other).bytes()).any(|(one, other)| one != other)
+}
+
 /// The known stretches of `text`, between its holes.
 pub fn known_parts(text: &str) -> impl Iterator<Item = &str> {
     let after_holes = text.split(HOLE).skip(1).map(|rest| match rest.strip_prefix(OPEN) {

@@ -242,6 +242,16 @@ fn a_copy_whose_original_the_session_deleted_is_no_scratch() {
 }
 
 #[test]
+fn work_that_was_moved_to_a_name_with_a_date_is_found_by_a_later_call() {
+    let mut project = Project::in_use();
+    project.surroundings.journal = Some(project.scratch().join("journal"));
+    project.judge("mv notes dist/notes-$(date +%s).bak").remember().unwrap();
+    fs::rename(project.root.join("notes"), project.root.join("dist/notes-1700000000.bak")).unwrap();
+    project.assert_asks(&["rm -rf dist", "rm -rf dist/notes-*", "rm dist/notes-1700000000.bak/todo.md"]);
+    project.assert_passes(&["rm dist/app.js"]);
+}
+
+#[test]
 fn a_temporary_folder_that_the_agent_has_only_stepped_into_is_no_project() {
     let (mut project, visited) = (Project::clean(), tempfile::tempdir().unwrap());
     let started_in = std::mem::replace(&mut project.root, visited.path().to_owned());

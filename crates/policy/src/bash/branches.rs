@@ -17,10 +17,16 @@ impl Bash<'_, '_, '_> {
 
     /// Walks ways of which exactly one runs.
     pub(super) fn one_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
+        self.one_of_after(None, ways, stdin)
+    }
+
+    /// The same where the first way runs only if `test` has succeeded.
+    fn one_of_after(&mut self, mut test: Option<&Node>, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
         let start = self.way();
         let (mut all, mut ends, mut texts) = (Ran::status(Status::Left), Vec::new(), Vec::new());
         for way in ways {
             self.resume(start.clone());
+            test.take().into_iter().for_each(|test| self.assume_passed(test));
             let files = self.walk.files.snapshot();
             let ran = way.map_or_else(Ran::default, |node| self.in_branch(|bash| bash.node(node, stdin)));
             texts.push(self.walk.files.doubt_since(&files));
@@ -38,12 +44,18 @@ impl Bash<'_, '_, '_> {
         all
     }
 
-    /// Walks ways of which any may run, one after another.
-    fn any_of(&mut self, ways: &[Option<&Node>], stdin: &Stream) -> Ran {
+    /// Walks ways of which any may run, one after another. The first `sure` of them do.
+    fn any_of(&mut self, ways: &[Option<&Node>], sure: usize, stdin: &Stream) -> Ran {
         let mut all = Ran::default();
-        for way in ways {
-            let ran = self.one_of(&[*way, None], stdin);
+        for (position, way) in ways.iter().enumerate() {
+            let ran = match way {
+                Some(node) if position < sure => self.node(node, stdin),
+                _ => self.one_of(&[*way, None], stdin),
+            };
             self.append(&mut all, ran);
+            if all.status == Status::Left {
+                break;
+            }
         }
         all
     }
@@ -62,7 +74,7 @@ impl Bash<'_, '_, '_> {
             }
             (Status::Failure, Some(otherwise)) => self.node(otherwise, stdin),
             (Status::Failure, None) => Ran::status(Status::Success),
-            _ => self.one_of(&[Some(then), otherwise], stdin),
+            _ => self.one_of_after(Some(condition), &[Some(then), otherwise], stdin),
         }
     }
 
@@ -72,6 +84,7 @@ impl Bash<'_, '_, '_> {
         }
         let subject = self.expand_to_text(subject);
         let (mut ways, mut certain, mut falls_in, mut goes_on) = (Vec::new(), false, false, false);
+        let mut sure = 0;
         for clause in clauses {
             let patterns: Vec<_> = clause.patterns.iter().map(|pattern| self.expand_node(pattern)).collect();
             let outcomes: Vec<_> = patterns.iter().map(|pattern| self.matches(pattern, &subject)).collect();
@@ -79,18 +92,20 @@ impl Bash<'_, '_, '_> {
             if !matches && !outcomes.contains(&None) && !falls_in {
                 continue;
             }
+            let is_sure = sure == ways.len() && (matches || falls_in);
+            sure += usize::from(is_sure);
             ways.push(clause.body.as_ref());
             certain |= matches;
             falls_in = clause.terminator == ";&";
             if falls_in || clause.terminator == ";;&" {
                 goes_on = true;
-            } else if matches {
+            } else if matches || is_sure {
                 break;
             }
         }
         match ways.as_slice() {
             [Some(only)] if certain => self.node(only, stdin),
-            _ if goes_on => self.any_of(&ways, stdin),
+            _ if goes_on => self.any_of(&ways, sure, stdin),
             _ => self.one_of(&ways.into_iter().chain((!certain).then_some(None)).collect::<Vec<_>>(), stdin),
         }
     }

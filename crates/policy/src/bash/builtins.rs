@@ -58,14 +58,7 @@ impl Bash<'_, '_, '_> {
                 self.arithmetic(&rest.join(";"));
                 Status::Unknown
             }
-            "unset" | "unfunction" if name == "unfunction" || args("").has("-f") => {
-                args("").texts().iter().for_each(|name| self.functions.remove(name));
-                Status::Success
-            }
-            "unset" => {
-                args("").texts().iter().for_each(|name| self.shell.set(name, String::new()));
-                Status::Success
-            }
+            "unset" | "unfunction" => self.unset(&args(""), name == "unfunction" || args("").has("-f")),
             "shift" => self.shift(rest),
             "alias" => {
                 for (name, text) in rest.iter().filter_map(|definition| definition.split_once('=')) {
@@ -82,6 +75,19 @@ impl Bash<'_, '_, '_> {
     pub(super) fn forget(&mut self, names: &[String]) -> Status {
         names.iter().for_each(|name| self.shell.forget(name));
         Status::Unknown
+    }
+
+    fn unset(&mut self, args: &Args, are_functions: bool) -> Status {
+        for name in args.texts() {
+            // Bash takes a name for a function's if no variable has it.
+            if are_functions || !self.is_zsh && !args.has("-v") && self.shell.get(name).is_none() {
+                self.functions.remove(name, self.exits.may_skip_this());
+            }
+            if !are_functions {
+                self.shell.set(name, String::new());
+            }
+        }
+        Status::Success
     }
 
     /// An alias is walked as a function. A script's shell may not expand it, so a program that it hides runs too.

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use rable::{Node, NodeKind};
 use sayso_model::letters;
 
-use super::shifting::INDEX;
 use super::{Bash, Frame, parts, zsh};
 use crate::walk::{Jump, Ran, Status, Stream, WORD_BYTES};
 use crate::{custom, programs, word};
@@ -34,7 +33,7 @@ impl Bash<'_, '_, '_> {
             }
             first => {
                 let outer = std::mem::replace(&mut self.is_under_noglob, first == Some("noglob"));
-                let expanded = if first == Some("rm") { self.expand_removed(words) } else { self.expand_words(words) };
+                let expanded = self.expand_command(words);
                 self.is_under_noglob = outer;
                 if prints {
                     self.walk.flow.note_printed(&expanded.join(" "));
@@ -53,17 +52,6 @@ impl Bash<'_, '_, '_> {
         self.keep_private_as_typed(words, prints, already_private);
         self.walk.steps.pop();
         ran
-    }
-
-    /// `rm -r "$tmp"` is harmless if the variable is empty, but `rm -r "$tmp"/*` is not.
-    fn expand_removed(&mut self, words: &[Node]) -> Vec<String> {
-        let mut expanded = Vec::new();
-        for word in words {
-            self.may_be_empty = !parts::typed(word).contains(['/', '*', '?', '.']);
-            expanded.extend(self.expand_words(std::slice::from_ref(word)));
-        }
-        self.may_be_empty = false;
-        expanded
     }
 
     /// `set -- "$@" …` adds to the arguments. Read so, it takes no longer as they grow.
@@ -117,7 +105,7 @@ impl Bash<'_, '_, '_> {
 
     pub(super) fn execute(&mut self, words: &[String], stdin: &Stream) -> Ran {
         let Some((name, arguments)) = words.split_first() else { return Ran::status(Status::Success) };
-        if self.functions.is_doubtful(name) && programs::is_known(name) {
+        if self.functions.is_doubtful(name) && (programs::is_known(name) || word::among("eval source .", name)) {
             let files = self.walk.files.snapshot();
             self.subshell(|bash| bash.execute_unshadowed(words, stdin));
             self.walk.files.doubt_since(&files);
@@ -139,9 +127,8 @@ impl Bash<'_, '_, '_> {
         let (before, options) = (self.shell.clone(), self.options);
         self.shell.set_operands(arguments);
         self.frames.push(Frame::of(name));
-        // In zsh each function goes through its own options.
         if self.is_zsh {
-            self.shell.set(INDEX, String::new());
+            self.start_own_options();
         }
         let ran = self.until(Jump::Return, |bash| match bodies.as_slice() {
             [only] => bash.node(only, stdin),
@@ -149,9 +136,6 @@ impl Bash<'_, '_, '_> {
         });
         for local in self.frames.pop().map(|frame| frame.locals).unwrap_or_default() {
             self.shell.restore(&local, &before);
-        }
-        if self.is_zsh {
-            self.shell.restore(INDEX, &before);
         }
         self.shell.arguments = before.arguments;
         if self.options.zsh.are_local {

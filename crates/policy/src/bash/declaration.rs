@@ -43,10 +43,11 @@ impl Bash<'_, '_, '_> {
                 continue;
             };
             attribute.into_iter().for_each(|attribute| self.shell.give(name, attribute));
+            if name == shifting::INDEX && is_local {
+                self.start_own_options();
+            }
             if source.contains('=') {
                 self.assign(node);
-            } else if name == shifting::INDEX && is_local {
-                self.shell.set(name, String::new());
             } else if self.is_zsh && makes_array && !self.shell.is_array(name) && name != "path" {
                 self.shell.set_array(name, Vec::new());
             }

@@ -117,8 +117,9 @@ impl Bash<'_, '_, '_> {
     pub(super) fn matches(&self, pattern: &Field, text: &str) -> Option<bool> {
         match pattern.pattern() {
             plain if plain == "*" => Some(true),
-            plain if !word::is_known(&plain) || !word::is_known(text) => None,
-            _ if self.is_zsh_pattern(pattern) => self.matches_as_zsh(pattern, text),
+            plain if !word::is_known(&plain) => None,
+            _ if self.is_zsh_pattern(pattern) => word::is_known(text).then(|| self.matches_as_zsh(pattern, text))?,
+            plain if !word::is_known(text) => glob::matches_by_start(&plain, text),
             plain => Some(glob::matches(&plain, text)),
         }
     }
@@ -180,6 +181,7 @@ impl Bash<'_, '_, '_> {
                     let ran = self.subshell(|bash| bash.node(command, &Stream::Nothing));
                     self.push_pipe(fields, ran);
                 }
+                NodeKind::ParamLength { param } if param.is_empty() => fields.push_list(&self.parameter("#", None, "")),
                 NodeKind::ParamLength { param } | NodeKind::ParamIndirect { param, .. } => {
                     fields.push_value(&word::hole(param));
                 }

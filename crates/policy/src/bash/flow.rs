@@ -17,7 +17,7 @@ impl Bash<'_, '_, '_> {
             NodeKind::List { items } => bash.list(items, stdin),
             NodeKind::Function { name, body } => {
                 bash.spend(node.span.end.saturating_sub(node.span.start) * TREE_FACTOR);
-                bash.functions.define(name, Rc::new((**body).clone()));
+                bash.functions.define(name, Rc::new((**body).clone()), bash.exits.may_skip_this());
                 Ran::status(Status::Success)
             }
             NodeKind::Negation { pipeline } => {

@@ -104,9 +104,8 @@ impl<'s> Bash<'_, '_, 's> {
     fn chain(&mut self, chain: &[Item], stdin: &Stream) -> Ran {
         let mut all = Ran::status(Status::Success);
         let mut detour: Option<Detour<'s>> = None;
-        let mut previous: Option<&Item> = None;
-        for item in chain {
-            let left = previous.replace(item);
+        for (position, item) in chain.iter().enumerate() {
+            let [left, further_left] = [1, 2].map(|back| chain.get(position.checked_sub(back)?));
             match (left.and_then(|left| left.operator), all.status) {
                 (Some(ListOperator::Or), Status::Success | Status::Left) if detour.is_none() => {}
                 (Some(ListOperator::Or), status) => {
@@ -130,6 +129,8 @@ impl<'s> Bash<'_, '_, 's> {
                         detour = Some(Detour { way: self.way(), files: self.walk.files.snapshot(), odds });
                     }
                     self.assume_directory();
+                    let has_run = |_: &&Item| further_left.is_none_or(|it| it.operator == Some(ListOperator::And));
+                    left.filter(has_run).into_iter().for_each(|left| self.assume_passed(left.command));
                     let ran = match detour.as_ref().is_some_and(|detour| detour.odds != Status::Probably) {
                         true => self.in_branch(|bash| bash.node(item.command, stdin)),
                         false => self.node(item.command, stdin),

@@ -5,16 +5,16 @@ use rable::{Node, NodeKind};
 use super::Bash;
 use super::ways::Way;
 use crate::files::Overlay;
-use crate::shell::{MAX_ROUNDS, Shell};
+use crate::shell::MAX_ROUNDS;
 use crate::walk::{Jump, Ran, Status, Stream};
 use crate::word;
 
-/// How many rounds of a `while` are followed one by one. Each may copy the arguments.
+/// How many rounds of a `while` are followed one by one. Each may copy the arguments, so with more than this many of
+/// those, fewer are.
 const MAX_COUNTED_ROUNDS: usize = 256;
 
 /// Where a round began.
 struct Round<'s> {
-    shell: Shell<'s>,
     way: Way<'s>,
     files: Overlay,
 }
@@ -66,26 +66,28 @@ impl<'s> Bash<'_, '_, 's> {
         let round = |bash: &mut Self| bash.unattended(|bash| bash.node(body, stdin));
         self.looping(|bash| {
             // The rounds that go through a script's options are followed one by one.
-            let (mut all, mut left) = (Ran::default(), MAX_COUNTED_ROUNDS);
+            let (mut all, mut left) = (Ran::default(), MAX_COUNTED_ROUNDS.pow(2));
             let (before, ran) = loop {
-                let (shell, way, place) = (bash.shell.clone(), bash.way(), bash.place_in_arguments());
+                let (way, place) = (bash.way(), bash.place_in_arguments());
                 let status = bash.node(condition, stdin).status;
                 if status == goes_on.negated() && bash.missed_directory.is_none() {
                     return all;
                 }
                 // An unknown first argument may be any number of them.
-                let is_plain = shell.arguments.get(1).is_none_or(|first| !word::is_hole(first));
-                let is_counted = status == goes_on && is_plain && shell.arguments.len() < left;
+                let is_plain = way.shell.arguments.get(1).is_none_or(|first| !word::is_hole(first));
+                let cost = way.shell.arguments.len().max(MAX_COUNTED_ROUNDS);
+                let is_counted = status == goes_on && is_plain && cost <= left;
                 let files = bash.walk.files.snapshot();
-                let ran = bash.in_branch(|bash| bash.until(Jump::Continue, round));
+                let whole_round = |bash: &mut Self| bash.until(Jump::Continue, round);
+                let ran = if is_counted { whole_round(bash) } else { bash.in_branch(whole_round) };
                 if !is_counted || ran.status != Status::Left && bash.place_in_arguments() == place {
-                    break (Round { shell, way, files }, ran);
+                    break (Round { way, files }, ran);
                 }
                 bash.append(&mut all, ran);
                 if all.status == Status::Left {
                     return all;
                 }
-                left -= 1;
+                left -= cost;
             };
             let later_round = |bash: &mut Self| {
                 bash.node(condition, stdin);
@@ -101,7 +103,7 @@ impl<'s> Bash<'_, '_, 's> {
     pub(super) fn rounds(&mut self, round: impl Fn(&mut Self) -> Ran) -> Ran {
         let mut ran = Ran::default();
         for _ in 0..MAX_ROUNDS {
-            let before = Round { shell: self.shell.clone(), way: self.way(), files: self.walk.files.snapshot() };
+            let before = Round { way: self.way(), files: self.walk.files.snapshot() };
             ran = self.in_branch(|bash| bash.until(Jump::Continue, &round));
             if !self.doubt(before, ran.status) {
                 break;
@@ -111,10 +113,10 @@ impl<'s> Bash<'_, '_, 's> {
     }
 
     /// Doubts the round that has just ended with `status`, and returns whether less is known than before it.
-    fn doubt(&mut self, Round { shell, way, files }: Round<'s>, status: Status) -> bool {
+    fn doubt(&mut self, Round { way, files }: Round<'s>, status: Status) -> bool {
         self.walk.files.doubt_since(&files);
-        self.meet(way, status == Status::Left);
-        self.shell != shell
+        self.meet(way.clone(), status == Status::Left);
+        self.shell != way.shell
     }
 
     /// Walks all of a loop. What follows it is walked however it ends.

@@ -21,6 +21,7 @@ mod parts;
 mod redirect;
 mod shifting;
 mod syntax;
+mod unmade;
 mod ways;
 mod zsh;
 
@@ -56,8 +57,6 @@ struct Bash<'w, 'a, 's> {
     feeds_pipe: bool,
     /// Whether the words of a `noglob` command are being expanded.
     is_under_noglob: bool,
-    /// Whether the word that is being expanded is harmless if it is empty.
-    may_be_empty: bool,
     is_zsh: bool,
     options: Options,
 }
@@ -97,7 +96,6 @@ pub fn run(walk: &mut Walk, text: &str, is_zsh: bool, shell: &Shell, stdin: &Str
         in_pipe: false,
         feeds_pipe: false,
         is_under_noglob: false,
-        may_be_empty: false,
         is_zsh,
         options: Options::default(),
     };
@@ -177,7 +175,6 @@ impl<'a, 's> Bash<'_, 'a, 's> {
             in_pipe: self.in_pipe,
             feeds_pipe: false,
             is_under_noglob: false,
-            may_be_empty: false,
             is_zsh: self.is_zsh,
             options: self.options,
         };

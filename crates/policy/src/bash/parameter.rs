@@ -10,7 +10,8 @@ const MAX_PATTERN_SUBJECT: usize = 512;
 impl Bash<'_, '_, '_> {
     /// A parameter's values: one, or any number for `$@` and `${array[@]}`.
     pub(super) fn parameter(&mut self, param: &str, operator: Option<&str>, argument: &str) -> Vec<String> {
-        let values = self.look_up(param);
+        let made = (operator == Some(":?")).then(|| self.if_made(param)).flatten();
+        let values = made.map(|path| vec![path]).or_else(|| self.look_up(param));
         self.walk.flow.note_values(values.iter().flatten());
         self.operate(param, values, operator, argument)
     }
@@ -56,6 +57,7 @@ impl Bash<'_, '_, '_> {
                     argument.trim().parse::<usize>().ok().map(|from| from.saturating_sub(usize::from(param == "@")));
                 values.zip(from).map_or_else(unknown, |(values, from)| values.into_iter().skip(from).collect())
             }
+            ":" => values.and_then(|values| substring(values.first()?, argument)).map_or_else(unknown, |it| vec![it]),
             _ => {
                 let (pattern, replacement) = match operator.starts_with('/') {
                     true => argument.split_once('/').unwrap_or((argument, "")),
@@ -87,7 +89,7 @@ impl Bash<'_, '_, '_> {
             ("#", _) => one(arguments.len().saturating_sub(1).to_string()),
             // Any number will do: it only ever makes a name that nothing else has.
             ("$" | "RANDOM" | "BASHPID", _) => one(std::process::id().to_string()),
-            _ if self.shell.may_be_unmade(name) && !self.may_be_empty => one(word::hole(name)),
+            _ if self.shell.may_be_unmade(name) => one(word::hole(name)),
             ("BASH_SOURCE", _) => one(self.shell.get(name).or_else(|| arguments.first().cloned())?),
             _ if name.starts_with(|c: char| c.is_ascii_digit()) => {
                 one(arguments.get(name.parse::<usize>().ok()?)?.clone())
@@ -117,6 +119,18 @@ fn unset_value(param: &str) -> Option<Vec<String>> {
 
 fn is_list(param: &str) -> bool {
     param == "@" || param.ends_with("[@]")
+}
+
+/// `${name:from}` and `${name:from:length}`, with plain numbers.
+fn substring(value: &str, range: &str) -> Option<String> {
+    let is_plain = |text: &&str| *text == "0" || !text.starts_with('0');
+    let number = |text: &str| Some(text.trim()).filter(is_plain)?.parse::<usize>().ok();
+    let (from, length) = range.split_once(':').map_or((range, Some(usize::MAX)), |(from, rest)| (from, number(rest)));
+    let (from, known) = (number(from)?, word::known_prefix(value));
+    let end = from.saturating_add(length?);
+    // Beyond ASCII, the locale says what a character is.
+    let is_told = known.is_ascii() && (known == value || end <= known.len());
+    Some(known.get(from.min(known.len())..end.min(known.len())).filter(|_| is_told)?.to_owned())
 }
 
 fn transform(value: &str, operator: &str, pattern: &str, replacement: &str) -> Option<String> {

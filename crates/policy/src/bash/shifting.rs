@@ -41,7 +41,8 @@ impl Bash<'_, '_, '_> {
     }
 
     fn option_index(&self) -> Option<usize> {
-        self.shell.get(INDEX).filter(|index| !index.is_empty()).map_or(Some(1), |index| index.parse().ok())
+        let is_set = |index: &String| !index.is_empty() && index != "0";
+        self.shell.get(INDEX).filter(is_set).map_or(Some(1), |index| index.parse().ok())
     }
 
     /// How far the arguments have been gone through. It differs after each `shift` and each option.
@@ -49,13 +50,23 @@ impl Bash<'_, '_, '_> {
         (self.shell.arguments.len(), [INDEX, LETTERS_LEFT].map(|name| self.shell.get(name)))
     }
 
+    /// Arithmetic is not worked out. In the first `shift` after `getopts`, it is `OPTIND - 1` or `--OPTIND`.
+    fn take_option_count(&mut self) -> Option<usize> {
+        let last = self.shell.get(LETTERS_LEFT).filter(|last| !last.is_empty())?;
+        self.shell.set(LETTERS_LEFT, String::new());
+        self.option_index().or_else(|| last.split(' ').next()?.parse().ok())?.checked_sub(1)
+    }
+
+    /// Has the innermost function go through options of its own.
+    pub(super) fn start_own_options(&mut self) {
+        for name in [INDEX, LETTERS_LEFT] {
+            self.shell.set(name, String::new());
+            self.frames.last_mut().into_iter().for_each(|frame| frame.locals.push(name.to_owned()));
+        }
+    }
+
     pub(super) fn shift(&mut self, words: &[String]) -> Status {
-        // Arithmetic is not worked out. After `getopts`, it is `OPTIND - 1` or `--OPTIND`.
-        let options = || {
-            let last = self.shell.get(LETTERS_LEFT)?;
-            self.option_index().or_else(|| last.split(' ').next()?.parse().ok())?.checked_sub(1)
-        };
-        match words.first().map_or(Some(1), |count| count.parse().ok()).or_else(options) {
+        match words.first().map_or(Some(1), |count| count.parse().ok()).or_else(|| self.take_option_count()) {
             Some(count) if self.arguments_mut().shift(count) => return Status::Success,
             Some(_) => {}
             None => {

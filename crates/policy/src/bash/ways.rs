@@ -6,7 +6,7 @@ use crate::shell::Shell;
 /// The shell at one point of one way through a script.
 #[derive(Clone)]
 pub struct Way<'s> {
-    shell: Shell<'s>,
+    pub shell: Shell<'s>,
     options: Options,
 }
 

@@ -35,7 +35,7 @@ pub fn delete_as<S: AsRef<str>>(walk: &mut Walk, shell: &Shell, paths: &[S], rea
             Place::Local(path) if walk.files.is_vital(&path, reach) => forbid(walk, shell, &path.to_string_lossy()),
             Place::Local(path) => local.push(path),
             Place::Unknown(path) if reach == Reach::Folders && is_root(&path) => forbid(walk, shell, &path),
-            Place::Unknown(path) if walk.files.may_have_received_work(&path) => unknown.push(path),
+            Place::Unknown(path) if walk.files.take_moved_work(&path) => unknown.push(path),
             Place::Unknown(path) if reach == Reach::Files && walk.files.overlay.written_blind.contains(&path) => {}
             Place::Unknown(path) if walk.files.is_surely_disposable(&path, shell) => {}
             Place::Unknown(path) => unknown.push(path),
@@ -117,24 +117,13 @@ impl Files<'_> {
         users_own.into_iter().for_each(|stake| self.notes.moved(stake.place, stake.real, SystemTime::now()));
     }
 
-    /// Whether the call has moved something with no other copy to where a path with holes may lead. It says so once.
-    fn may_have_received_work(&mut self, path: &str) -> bool {
-        let start = word::known_prefix(path).split(['*', '?']).next().filter(|start| !start.is_empty()).unwrap_or(path);
-        let within = (start.to_owned(), PathBuf::new())..(format!("{start}{}", char::MAX), PathBuf::new());
-        let sources = Vec::from_iter(self.moved_out_of_sight.extract_if(within, |_| true).map(|(_, from)| from));
-        !sources.is_empty() && !self.measure(&sources).is_empty()
-    }
-
     /// Whether a path with holes, or on another machine, is disposable whatever it turns out to be.
     fn is_surely_disposable(&self, path: &str, shell: &Shell) -> bool {
-        let folder = word::known_prefix(path).rsplit_once('/').map_or("", |(folder, _)| folder);
-        let place = (shell.host.is_none() && !folder.is_empty()).then(|| self.locate(folder, shell));
-        let Some(Place::Local(folder)) = place else {
-            return (place.is_none() || has_drive(path)) && kinds::reads_as_disposable(path);
+        let (folder, rest) = match self.known_folder(path, shell) {
+            Some((Place::Local(folder), rest)) => (folder, rest),
+            place => return (place.is_none() || has_drive(path)) && kinds::reads_as_disposable(path),
         };
-        let rest = path.get(word::known_prefix(path).rfind('/').map_or(0, |at| at + 1)..).unwrap_or_default();
-        let in_temporary_root =
-            self.temporary_roots().contains(&folder) && !self.notes.has_parked && self.journal().parked.is_empty();
+        let in_temporary_root = self.temporary_roots().contains(&folder) && !self.may_be_parked(&folder, rest);
         let in_disposable =
             || self.is_disposable_place(&folder) && self.measure(std::slice::from_ref(&folder)).is_empty();
         let in_new_folder = || self.overlay.has_no_stakes(&folder) && self.kind(&folder) == Some(Kind::Folder);

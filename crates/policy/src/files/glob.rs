@@ -70,6 +70,15 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     compile(pattern).is_some_and(|pattern| pattern.matches(text))
 }
 
+/// The same for text with holes, if what stands before them decides it.
+pub fn matches_by_start(pattern: &str, text: &str) -> Option<bool> {
+    let (start, known) = (pattern.split(['*', '?', '[']).next()?, word::known_prefix(text));
+    if word::start_apart(start, text) || start == pattern && known.len() > start.len() {
+        return Some(false);
+    }
+    (pattern.ends_with('*') && matches(pattern, known)).then_some(true)
+}
+
 /// The paths that a pattern names, or `literal` if there are none, as in Bash.
 pub fn expand(walk: &Walk, shell: &Shell, pattern: &str, literal: &str, hidden_too: bool) -> Vec<String> {
     let pattern = &*shell.plain(pattern);

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use sayso_model::Move;
 use serde::{Deserialize, Serialize};
 
+use super::out_of_sight;
 use super::path_map::PathMap;
 use crate::extent;
 
@@ -89,7 +90,10 @@ impl Journal {
     fn add(&mut self, note: &Note, time: Option<SystemTime>) {
         let dated = |millis: &u64| time.or(UNIX_EPOCH.checked_add(Duration::from_millis(*millis)));
         match note {
-            Note::Parked(path) => self.parked.insert(path, ()),
+            Note::Parked(path) => {
+                let places = out_of_sight::on_disk(path).unwrap_or_else(|| vec![path.clone()]);
+                places.iter().for_each(|place| self.parked.insert(place, ()));
+            }
             Note::Inherited(path) => self.inherited.insert(path, ()),
             Note::Made(path, millis) => {
                 self.made.update(path, |times| times.extend(dated(millis)));
@@ -165,7 +169,6 @@ pub struct Notes {
     notes: Vec<Note>,
     /// Whether the journal was looked at to judge the call.
     pub drew_on_journal: bool,
-    pub(super) has_parked: bool,
 }
 
 impl Notes {
@@ -197,7 +200,6 @@ impl Notes {
     }
 
     pub fn parked(&mut self, path: &Path) {
-        self.has_parked = true;
         self.notes.push(Note::Parked(path.to_owned()));
     }
 

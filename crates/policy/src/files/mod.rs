@@ -12,6 +12,7 @@ mod kinds;
 mod locate;
 mod measure;
 mod mounts;
+mod out_of_sight;
 mod overlay;
 mod past;
 mod path_map;
@@ -73,8 +74,7 @@ pub struct Files<'a> {
     pub counts_to_the_end: bool,
     /// Whether the call has moved something that cannot be worked out, which any later loss may include.
     pub moved_blind: bool,
-    /// Each path with holes that something was moved to, and the located path that it came from.
-    moved_out_of_sight: BTreeSet<(String, PathBuf)>,
+    out_of_sight: out_of_sight::OutOfSight,
     /// Which of its texts is read of a file that may hold several.
     pub version: usize,
     versions_met: Cell<usize>,
@@ -102,7 +102,7 @@ impl<'a> Files<'a> {
             deadline,
             counts_to_the_end: false,
             moved_blind: false,
-            moved_out_of_sight: BTreeSet::new(),
+            out_of_sight: BTreeSet::new(),
             version: 0,
             versions_met: Cell::new(1),
             bytes_read: Cell::new(0),

@@ -15,7 +15,8 @@ use crate::git::Answers;
 /// A file that a command writes, and that came to be this soon after the command was given, is taken as its work.
 const MAKING_TIME: Duration = Duration::from_secs(120);
 
-/// One past session, at one of its calls. Judging with it writes nothing. Its clones share what git and the disk have said.
+/// One past session, at one of its calls. Judging with it writes nothing. Its clones share what git and the disk
+/// have said.
 #[derive(Debug, Clone, Default)]
 pub struct Past {
     pub(crate) git: Arc<Answers>,

@@ -79,7 +79,16 @@ impl<T: Clone> PathMap<T> {
 
     /// All that a folder holds, each path before those inside it.
     pub fn below<'s>(&'s self, folder: &Path) -> impl Iterator<Item = (&'s Path, &'s T)> + use<'s, T> {
-        let start = key(folder);
+        self.below_names(folder, "")
+    }
+
+    /// The same for those of its names that start with `start`, and what they hold.
+    pub fn below_names<'s>(
+        &'s self,
+        folder: &Path,
+        start: &str,
+    ) -> impl Iterator<Item = (&'s Path, &'s T)> + use<'s, T> {
+        let start = [&key(folder), start.as_bytes()].concat();
         let after = self.0.range([start.as_slice(), &[0]].concat()..);
         after.take_while(move |(key, _)| key.starts_with(&start)).map(|(_, (path, value))| (path.as_path(), value))
     }

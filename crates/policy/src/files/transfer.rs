@@ -56,29 +56,43 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
     }
     // A move takes a link itself, and a copy what it leads to.
     let locate = if how.moves { Files::locate_entry } else { Files::locate };
-    let (from, to) = (locate(&walk.files, source, shell), locate(&walk.files, destination, shell));
-    walk.files.moved_blind |= how.moves && matches!(from, Place::Unknown(_));
-    if let (Place::Local(from), Place::Unknown(to), true) = (&from, &to, how.moves) {
-        walk.files.moved_out_of_sight.insert((to.clone(), from.clone()));
+    let (mut from, to) = (locate(&walk.files, source, shell), locate(&walk.files, destination, shell));
+    if let (Place::Unknown(path), true) = (&from, how.moves) {
+        walk.files.moved_blind = true;
+        from = walk.files.bring_into_sight(path).map_or(from, Place::Local);
     }
+    transfer_located(walk, shell, (source, &from), (destination, &to), how);
+    if let (Place::Local(from), Place::Unknown(to), true) = (from, to, how.moves) {
+        walk.files.move_out_of_sight(from, to, shell);
+    }
+}
+
+/// Each end is a path as it was given, and where that leads.
+fn transfer_located(
+    walk: &mut Walk,
+    shell: &Shell,
+    (source, from): (&str, &Place),
+    (destination, to): (&str, &Place),
+    how: Transfer,
+) {
     // What is moved keeps its date of birth, so that says nothing of what it landed on.
-    if let (Place::Local(to), false) = (&to, how.moves) {
+    if let (Place::Local(to), false) = (to, how.moves) {
         walk.files.rewind(to);
     }
     if from == to && matches!(from, Place::Local(_)) {
         return;
     }
     if how.moves {
-        changes::note(walk, shell, &Change { path: source, place: &from, how: How::MoveAway });
+        changes::note(walk, shell, &Change { path: source, place: from, how: How::MoveAway });
     }
-    let folder = match &from {
+    let folder = match from {
         Place::Local(from) if walk.files.kind(from) == Some(Kind::Folder) => Some(from.clone()),
         _ => None,
     };
     let arrival = folder.as_deref().map_or(How::Write(Content::CopyOf(source)), |folder| How::Fill(Some(folder)));
-    match (&folder, &to) {
+    match (&folder, to) {
         (Some(folder), Place::Local(located)) => {
-            changes::note(walk, shell, &Change { path: destination, place: &to, how: arrival });
+            changes::note(walk, shell, &Change { path: destination, place: to, how: arrival });
             transfer_folder(walk, shell, folder, located, how);
             if walk.files.overlay.is_overloaded() {
                 walk.unseen(&findings::TOO_COMPLEX, shell, "more copies and moves than Sayso follows");
@@ -90,14 +104,14 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
             let Some(to) = writable(walk, shell, destination, arrival, guards, &findings::COPY_ONTO_FILE) else {
                 return;
             };
-            let from = if let Place::Local(from) = from { Some(from) } else { None };
+            let from = if let Place::Local(from) = from { Some(from.as_path()) } else { None };
             if walk.files.kind(&to) == Some(Kind::File)
                 && tamper::is_edit_of_settings(walk, shell, destination, Content::CopyOf(source))
                 && let Some(text) = walk.files.read(source, shell)
             {
-                return walk.files.edit_from(from.as_deref(), &to, Some(text), how);
+                return walk.files.edit_from(from, &to, Some(text), how);
             }
-            transfer_file(walk, from.as_deref(), &to, how);
+            transfer_file(walk, from, &to, how);
         }
     }
 }
@@ -211,7 +225,7 @@ impl Files<'_> {
         }
     }
 
-    fn carry(&mut self, from: &Path, to: &Path, how: Transfer) {
+    pub(super) fn carry(&mut self, from: &Path, to: &Path, how: Transfer) {
         if how.moves {
             // What the session made stays its own under a new name.
             if let Some(time) = self.journal().made_at(from) {

@@ -76,7 +76,7 @@ impl<'s> PowerShell<'_, '_, 's> {
             }
             Node::Process(body) => self.process(body),
             Node::Function(name, block) => {
-                self.functions.define(name, Rc::clone(block));
+                self.functions.define(name, Rc::clone(block), self.exits.may_skip_this());
                 Value::Null
             }
             Node::Leave(jump, inner) => {

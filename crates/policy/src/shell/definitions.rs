@@ -29,10 +29,11 @@ impl<T> Clone for Definitions<T> {
 }
 
 impl<T: PartialEq> Definitions<T> {
-    /// In a branch, which may not run, the earlier bodies stay.
-    pub fn define(&mut self, name: &str, body: Rc<T>) {
-        let mut bodies = if self.branches > 0 { self.of(name).to_vec() } else { Vec::new() };
-        if self.branches == 0 {
+    /// In a branch, or where a jump may skip it, the earlier bodies stay.
+    pub fn define(&mut self, name: &str, body: Rc<T>, may_be_skipped: bool) {
+        let is_sure = self.branches == 0 && !may_be_skipped;
+        let mut bodies = if is_sure { Vec::new() } else { self.of(name).to_vec() };
+        if is_sure {
             self.doubtful.remove_mut(name);
         } else if bodies.is_empty() {
             self.doubtful.insert_mut(name.to_owned());
@@ -43,8 +44,8 @@ impl<T: PartialEq> Definitions<T> {
         self.bodies.insert_mut(name.to_owned(), bodies);
     }
 
-    pub fn remove(&mut self, name: &str) {
-        if self.branches == 0 {
+    pub fn remove(&mut self, name: &str, may_be_skipped: bool) {
+        if self.branches == 0 && !may_be_skipped {
             self.bodies.remove_mut(name);
             self.doubtful.remove_mut(name);
         } else if !self.of(name).is_empty() {

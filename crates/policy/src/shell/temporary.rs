@@ -34,9 +34,7 @@ impl Shell<'_> {
         let values = [self.values(name)?, other.values(name)?].concat();
         let paths = Vec::from_iter(values.iter().map(String::as_str).filter(|path| !path.is_empty()));
         let path = one_for_all(&paths, name).filter(|_| paths.iter().all(|path| self.is_temporary(path)))?;
-        // A project may be in the temporary folder too, and a hole would hide that a path is part of it.
-        let is_nearby = |path: &&str| Path::new(path).starts_with(&self.cwd) || Path::new(&self.cwd).starts_with(path);
-        if !paths.contains(&path.as_str()) && paths.iter().any(is_nearby) {
+        if !paths.contains(&path.as_str()) && paths.iter().any(|path| self.overlaps_work(path.as_ref())) {
             return None;
         }
         if self.is_array(name) || other.is_array(name) {
@@ -47,6 +45,13 @@ impl Shell<'_> {
             self.variables.get_mut(name)?.may_be_unmade = may_be_unmade;
         }
         Some(())
+    }
+
+    /// A project may be in the temporary folder too, and a hole would hide that a path is part of it.
+    fn overlaps_work(&self, path: &Path) -> bool {
+        let cwd = self.is_temporary(&self.cwd).then_some(Path::new(&self.cwd));
+        let folders = [cwd, self.surroundings.project.as_deref(), Some(&self.surroundings.home)];
+        folders.into_iter().flatten().any(|folder| path.starts_with(folder) || folder.starts_with(path))
     }
 
     fn is_temporary(&self, path: &str) -> bool {

@@ -92,6 +92,8 @@ impl Variable {
             self.set_element(name, Some(0), word::bounded(self.first(name) + &text));
         } else if self.attribute >= Attribute::Integer || self.bytes + text.len() > word::MAX_TEXT_BYTES {
             *self = Self::text(name, word::hole(name), self.attribute);
+        } else if self.may_be_unmade {
+            *self = Self::text(name, word::hole(name) + &text, self.attribute);
         } else if !text.is_empty() {
             self.bytes += text.len();
             self.items.push_back_mut(text);

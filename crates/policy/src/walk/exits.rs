@@ -41,6 +41,11 @@ impl<T> Exits<T> {
         self.0.len()
     }
 
+    /// Whether a way has jumped past this point to one where the script goes on.
+    pub fn may_skip_this(&self) -> bool {
+        self.0.iter().rev().any(|exit| matches!(exit.jump, Jump::Continue | Jump::Break | Jump::Return))
+    }
+
     /// Whether the last way since `start` has left the innermost loop for good.
     pub fn ends_loop(&self, start: usize) -> bool {
         self.0.get(start..).and_then(<[_]>::last).is_some_and(|exit| exit.jump == Jump::Break || exit.loops > 0)

@@ -21,6 +21,11 @@ impl Overlay {
         places.filter_map(|place| Some(Stake { place: place.to_owned(), real: self.on_disk(place)? }))
     }
 
+    /// Where things have been moved to in a folder, under names that start with `start`.
+    pub fn moved_below<'s>(&'s self, folder: &Path, start: &str) -> impl Iterator<Item = &'s Path> + use<'s> {
+        self.moved_here.below_names(folder, start).map(|(place, ())| place)
+    }
+
     /// Whether only the call's own work is at a path, if anything.
     pub fn has_no_stakes(&self, path: &Path) -> bool {
         self.stakes(path).next().is_none()
