@@ -123,10 +123,13 @@ for (const daemon of ["no", "a frozen"]) {
 withApp("the tray icon shows when something waits, and its Quit answers the request", async (user, app) => {
   startTray(user);
   await iconShows(desktop, "idle");
-  const first = user.hookDeleting("first.txt");
-  await iconShows(desktop, "waiting");
-  await first.stop();
-  await iconShows(desktop, "idle");
+  // Enough changes for the app to have GTK forget the first pictures.
+  for (let round = 0; round < 10; round++) {
+    const earlier = user.hookDeleting("first.txt");
+    await iconShows(desktop, "waiting");
+    await earlier.stop();
+    await iconShows(desktop, "idle");
+  }
 
   const hook = user.hookDeleting("notes.txt");
   await dialogId(desktop);

@@ -1,10 +1,13 @@
-//! Whether anything on a Linux desktop shows tray icons.
+//! What shows tray icons on a Linux desktop, if anything does.
 
+use std::path::PathBuf;
+use std::ptr;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
-use gtk::gdk;
+use gtk::glib::translate::{FromGlibPtrContainer, ToGlibPtr};
 use gtk::prelude::*;
+use gtk::{ffi, gdk};
 use libloading::Library;
 use x11rb::protocol::xproto::ConnectionExt;
 
@@ -12,6 +15,8 @@ use crate::bus;
 
 const STATUS_NOTIFIER: &str = "org.kde.StatusNotifierWatcher";
 const LIBRARIES: [&str; 2] = ["libayatana-appindicator3.so.1", "libappindicator3.so.1"];
+/// Each change to its search path has GTK read the icon theme again, so old folders are dropped many at a time.
+const MOST_OLD_FOLDERS: usize = 16;
 
 /// Set once there can be an icon.
 static INDICATOR: OnceLock<Indicator> = OnceLock::new();
@@ -38,6 +43,25 @@ pub fn has_host() -> bool {
     INDICATOR.get().is_some_and(|indicator| {
         bus::owner_of(STATUS_NOTIFIER).is_some() || indicator.is_on_x11 && has_x11_tray().unwrap_or(false)
     })
+}
+
+/// Tauri writes each new picture to a new folder, and in an X11 tray each of those stays on GTK's search path for
+/// icons. This takes off those that are gone. Call it on the main thread.
+#[expect(unsafe_code, reason = "the bindings can only add to the search path")]
+pub fn forget_old_pictures() {
+    let Some(theme) = gtk::IconTheme::default() else { return };
+    // SAFETY: GTK fills in a list that ends in null, and hands over both it and its names.
+    let folders: Vec<PathBuf> = unsafe {
+        let mut list = ptr::null_mut();
+        ffi::gtk_icon_theme_get_search_path(theme.as_ptr(), &raw mut list, ptr::null_mut());
+        FromGlibPtrContainer::from_glib_full(list)
+    };
+    let is_old = |folder: &PathBuf| folder.iter().any(|name| name == "tray-icon") && !folder.exists();
+    let (old, kept): (Vec<PathBuf>, Vec<PathBuf>) = folders.into_iter().partition(is_old);
+    if let (true, Ok(count)) = (old.len() > MOST_OLD_FOLDERS, kept.len().try_into()) {
+        // SAFETY: the list has `count` names, and lives until GTK has copied them.
+        unsafe { ffi::gtk_icon_theme_set_search_path(theme.as_ptr(), kept.to_glib_none().0, count) };
+    }
 }
 
 fn has_x11_tray() -> Option<bool> {

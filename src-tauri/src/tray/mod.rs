@@ -70,6 +70,8 @@ pub async fn follow(
         let update = || {
             if std::mem::replace(&mut shown, icon) != icon {
                 tray.set_icon_templated(Some(pictures::of(icon)))?;
+                #[cfg(target_os = "linux")]
+                app.run_on_main_thread(host::forget_old_pictures)?;
             }
             menu.show(&app, &tray, &standing)
         };
