@@ -145,8 +145,8 @@ impl Kept {
     fn update(&self, old: &Origin, new: &Origin) -> Result<(), Error> {
         let mut stale = Vec::new();
         for (name, old, new) in [(HOOK, &old.hook, &new.hook), (APP, &old.app, &new.app)] {
-            if let Some(Stamp(from, ..)) = new.as_ref().filter(|_| old != new || !self.0.join(file_name(name)).exists())
-            {
+            let is_whole = |size: u64| fs::metadata(self.0.join(file_name(name))).is_ok_and(|copy| copy.len() == size);
+            if let Some(Stamp(from, ..)) = new.as_ref().filter(|Stamp(_, size, _)| old != new || !is_whole(*size)) {
                 stale.push((from.clone(), name, file_name(name)));
                 let library = from.with_file_name(APP_LIBRARY);
                 if name == APP && library.is_file() && !os::is_a_strangers(&library, from) {
@@ -154,7 +154,7 @@ impl Kept {
                 }
             }
         }
-        // Each copy mostly waits for the disk. None replaces anything until all are whole.
+        // None replaces anything until all are whole.
         let copies = side_by_side(&stale, |(from, name, file)| {
             self.copy(from, file).map_err(|why| self.failed(from, name, why))
         });
@@ -182,9 +182,13 @@ impl Kept {
         let mut file = File::create(&copy)?;
         io::copy(&mut File::open(from)?, &mut file)?;
         file.set_permissions(fs::metadata(from)?.permissions())?;
-        file.sync_all()?;
+        let is_hook = name == file_name(HOOK);
+        // On Linux a power cut leaves an unsaved file short, and the hook then copies it again.
+        if is_hook || !cfg!(target_os = "linux") {
+            file.sync_all()?;
+        }
         drop(file);
-        if name == file_name(HOOK) {
+        if is_hook {
             let said = sayso_model::bare_command(&copy).arg("--version").stdin(Stdio::null()).output()?.stdout;
             if !said.starts_with(b"sayso ") {
                 return Err(io::Error::other("the copy does not run as Sayso"));

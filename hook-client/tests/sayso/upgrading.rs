@@ -21,6 +21,11 @@ fn the_next_prompt_takes_up_an_upgrade_that_runs() {
     let kept = |name: &str| fs::read(user.path(".sayso/bin").join(name)).unwrap();
     let first = kept("sayso");
 
+    // As a power cut may leave it.
+    fs::write(user.path(".sayso/bin/sayso-app"), "old").unwrap();
+    type_a_prompt(&user);
+    assert_eq!(kept("sayso-app"), b"old app");
+
     fs::rename(user.path("1.0"), user.path("2.0")).unwrap();
     type_a_prompt(&user);
     assert_eq!(kept("sayso-app"), b"old app");
