@@ -34,7 +34,7 @@ withoutApp("a directive starts the app, spells out its grant, and covers one fol
   const granted = user.session;
   user.session = "another";
   await assertAsks(desktop, user.hookDeleting("data/exports/a.csv"));
-  await user.event({ hook_event_name: "SessionEnd", session_id: granted }).exit;
+  await user.event({ hook_event_name: "SessionEnd", session_id: granted }, ...SHORT_LIMIT).exit;
 
   await user.outcomesBecome("granted", "consented", "denied", "denied", "session-ended");
   const log = await user.log();

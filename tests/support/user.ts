@@ -20,6 +20,18 @@ export const SAYSO_APP = join(BINARIES, "sayso-app");
 /** For a call that is left to time out. The hook waits half of it, which must also do for judging on a busy machine. */
 export const SHORT_LIMIT = ["--limit", "8"];
 
+/** Claude Code's timeouts in seconds, for a hook that is given no `--limit`. */
+const DEFAULT_LIMITS: Record<string, number> = {
+  PreToolUse: 600,
+  UserPromptSubmit: 30,
+  SessionStart: 600,
+  SessionEnd: 1.5,
+  ConfigChange: 600,
+};
+
+/** What a hook's payload holds beside the session and the folder, or in their place. */
+type Fields = { hook_event_name: string } & Record<string, unknown>;
+
 /** One line of `sayso log --json`. */
 export interface Entry {
   id: string;
@@ -40,6 +52,7 @@ export class User {
   session: string = randomUUID();
   readonly #programs: Process[] = [];
   readonly #adopted: number[] = [];
+  readonly #overruns: string[] = [];
 
   private constructor(desktop: Desktop, env: Environment, name: string) {
     this.home = mkdtempSync(join(desktop.folder, name));
@@ -58,9 +71,10 @@ export class User {
     return user;
   }
 
-  /** Ends everything that this user started. */
+  /** Ends everything that this user started. Fails if a hook outlived its limit, whether or not a test awaited it. */
   async leave(): Promise<void> {
     await Promise.all([...this.#programs.map((program) => program.stop()), ...this.#adopted.map(stopDetached)]);
+    assert.deepEqual(this.#overruns, [], "a hook outlived its limit");
   }
 
   /** Has an app that a hook or a command started end with the rest. */
@@ -118,9 +132,21 @@ export class User {
     return this.event({ hook_event_name: "UserPromptSubmit", prompt }, "--limit", "120");
   }
 
-  event(fields: object, ...flags: string[]): Process {
+  /** Puts any event to the hook, and kills the hook at its limit, as an agent does. */
+  event(fields: Fields, ...flags: string[]): Process {
+    const limit = flags.includes("--limit")
+      ? Number(flags[flags.indexOf("--limit") + 1])
+      : DEFAULT_LIMITS[fields.hook_event_name];
+    assert.ok(limit, `${fields.hook_event_name} has no limit`);
     const payload = { session_id: this.session, cwd: this.project, ...fields };
-    return this.launch(SAYSO, ["hook", "claude", ...flags], JSON.stringify(payload));
+    const hook = this.launch(SAYSO, ["hook", "claude", ...flags], JSON.stringify(payload));
+    const timeout = setTimeout(() => {
+      this.#overruns.push(`${fields.hook_event_name}, after ${limit} s`);
+      hook.signalGroup("SIGKILL");
+    }, limit * 1000).unref();
+    const ended = () => clearTimeout(timeout);
+    hook.exit.then(ended, ended);
+    return hook;
   }
 
   /** Puts the deletion of a new, untracked file to the hook. */
