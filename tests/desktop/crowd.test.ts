@@ -38,6 +38,7 @@ withApp("clients that send nothing, half a message or rubbish are dropped, and h
     await once(socket, "close").catch(() => {});
   });
 
+  await assertPasses(user.hook("git status"));
   const hook = user.hookDeleting("notes.txt");
   await answer(desktop, "Approve");
   await assertApproved(hook);

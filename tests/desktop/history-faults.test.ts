@@ -111,6 +111,11 @@ withoutApp("a read-only history refuses held calls, and says why", async (user) 
   await assertRefused(user.hookDeleting("notes.txt"), /could not be recorded.*readonly database/);
   await assertPasses(user.hook("ls"));
   await told(daemon, UNWRITABLE, "readonly database");
+  // Only the app's view is read-only, so the hook has recorded the refusal.
+  assert.deepEqual(
+    (await user.log()).map(({ command, outcome }) => `${command}: ${outcome}`),
+    ["rm earlier.txt: approved", "rm notes.txt: unavailable"],
+  );
 });
 
 withoutApp("a newer Sayso's history is left as it is, and the user is told to upgrade", async (user) => {
@@ -140,8 +145,10 @@ for (const [name, damage] of Object.entries(DAMAGES)) {
     await (await execute(user, "PRAGMA wal_checkpoint(TRUNCATE)")).stop();
     const damaged = damage(readFileSync(historyOf(user)));
     writeFileSync(historyOf(user), damaged);
+    await assertPasses(user.hook("ls"));
 
     await user.startApp();
+    await assertPasses(user.hook("ls"));
     await approveOne(user, "notes.txt");
     assert.deepEqual(await user.outcomes(), ["approved"]);
     const folders = readdirSync(dirname(historyOf(user))).filter((file) => file.startsWith("damaged-"));

@@ -105,17 +105,21 @@ withApp("a frozen app holds no hook past its wait, and a click on its dialog app
 
 withoutApp("ten hooks that each start the app all reach the same one", async (user) => {
   const hooks = Array.from({ length: 10 }, (_, index) => user.hookDeleting(`file-${index}.txt`));
+  const ordinary = user.hook("git status");
   const app = await desktop.ownerOf(await dialogId(desktop));
   await findAwakeDialog(desktop, "1 of 10").finally(() => stopDetached(app));
   await Promise.all(hooks.map((hook) => assertRefused(hook, REASON.interrupted)));
+  await assertPasses(ordinary);
   assert.deepEqual(await user.outcomes(), Array(10).fill("interrupted"));
 });
 
 withoutApp("of ten apps that start together, one stays", async (user) => {
   const apps = Array.from({ length: 10 }, () => user.launch(SAYSO_APP, ["--hidden"]));
+  await assertPasses(user.hook("git status"));
   await until("nine to end", () => apps.filter((app) => app.running).length === 1);
   for (const app of apps.filter(({ running }) => !running)) assert.equal((await app.exit).code, 0);
   const hook = user.hookDeleting("notes.txt");
   await answer(desktop, "Approve");
   await assertApproved(hook);
+  assert.deepEqual(await user.outcomes(), ["approved"]);
 });

@@ -9,6 +9,14 @@ import { desktop, withApp, withoutApp } from "../support/fixture.ts";
 import { type Process, run, until } from "../support/process.ts";
 import { assertApproved, assertPasses, SAYSO, SAYSO_APP, User } from "../support/user.ts";
 
+/** Asserts that the history holds these calls alone, each as denied. */
+async function assertDenials(user: User, ...commands: string[]): Promise<void> {
+  assert.deepEqual(
+    (await user.log()).map(({ command, outcome }) => [command, outcome]),
+    commands.map((command) => [command, "denied"]),
+  );
+}
+
 withApp("a hook whose working directory has been deleted still judges", async (user) => {
   const gone = join(user.project, "gone");
   const inDeletedFolder = (command: string): Process => {
@@ -19,8 +27,9 @@ withApp("a hook whose working directory has been deleted still judges", async (u
   };
   user.write("notes.txt");
   await assertPasses(inDeletedFolder("ls && git status"));
-  await assertAsks(desktop, inDeletedFolder("rm ../notes.txt"));
-  await assertAsks(desktop, inDeletedFolder(`rm ${join(user.project, "notes.txt")}`));
+  const commands = ["rm ../notes.txt", `rm ${join(user.project, "notes.txt")}`];
+  for (const command of commands) await assertAsks(desktop, inDeletedFolder(command));
+  await assertDenials(user, ...commands);
 });
 
 withApp("without git, nothing counts as committed", async (user) => {
@@ -34,6 +43,7 @@ withApp("without git, nothing counts as committed", async (user) => {
   await assertPasses(user.hook("git status && git diff && npm test"));
   await assertAsks(desktop, user.hook("rm kept.txt"));
   await assertAsks(desktop, user.hook("git reset --hard"));
+  await assertDenials(user, "rm kept.txt", "git reset --hard");
 });
 
 withApp("a script that is a FIFO or huge asks, and a link loop is no more than a link", async (user) => {
@@ -49,6 +59,7 @@ withApp("a script that is a FIFO or huge asks, and a link loop is no more than a
   await assertPasses(user.hook("bash loop.sh; cat loop.sh fifo.sh; ls data/**/*"));
   user.write("data/notes.txt");
   await assertAsks(desktop, user.hook("bash loop.sh; rm -r data"));
+  await assertDenials(user, "bash fifo.sh", "bash huge.sh", "bash loop.sh; rm -r data");
 });
 
 const HOMES = {
