@@ -50,7 +50,10 @@ impl Desk {
         }
         let waiting = call.clone();
         if let Err(why) = self.recorder.first(move |store| store.begin(&waiting)).await {
-            return Decision::Unavailable(format!("the request could not be recorded: {why}"));
+            let refusal = Decision::Unavailable(format!("the request could not be recorded: {why}"));
+            let waited = self.clock.now().saturating_duration_since(arrived);
+            self.record_later(&why, &call, &refusal, waited).await;
+            return refusal;
         }
 
         let (mut turn, mut chosen) = (None, None);
@@ -113,11 +116,17 @@ impl Desk {
             }
             refusal => refusal,
         };
+        self.record_later(&why, call, &decision, waited).await;
+        decision
+    }
+
+    /// Keeps a refusal for when the history can take it. The hook may record it too, and the first to do so counts.
+    async fn record_later(&self, why: &Unrecorded, call: &Arc<Call>, refusal: &Decision, waited: Duration) {
+        // A row that was there first has ended, or belongs to a request that still waits.
         if !matches!(why, Unrecorded::TooLate) {
-            let end = ending(call, &decision, waited);
+            let end = ending(call, refusal, waited);
             self.recorder.owe(move |store| end(store).map(drop)).await;
         }
-        decision
     }
 }
 

@@ -14,6 +14,7 @@ use sayso_broker::Choice;
 use sayso_consent::Question;
 use sayso_model::{Effect, Outcome};
 use sayso_protocol::{Decision, Message};
+use sayso_store::{Call, Ending, Store};
 use tempfile::tempdir;
 
 #[test]
@@ -77,6 +78,29 @@ fn an_approval_that_cannot_be_recorded_is_not_given() {
     rusqlite::Connection::open(app.home.history()).unwrap().execute_batch(full_disk).unwrap();
     app.shown().1.give(Choice::Approve);
     assert!(matches!(hook.join().unwrap(), Decision::Unavailable(why) if why.contains("disk full")));
+}
+
+#[test]
+fn a_request_that_cannot_be_recorded_is_refused_and_recorded_once_later_whether_or_not_its_hook_does_so() {
+    let folder = tempdir().unwrap();
+    let app = App::start(&folder);
+    let mut hooks_store = Store::open(&app.home.history()).unwrap();
+    let disk = rusqlite::Connection::open(app.home.history()).unwrap();
+    disk.execute_batch("CREATE TRIGGER fail BEFORE INSERT ON calls BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+        .unwrap();
+    let (by_both, by_the_app) = (ask("rm a", 60), ask("rm b", 60));
+    for request in [by_both.clone(), by_the_app] {
+        assert!(matches!(app.client().ask(request).unwrap(), Decision::Unavailable(why) if why.contains("disk full")));
+    }
+    assert!(app.is_quiet() && app.history().is_empty());
+
+    disk.execute_batch("DROP TRIGGER fail").unwrap();
+    let call = Call { id: by_both.id, time: jiff::Timestamp::UNIX_EPOCH, request: by_both.request };
+    let ending = Ending { outcome: Outcome::Unavailable, detail: None, waited: None, grants: Vec::new() };
+    hooks_store.end(&call, &ending).unwrap();
+    // Stopping makes the changes that are owed, without the pause.
+    app.stop();
+    assert_eq!(app.history(), ["unavailable"; 2]);
 }
 
 #[test]
