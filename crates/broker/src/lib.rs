@@ -11,6 +11,7 @@ mod desk;
 mod grants;
 mod hosts;
 mod ledger;
+mod limits;
 mod origin;
 #[cfg_attr(unix, path = "os/unix.rs")]
 #[cfg_attr(windows, path = "os/windows.rs")]

@@ -30,7 +30,7 @@ pub fn update_ref(walk: &mut Walk, git: &Git) {
         (Some(name), _) if args.has("-d") => delete(walk, git, &[name]),
         (Some(name), Some(revision)) => move_branch(walk, git, Some(name), revision),
         (None, _) if args.has("-d") && args.operand(0) == Some("refs/stash") => {
-            super::saving::drop_stashes(walk, git, None)
+            super::stashes::drop_stashes(walk, git, None)
         }
         _ => {}
     }

@@ -1,9 +1,11 @@
 //! `git`: which repository a call works in, and which of its subcommands need a closer look.
 
 mod branches;
+mod creating;
 mod output;
 mod push;
 mod saving;
+mod stashes;
 mod submodules;
 mod worktree;
 
@@ -78,11 +80,11 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         "apply" => worktree::apply(walk, &git),
         "branch" => branches::branch(walk, &git),
         "update-ref" => branches::update_ref(walk, &git),
-        "stash" => saving::stash(walk, &git),
+        "stash" => stashes::stash(walk, &git),
         "add" | "stage" => saving::add(walk, &git),
         "commit" => saving::commit(walk, &git),
         "merge" => saving::merge(walk, &git),
-        "clone" | "init" => saving::new_repository(walk, &git),
+        "clone" | "init" => creating::new_repository(walk, &git),
         "push" => walk.nested(&shell, |walk| push::push(walk, &git)),
         "mv" => worktree::rename(walk, &git),
         _ if word::among(HARMLESS, name) => {}

@@ -218,7 +218,7 @@ pub fn worktree(walk: &mut Walk, git: &Git) {
         ["remove", paths @ ..] if args.has("-f --force") => {
             files::delete_as(walk, git.shell(), paths, Reach::Folders, &findings::GIT_WORKTREE_REMOVE);
         }
-        ["add", path, ..] => super::saving::make_repository(walk, git, path),
+        ["add", path, ..] => super::creating::make_repository(walk, git, path),
         _ => {}
     }
 }

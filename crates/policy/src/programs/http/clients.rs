@@ -1,15 +1,14 @@
-//! `wget`, HTTPie and `nc`, and what all clients share: bodies from files, and downloads into them.
+//! `wget`, HTTPie and `nc`.
 
-use super::endpoint::Endpoint;
+use super::download::{fetched, file_name, save};
 use super::{Request, body, judge, leak};
 use crate::args::Args;
 use crate::code::Source;
 use crate::files::changes::{self, How};
-use crate::files::{self, Content, Kind};
+use crate::files::{self, Kind};
 use crate::programs::Call;
 use crate::rules::is_loopback;
-use crate::walk::size_of_words;
-use crate::walk::{Ran, Stream, Walk};
+use crate::walk::{Ran, Walk};
 use crate::word;
 
 const WGET_VALUES: &str = "-O --output-document -o --output-file -a -P --directory-prefix -i --input-file -t --tries \
@@ -18,71 +17,6 @@ const WGET_VALUES: &str = "-O --output-document -o --output-file -a -P --directo
 const HTTPIE_VALUES: &str = "-a --auth -A --auth-type -o --output -p --print -s --style --pretty --session \
     --session-read-only --verify --cert --cert-key --proxy --timeout --max-redirects --raw --boundary --bearer \
     --default-scheme --format-options --ssl";
-
-impl Request {
-    /// Notes that a file is sent, or standard input if `path` is `-`. Returns its text if that was piped.
-    pub(super) fn attach(&mut self, call: &Call, path: &str) -> Option<String> {
-        match (word::among("- /dev/stdin", path), call.stdin) {
-            (true, Stream::Nothing) => return Some(String::new()),
-            (true, Stream::Text(text)) => return Some(text.clone()),
-            (true, Stream::File(path)) => self.uploads.push(path.clone()),
-            (false, _) => self.uploads.push(path.to_owned()),
-        }
-        None
-    }
-
-    /// The same, for a file whose text is the body or a field. A credential is not read.
-    pub(super) fn read(&mut self, walk: &Walk, call: &Call, path: &str) -> String {
-        self.attach(call, path).unwrap_or_else(|| {
-            let path = self.uploads.last().filter(|path| !files::is_credential(path.as_ref()));
-            path.and_then(|path| walk.files.read(path, call.shell)).unwrap_or_else(|| word::hole("file"))
-        })
-    }
-
-    /// Adds an encoded piece to a form.
-    pub(super) fn add(&mut self, piece: &str) {
-        self.body.extend((!self.body.is_empty()).then_some('&'));
-        self.body = word::bounded(std::mem::take(&mut self.body) + piece);
-    }
-
-    /// The bytes that sending it to one more URL copies.
-    pub(super) fn size(&self) -> usize {
-        self.body.len() + size_of_words(&self.uploads)
-    }
-
-    pub(super) fn add_query(&mut self, piece: &str) {
-        if !piece.is_empty() {
-            self.url.push(if self.url.contains('?') { '&' } else { '?' });
-            self.url.push_str(piece);
-        }
-    }
-
-    /// Sets the method, by default the one that the body calls for.
-    pub(super) fn choose_method(&mut self, given: Option<&str>) {
-        let is_empty = self.body.is_empty() && self.uploads.is_empty();
-        self.method = given.unwrap_or(if is_empty { "GET" } else { "POST" }).to_owned();
-    }
-}
-
-/// The name under which a client saves a URL.
-pub(super) fn file_name(url: &str) -> &str {
-    let address = url.split(['?', '#']).next().unwrap_or_default();
-    address.rsplit("://").next().and_then(|rest| rest.rsplit_once('/')).map_or("", |(_, name)| name)
-}
-
-/// Writes a download to a file, so that running it later is running what nobody has seen.
-pub(super) fn save(walk: &mut Walk, call: &Call, download: &str, folder: Option<&str>, path: &str) {
-    if !path.is_empty() && path != "-" {
-        let path = folder.map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}"));
-        files::write(walk, call.shell, &path, Content::Text(download));
-    }
-}
-
-/// What a client fetches: unknown text, labelled by the host alone, since the rest of a URL may be a secret.
-pub(super) fn fetched(call: &Call) -> String {
-    let url = call.args.iter().find(|word| word.starts_with("http://") || word.starts_with("https://"));
-    word::output_of([call.program.to_owned()].into_iter().chain(url.map(|url| Endpoint::new(url).host)))
-}
 
 fn response(call: &Call) -> Option<Ran> {
     Some(Ran::printing(fetched(call)))

@@ -1,6 +1,6 @@
 //! `curl`.
 
-use super::clients::{fetched, file_name, save};
+use super::download::{fetched, file_name, save};
 use super::endpoint::Endpoint;
 use super::{Request, body, judge};
 use crate::args::Args;

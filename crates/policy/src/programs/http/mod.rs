@@ -1,8 +1,10 @@
 //! HTTP requests, from whichever program or script, judged by method, endpoint and body.
 
 mod body;
+mod building;
 pub mod clients;
 pub mod curl;
+mod download;
 mod endpoint;
 mod graphql;
 pub mod services;
