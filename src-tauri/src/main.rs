@@ -11,6 +11,7 @@ mod console;
 mod desktop;
 mod dialog;
 #[cfg(target_os = "linux")]
+#[path = "footprint/linux.rs"]
 mod footprint;
 mod notifier;
 #[cfg_attr(target_os = "macos", path = "presence/macos.rs")]
