@@ -5,9 +5,8 @@ use std::panic;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use std::time::Instant;
 
-use sayso_agents::{AGENTS, Agent};
+use sayso_agents::{AGENTS, Agent, REFUSED};
 
-use crate::hook::REFUSED;
 pub use crate::os::faults::move_deadline;
 use crate::os::faults::{self, Unbuffered};
 use crate::record;

@@ -27,6 +27,7 @@ pub use install::{
     Command, Edit, Flaw, Hook, InstallError, Installer, Obstacle, Receipts, Runner, SettingsFile, User, Wanted,
 };
 pub use payload::{Beginning, Delivery, Event, PayloadError};
+pub use reply::REFUSED;
 pub use start::{Start, may_concern_hooks};
 pub use transcript::{PastCall, Transcript};
 

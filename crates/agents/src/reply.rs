@@ -8,6 +8,9 @@ use serde_json::json;
 
 use crate::{Agent, EventKind};
 
+/// The exit code that every agent takes as a refusal.
+pub const REFUSED: u8 = 2;
+
 #[derive(Debug)]
 pub(crate) struct Replies {
     /// Spares the human the agent's own question after an approval. Only for an agent whose deny rules still win.

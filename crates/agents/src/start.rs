@@ -1,5 +1,7 @@
 //! How an agent is started, and what on its command line or in its variables keeps it from loading the user's hooks.
 
+use sayso_model::among;
+
 type DropsHooks = fn(&str) -> bool;
 
 /// One agent's command line. Lists are separated by spaces.
@@ -94,10 +96,6 @@ impl Start {
 pub fn may_concern_hooks(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     ["hook", "disabledplugins", "trust", "tooluse", "beforetool"].iter().any(|word| text.contains(word))
-}
-
-fn among(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Each of `flags` with its value, given after `=`, as the next word, or joined to a flag of one letter.

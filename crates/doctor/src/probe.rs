@@ -9,7 +9,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use sayso_agents::{Agent, Hook};
+use sayso_agents::{Agent, Hook, REFUSED};
 use sayso_config::Sources;
 use sayso_model::clip;
 use sayso_protocol::{Home, has_mount};
@@ -19,7 +19,6 @@ use crate::os;
 const PASSED: &str = "true";
 const FORBIDDEN: &str = "sayso-probe";
 const REMEDY: &str = "This is the doctor's probe.";
-const REFUSED: i32 = 2;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(1);
@@ -43,7 +42,7 @@ pub(crate) fn run(agent: &Agent, hook: &Hook, path: Option<OsString>) -> Result<
     let (refused, reason) = if has_mount() { (String::new(), "Sayso") } else { (call(FORBIDDEN), REMEDY) };
     for (payload, code, words, failure) in [
         (call(PASSED), 0, "", "does not pass a harmless call"),
-        (refused, REFUSED, reason, "does not refuse a forbidden call"),
+        (refused, i32::from(REFUSED), reason, "does not refuse a forbidden call"),
     ] {
         let (status, said) = ask(&mut command, &payload, scratch.path()).map_err(unable)?;
         if status.code() != Some(code) || !said.contains(words) {

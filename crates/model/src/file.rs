@@ -2,14 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use sayso_paths::behind_links;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::os;
-
-/// How many links one path may lead through, as on Linux.
-const MAX_LINKS: usize = 40;
 
 /// Gives a file this content, keeping its owner, its mode and any link to it. It takes one step unless the file has
 /// a hard link. A new file is private, and a read-only one is refused.
@@ -50,10 +48,4 @@ fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
     file.write_all(content)?;
     file.set_len(content.len() as u64)?;
     file.sync_all()
-}
-
-/// Where a chain of links ends, even if nothing is there yet.
-pub fn behind_links(path: &Path) -> PathBuf {
-    let next = |path: &PathBuf| fs::read_link(path).ok().map(|target| path.with_file_name("").join(target));
-    std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! The words that every part of Sayso shares: tool call, action, class, request and outcome.
 
 mod action;
+mod among;
 mod call;
 mod class;
 mod counted;
@@ -26,12 +27,13 @@ mod visible;
 pub mod yaml;
 
 pub use action::{Action, Effect, Loss, THIS_COMPUTER, Verdict};
+pub use among::among;
 pub use call::{Dialect, Operation, ToolCall};
 pub use class::Class;
 pub use counted::counted;
 pub use extent::{Extent, Move};
 #[cfg(feature = "file")]
-pub use file::{behind_links, is_read_only, replace_file, replace_program};
+pub use file::{is_read_only, replace_file, replace_program};
 pub use limits::GrantLimits;
 pub use outcome::Outcome;
 pub use program::{bare_command, command};

@@ -19,7 +19,7 @@ pub mod windows;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub use resolve::{Tree, below_home, is_within};
+pub use resolve::{Tree, behind_links, below_home, is_within};
 
 /// A kind of operating system.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -156,3 +156,9 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
     let ends_name = |byte: Option<&u8>| byte.is_none_or(|byte| is_separator((*byte).into()));
     path.strip_prefix(folder).is_some_and(|rest| ends_name(rest.first()) || ends_name(folder.last()))
 }
+
+/// Where a chain of links ends, even if nothing is there yet.
+pub fn behind_links(path: &Path) -> PathBuf {
+    let next = |path: &PathBuf| fs::read_link(path).ok().map(|target| path.with_file_name("").join(target));
+    std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
+}

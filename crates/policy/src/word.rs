@@ -3,6 +3,8 @@
 //! Such a part is a *hole*: a noncharacter, then a label. Being plain text, a hole survives joining, splitting and
 //! being parsed again by an inner shell, so what was built from something unknown is never mistaken for known.
 
+pub use sayso_model::among;
+
 const HOLE: char = '\u{FDD0}';
 // A label must stay one unquoted word in any shell, so its brackets and spaces have stand-ins.
 const OPEN: char = '\u{FDD1}';
@@ -93,11 +95,6 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
     let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
     middle.and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
-}
-
-/// Whether `word` is one of the words of `list`, which are separated by white space.
-pub fn among(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// A URL from its host on, without the scheme, user and password.

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, thread};
 
-use sayso_agents::{Agent, Delivery};
+use sayso_agents::{Agent, Delivery, REFUSED};
 use sayso_model::{Request, ToolCall};
 use sayso_store::Call;
 
+use super::sessions;
 use super::twins::Arrival;
-use super::{REFUSED, sessions};
 use crate::guard::{self, OnFault};
 use crate::{ExitCode, SUCCESS, os, record};
 

@@ -26,9 +26,6 @@ use crate::asking::Deadline;
 use crate::guard::{self, OnFault};
 use crate::{ExitCode, SUCCESS, granting};
 
-/// The exit code that every agent takes as a refusal.
-pub const REFUSED: u8 = 2;
-
 /// Answers the event on standard input.
 pub fn run(options: Options) -> ExitCode {
     let start = Instant::now();

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use sayso_model::{behind_links, replace_file};
+use sayso_model::replace_file;
+use sayso_paths::behind_links;
 
 use super::InstallError;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::commands::{Command, Habit};
 use super::names::{Hint, hint};
 use super::text::{Text, is_word};
-use super::{Scan, Word, among, ends_with, shapes};
+use super::{Scan, Word, among_any_case, ends_with, shapes};
 
 /// How far a function's arguments are read, since a bracket in a pattern or a comment is never closed.
 const MAX_ARGUMENT_BYTES: usize = 1 << 14;
@@ -37,14 +37,14 @@ const ACCOUNTS: &str = "root admin postgres sa neo4j elastic";
 
 /// Where the arguments open, if `word` is called: by its name, or as a module, as in `require('x')(…)`.
 pub fn call_after(text: &Text, word: &Word) -> Option<usize> {
-    let is_module = word.after.iter().take(2).any(|earlier| among("require import", earlier));
+    let is_module = word.after.iter().take(2).any(|earlier| among_any_case("require import", earlier));
     let open = text.skip(word.end, |byte| is_module && b"'\"`\\)".contains(&byte));
     (text.at(open) == b'(').then_some(open)
 }
 
 /// Looks through the strings that the function `word` is called with, in the bracket at `open`.
 pub fn arguments(scan: &mut Scan, word: &Word, open: usize) {
-    if among("values", word.text) {
+    if among_any_case("values", word.text) {
         return inserted(scan, word);
     }
     let known = FUNCTIONS.iter().find(|(endings, _)| endings.iter().any(|ending| ends_with(word.text, ending)));
@@ -73,7 +73,8 @@ pub fn arguments(scan: &mut Scan, word: &Word, open: usize) {
         }
     });
     let keys = strings.iter().filter(|string| is_client && shapes::is_opaque(text.slice((*string).clone())));
-    let mut after_account = strings.iter().skip_while(|string| !among(ACCOUNTS, text.slice((*string).clone())));
+    let mut after_account =
+        strings.iter().skip_while(|string| !among_any_case(ACCOUNTS, text.slice((*string).clone())));
     let password = after_account.nth(1).filter(|_| is_client && strings.len() > 2);
     keys.chain(secret).chain(password).for_each(|string| scan.mask(string.clone()));
 }
@@ -112,26 +113,26 @@ pub fn keyword(scan: &mut Scan, word: &Word, command: &Command) {
     let [before, earlier, _] = word.after;
     let takes_any_word = match word.text {
         "AUTH" | "requirepass" | "masterauth" => true,
-        "by" | "BY" | "as" | "AS" => word.after.iter().any(|word| among("identified", word)),
+        "by" | "BY" | "as" | "AS" => word.after.iter().any(|word| among_any_case("identified", word)),
         "password" | "pass" | "using" => {
-            among("login user username connect", earlier) && word.depth == 0 || command.has(Habit::Words)
+            among_any_case("login user username connect", earlier) && word.depth == 0 || command.has(Habit::Words)
         }
         _ => false,
     };
     let takes_string = matches!(word.text, "password" | "PASSWORD" | "SECRET" | "SECRET_ACCESS_KEY")
         || word.text == "send" && command.has(Habit::Words);
     let is_bearer = word.text == "Bearer";
-    if !(takes_any_word || takes_string || is_bearer) || among("column drop", before) {
+    if !(takes_any_word || takes_string || is_bearer) || among_any_case("column drop", before) {
         return;
     }
     let mut value = text.value_at(next);
     let content = text.slice(value.inner.clone());
-    if among("for", content) {
+    if among_any_case("for", content) {
         value = text.value_at(text.skip_blanks(text.skip(value.end, |byte| !b"=;\n".contains(&byte)) + 1));
     } else if word.text == "AUTH" {
         let ends = |index| text.at(index) == b'\n' || text.has_escaped_space(index) || text.quote_at(index).is_some();
         value.inner.end = text.seek(value.inner.start, ends);
-    } else if among("password", content) {
+    } else if among_any_case("password", content) {
         return;
     }
     let is_token = is_bearer

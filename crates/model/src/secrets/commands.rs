@@ -3,7 +3,7 @@
 use super::names::{Hint, hint};
 use super::text::{Text, is_quote};
 use super::values::{self, Value};
-use super::{Scan, Word, among, shapes};
+use super::{Scan, Word, among_any_case, shapes};
 
 /// How a program is handed a secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,7 +102,11 @@ fn habits(word: &Word) -> &'static [Habit] {
         (_, name) if name.contains('_') && !name.contains(char::is_lowercase) && hint(name) == Hint::Secret => {
             &[Secrets]
         }
-        (_, name) if name.rsplit_once('.').is_some_and(|(_, ending)| among("sh py js mjs ts rb php ps1", ending)) => {
+        (_, name)
+            if name
+                .rsplit_once('.')
+                .is_some_and(|(_, ending)| among_any_case("sh py js mjs ts rb php ps1", ending)) =>
+        {
             &[Script]
         }
         _ => &[],
@@ -166,8 +170,8 @@ pub fn find(scan: &mut Scan, word: &Word, command: &mut Command) {
     // As Windows programs spell a flag.
     if opener == b'/' && text.before(word.start - 1) == b' ' {
         match text.at(word.end) {
-            b':' if among("p rp", word.text) => scan.mask_value(text.value_at(word.end + 1)),
-            b' ' if among("rp password", word.text) || word.text == "p" && command.has(Habit::Flags("/p")) => {
+            b':' if among_any_case("p rp", word.text) => scan.mask_value(text.value_at(word.end + 1)),
+            b' ' if among_any_case("rp password", word.text) || word.text == "p" && command.has(Habit::Flags("/p")) => {
                 scan.mask_value(text.value_at(word.end + 1))
             }
             _ => {}
@@ -241,7 +245,8 @@ fn flag(scan: &mut Scan, word: &Word, command: &Command) {
         let content = text.slice(value.inner.clone());
         let is_port =
             content.len() <= 5 && content.parse::<u16>().is_ok() || content.contains(':') || content.starts_with('$');
-        let follows_user = among("-p", word.text) && command.has(Habit::User) && !command.has(Habit::Joined("-p"));
+        let follows_user =
+            among_any_case("-p", word.text) && command.has(Habit::User) && !command.has(Habit::Joined("-p"));
         if !is_port && !values::is_path(content) && (follows_user || shapes::is_mixed(content)) {
             scan.mask_value(value);
         }

@@ -87,7 +87,7 @@ impl Scan<'_> {
 }
 
 /// Whether `word` is in `list`, whose words are separated by spaces, ignoring ASCII case.
-fn among(list: &str, word: &str) -> bool {
+fn among_any_case(list: &str, word: &str) -> bool {
     list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 

@@ -1,6 +1,6 @@
 //! What the name of a variable, flag, header or field says about its value.
 
-use super::{among, ends_with, shapes, values};
+use super::{among_any_case, ends_with, shapes, values};
 
 /// What a name says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,29 +48,30 @@ pub fn hint(name: &str) -> Hint {
     if name.eq_ignore_ascii_case("user.signingkey") {
         return Hint::Identifier;
     }
-    let mut words = words_of(name).rev().skip_while(|word| among(QUALIFIERS, word));
+    let mut words = words_of(name).rev().skip_while(|word| among_any_case(QUALIFIERS, word));
     let (Some(last), before) = (words.next(), words.next().unwrap_or_default()) else { return Hint::Nothing };
     let is_variable = !name.contains(char::is_lowercase) && !name.starts_with('-');
     let is_secret = |word: &str| {
         let kind = word.get(..word.len().saturating_sub(3)).filter(|_| ends_with(word, "key"));
-        ENDINGS.iter().any(|ending| ends_with(word, ending)) && !among("bypass compass askpass oauth", word)
-            || among(WORDS, word)
-            || kind.is_some_and(|kind| among(KINDS_OF_KEY, kind))
+        ENDINGS.iter().any(|ending| ends_with(word, ending)) && !among_any_case("bypass compass askpass oauth", word)
+            || among_any_case(WORDS, word)
+            || kind.is_some_and(|kind| among_any_case(KINDS_OF_KEY, kind))
     };
     let is_key = last.eq_ignore_ascii_case("key");
-    let is_code = last.eq_ignore_ascii_case("code") && among("token mfa otp auth verification recovery", before);
-    let is_variable_key = is_variable && !among("s3 object cache partition sort primary public issue", before);
-    if among("no ask prompt use skip with require existing page next", before) {
+    let is_code =
+        last.eq_ignore_ascii_case("code") && among_any_case("token mfa otp auth verification recovery", before);
+    let is_variable_key = is_variable && !among_any_case("s3 object cache partition sort primary public issue", before);
+    if among_any_case("no ask prompt use skip with require existing page next", before) {
         Hint::Nothing
-    } else if is_secret(last) || is_code || is_key && (is_variable_key || among(KINDS_OF_KEY, before)) {
+    } else if is_secret(last) || is_code || is_key && (is_variable_key || among_any_case(KINDS_OF_KEY, before)) {
         Hint::Secret
-    } else if among(IDENTIFIERS, last) || is_key && among("file object issue idempotency", before) {
+    } else if among_any_case(IDENTIFIERS, last) || is_key && among_any_case("file object issue idempotency", before) {
         Hint::Identifier
-    } else if is_variable && words_of(name).any(|word| among("password secret token", word)) {
+    } else if is_variable && words_of(name).any(|word| among_any_case("password secret token", word)) {
         Hint::Secret
     } else if ends_with(last, "key")
-        || among("keys code sig signature session salt seed sas appid anon k t tokens secrets", last)
-        || among("role", last) && among("service", before)
+        || among_any_case("keys code sig signature session salt seed sas appid anon k t tokens secrets", last)
+        || among_any_case("role", last) && among_any_case("service", before)
         || words_of(name).any(|word| is_secret(word) || word.eq_ignore_ascii_case("key"))
     {
         Hint::Perhaps
@@ -97,7 +98,7 @@ fn words_of(name: &str) -> impl DoubleEndedIterator<Item = &str> {
         a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && (a.is_ascii_uppercase() || !b.is_ascii_uppercase())
     };
     let words = name.as_bytes().chunk_by(joined).filter_map(|word| str::from_utf8(word).ok());
-    let words =
-        words.map(|word| if among("s3 b64 base64", word) { word } else { word.trim_end_matches(char::is_numeric) });
+    let words = words
+        .map(|word| if among_any_case("s3 b64 base64", word) { word } else { word.trim_end_matches(char::is_numeric) });
     words.filter(|word| word.starts_with(char::is_alphanumeric))
 }

@@ -3,7 +3,7 @@
 use super::commands::{Command, Habit};
 use super::names::{Hint, hint};
 use super::text::{Text, is_quote, is_word};
-use super::{Scan, Word, among, code, ends_with, shapes, values};
+use super::{Scan, Word, among_any_case, code, ends_with, shapes, values};
 
 /// What may stand between `Authorization:` and the secret.
 const SCHEMES: &str = "bearer basic token bot digest oauth ssws splunk negotiate ntlm key apikey api-key";
@@ -64,7 +64,8 @@ fn assigned(text: &Text, word: &Word) -> Option<(Joint, usize)> {
         ":-" => (text.before(word.start) == b'{').then_some((Joint::Equals, after)),
         ":" => {
             // `token:42` and `secret:prod/db` are names.
-            let is_header = word.text.contains('-') || among("authorization apikey cookie pass password", word.text);
+            let is_header =
+                word.text.contains('-') || among_any_case("authorization apikey cookie pass password", word.text);
             let is_pair = start > after || end > word.end || text.quote_at(start).is_some();
             (is_pair || is_header && text.before(word.start) != b':').then_some((Joint::Colon, start))
         }
@@ -87,8 +88,9 @@ fn unpacked(scan: &mut Scan, word: &Word, start: usize) {
 
 fn takes_argument(text: &Text, word: &Word) -> bool {
     let [before, earlier, _] = word.after;
-    let is_setting = among("set setx setenv config env", before) && !among("secret secrets password", word.text)
-        || among("set config", earlier) && before.starts_with('-')
+    let is_setting = among_any_case("set setx setenv config env", before)
+        && !among_any_case("secret secrets password", word.text)
+        || among_any_case("set config", earlier) && before.starts_with('-')
         || text.before(word.start) == b':' && word.text.starts_with('_');
     word.text.starts_with('-') && word.text.len() > 2 || is_setting
 }
@@ -96,7 +98,7 @@ fn takes_argument(text: &Text, word: &Word) -> bool {
 fn named<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command, joint: Joint, start: usize) {
     let text = scan.text;
     let is_hook = ends_with(word.text, "hook") || ends_with(word.text, "hook_url") || ends_with(word.text, "hookurl");
-    let is_header = joint == Joint::Colon && among("-H --header", word.after[0]);
+    let is_header = joint == Joint::Colon && among_any_case("-H --header", word.after[0]);
     let hint = match hint(name(word)) {
         _ if is_secret_by_place(text, word, command, joint) => Hint::Secret,
         // To a store of secrets, and to a build, this is a secret's name.
@@ -121,7 +123,7 @@ fn named<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command, joint: Joi
         if shapes::is_opaque(content)
             || is_in_query
                 && (shapes::is_scrambled(content)
-                    || among("key sig signature", word.text)
+                    || among_any_case("key sig signature", word.text)
                         && content.len() >= 8
                         && content.bytes().all(|byte| byte.is_ascii_alphanumeric())
                         && content.contains(|c: char| c.is_ascii_digit()))
@@ -133,12 +135,12 @@ fn named<'t>(scan: &mut Scan<'t>, word: &Word<'t>, command: &Command, joint: Joi
     }
     // A commit's subject may start with `auth:`, and a test's output with `PASS:`.
     let is_label = joint == Joint::Colon && matches!(word.text, "auth" | "PASS") && is_quote(text.before(word.start));
-    if !value.is_quoted && (is_label || among("await new", content)) {
+    if !value.is_quoted && (is_label || among_any_case("await new", content)) {
         return;
     }
-    if among(SCHEMES, content) || !value.is_quoted && joint == Joint::Colon && is_scheme(word, content) {
+    if among_any_case(SCHEMES, content) || !value.is_quoted && joint == Joint::Colon && is_scheme(word, content) {
         value = text.argument_after(value.end).unwrap_or(value);
-    } else if let Some((scheme, _)) = content.split_once(' ').filter(|(scheme, _)| among(SCHEMES, scheme)) {
+    } else if let Some((scheme, _)) = content.split_once(' ').filter(|(scheme, _)| among_any_case(SCHEMES, scheme)) {
         value.inner.start += scheme.len() + 1;
     }
     if values::is_path(text.slice(value.inner.clone())) {
@@ -167,12 +169,12 @@ fn is_scheme(name: &Word, word: &str) -> bool {
 /// Whether the words around a name make its value a secret, as in `name=DB_PASSWORD,value=…`.
 fn is_secret_by_place(text: &Text, word: &Word, command: &Command, joint: Joint) -> bool {
     let [before, earlier, _] = word.after;
-    if ends_with(word.text, "value") || among("--data --body --plaintext stringData", word.text) {
+    if ends_with(word.text, "value") || among_any_case("--data --body --plaintext stringData", word.text) {
         let is_named = |name: &str| hint(name) == Hint::Secret && !name.starts_with('-');
         return command.has(Habit::Settings) || command.has(Habit::Secrets) || is_named(before) || is_named(earlier);
     }
     let is_setting = joint == Joint::Equals && !word.text.starts_with('-');
-    among("pragma", before) && among("key rekey", word.text)
+    among_any_case("pragma", before) && among_any_case("key rekey", word.text)
         || is_setting && (before == "--from-literal" || command.has(Habit::Settings) && text.before(word.start) != b'=')
 }
 

@@ -3,7 +3,7 @@
 use super::commands::{Command, Habit};
 use super::names::{Hint, hint};
 use super::text::{Text, is_quote, is_word};
-use super::{Scan, Word, among, ends_with};
+use super::{Scan, Word, among_any_case, ends_with};
 
 /// The shortest token that is known by its looks.
 const MIN_TOKEN_BYTES: usize = 20;
@@ -65,14 +65,14 @@ fn is_issued(word: &str) -> bool {
 /// Whether the words before a value say that it picks the thing to act on.
 fn names_something(word: &Word) -> bool {
     let [before, earlier, _] = word.after;
-    let is_verb = |word| among("delete rm remove destroy cancel trash purge origin sha256 sha512", word);
+    let is_verb = |word| among_any_case("delete rm remove destroy cancel trash purge origin sha256 sha512", word);
     hint(before) == Hint::Identifier || is_verb(before) || is_verb(earlier) && !before.starts_with('-')
 }
 
 /// Whether `word` comes after an e-mail address, or a usual name for an administrator.
 fn follows_account(text: &Text, word: &Word) -> bool {
     let [before, ..] = word.after;
-    among("admin root postgres sa", before) || text.before(word.start.saturating_sub(before.len() + 1)) == b'@'
+    among_any_case("admin root postgres sa", before) || text.before(word.start.saturating_sub(before.len() + 1)) == b'@'
 }
 
 /// Whether a random text has the form of a Google document's id, or of an object's id such as `cus_…`.

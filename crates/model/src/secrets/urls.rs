@@ -1,7 +1,7 @@
 //! Secrets in a URL: its password, a token in the user's place, and a webhook's path.
 
 use super::text::is_quote;
-use super::{Scan, Word, among, ends_with, shapes};
+use super::{Scan, Word, among_any_case, ends_with, shapes};
 
 /// Services whose key is a part of the path.
 const KEYED_HOSTS: &str = ".infura.io .alchemy.com .quiknode.pro";
@@ -51,7 +51,7 @@ pub fn find(scan: &mut Scan, word: &Word) {
         let (user, password) = login.split_once(':').unwrap_or((login, ""));
         let quote = usize::from(password.len() > 1 && password.starts_with(['"', '\'']));
         scan.mask(at - password.len() + quote..at - quote);
-        if shapes::is_opaque(user) || password.is_empty() && among("redis rediss nats", word.text) {
+        if shapes::is_opaque(user) || password.is_empty() && among_any_case("redis rediss nats", word.text) {
             scan.mask(at - login.len()..at - login.len() + user.len());
         }
     }
@@ -60,7 +60,7 @@ pub fn find(scan: &mut Scan, word: &Word) {
 
 /// Whoever knows a webhook's path can post to it.
 fn webhook(scan: &mut Scan, host: &str, path: &str, mut start: usize) {
-    let is_for_hooks = host.contains("hook") || among("hc-ping.com nosnch.in", host);
+    let is_for_hooks = host.contains("hook") || among_any_case("hc-ping.com nosnch.in", host);
     let mut is_secret = is_for_hooks || KEYED_HOSTS.split(' ').any(|keyed| host.ends_with(keyed));
     let mut segments = path.split(['?', '#', ';', ')']).next().unwrap_or_default().split('/').peekable();
     while let Some(segment) = segments.next() {
@@ -77,7 +77,7 @@ fn webhook(scan: &mut Scan, host: &str, path: &str, mut start: usize) {
             scan.mask(start..start + segment.len());
         }
         is_secret |= ends_with(segment, "hook") || ends_with(segment, "hooks");
-        is_secret |= among("key token trigger ping push deploy heartbeat", segment);
+        is_secret |= among_any_case("key token trigger ping push deploy heartbeat", segment);
         start += segment.len() + 1;
     }
 }

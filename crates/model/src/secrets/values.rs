@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::among;
+use super::among_any_case;
 use super::shapes::is_random;
 use super::text::{Text, is_quote, is_word};
 use crate::replace::{MASK, NOT_KEPT};
@@ -159,7 +159,7 @@ pub fn variable_in(value: &str) -> Option<&str> {
 pub fn is_placeholder(value: &str) -> bool {
     let is_fetched = ["$(", "${{", "{{", "process.env", "os.environ", "os.getenv", "ENV[", "${process.env", "{os."];
     matches!(value, "" | "-" | MASK | NOT_KEPT)
-        || among("true false null none nil undefined", value)
+        || among_any_case("true false null none nil undefined", value)
         || is_fetched.iter().any(|start| value.starts_with(start))
         || variable_in(value).is_some_and(|name| !name.contains(char::is_lowercase))
 }
@@ -167,7 +167,8 @@ pub fn is_placeholder(value: &str) -> bool {
 /// Whether a value names a file. A key in Base64 may start with a slash too.
 pub fn is_path(value: &str) -> bool {
     let is_rooted = ["/", "./", "../", "~/", "$HOME/", "file://"].iter().any(|root| value.starts_with(root));
-    let has_type = value.rsplit_once('.').is_some_and(|(_, ending)| among("json pem key p12 yaml yml txt csv", ending));
+    let has_type =
+        value.rsplit_once('.').is_some_and(|(_, ending)| among_any_case("json pem key p12 yaml yml txt csv", ending));
     let top = value.split('/').nth(1).unwrap_or_default();
     let is_key = value.starts_with('/') && top.chars().skip(1).any(char::is_uppercase) && is_random(value);
     has_type || is_rooted && !is_key || matches!(value.as_bytes(), [b'A'..=b'Z', b':', b'/' | b'\\', ..])

@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use std::io::{self, Write};
 use std::thread;
 
-use crate::hook::REFUSED;
+use sayso_agents::REFUSED;
 
 /// As on Unix, for which the limits on nesting are set. Windows gives the first thread an eighth of it.
 const STACK_BYTES: usize = 8 << 20;
