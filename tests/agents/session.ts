@@ -32,7 +32,7 @@ export function launch(agent: Agent, user: User, model: Model, args: string[]): 
   return user.launch(join(PACKAGES, agent.program), args, undefined, env);
 }
 
-export interface Script {
+interface Script {
   prompt?: string;
   /** What the model asks for, in turn. They really run, so they must stay inside the project. */
   calls: ToolCall[];

@@ -1,3 +1,5 @@
+//! Each system's spellings of a path, and which of them mean the same file.
+
 use std::fs;
 use std::path::PathBuf;
 

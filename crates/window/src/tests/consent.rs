@@ -1,3 +1,5 @@
+//! The terms that the form for a grant asks for.
+
 use std::time::Duration;
 
 use sayso_consent::{On, Terms};

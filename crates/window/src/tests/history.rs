@@ -1,3 +1,5 @@
+//! What the page is told of the history, and exporting it.
+
 use std::fs;
 use std::sync::atomic::Ordering;
 

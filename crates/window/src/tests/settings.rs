@@ -1,3 +1,5 @@
+//! Saving a setting, and the login item.
+
 use std::fs;
 
 use serde_json::json;
