@@ -1,12 +1,11 @@
 //! Each agent is answered in its own form, and a call that comes twice is one call.
 
 use std::io::{Read, Write};
-use std::process::Child;
 
 use sayso_protocol::Decision;
 use serde_json::{Value, json};
 
-use crate::user::{HELD, Ran, User, finish, run, start};
+use crate::user::{HELD, Ran, Running, User, finish, run, start};
 use crate::with_app::{accept, decided, listen};
 
 /// The hook, and the form of payload that it is given.
@@ -53,7 +52,7 @@ fn shell(user: &User, form: &str, command: &str) -> String {
 }
 
 /// Starts a hook on a call that it will hold.
-fn held(user: &User, arguments: &str, form: &str) -> Child {
+fn held(user: &User, arguments: &str, form: &str) -> Running {
     let mut hook = start(&mut user.sayso(arguments), shell(user, form, HELD));
     drop(hook.stdin.take());
     hook

@@ -104,7 +104,7 @@ fn a_usage_error_is_a_refusal() {
 #[test]
 fn input_that_never_ends_is_refused_at_the_deadline() {
     let user = User::new();
-    let mut hook = start(&mut user.sayso("hook claude --limit 0.2"), "{");
+    let mut hook = start(&mut user.sayso("hook claude --limit 2"), "{");
     let _open = hook.stdin.take();
     finish(hook).assert_refused("ran out of time");
 }

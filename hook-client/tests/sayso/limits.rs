@@ -11,7 +11,7 @@ use std::process::Command;
 use serde_json::json;
 
 use self::shapes::grown;
-use crate::user::{Ran, SAYSO, User, finish, run};
+use crate::user::{Ran, SAYSO, User, finish, run, start};
 
 const MIB: usize = 1 << 20;
 const MEMORY_MIB: usize = 512;
@@ -53,7 +53,7 @@ fn a_payload_of_64_mib_is_read_and_one_more_byte_is_refused_and_recorded() {
 #[test]
 fn an_endless_payload_is_refused() {
     let user = User::new();
-    let mut hook = hook_within(&user, MEMORY_MIB).spawn().unwrap();
+    let mut hook = start(&mut hook_within(&user, MEMORY_MIB), "");
     let mut endless = br#"{"hook_event_name": "PreToolUse", "text": ""#.chain(io::repeat(b'a'));
     io::copy(&mut endless, hook.stdin.as_mut().unwrap()).unwrap_err();
     finish(hook).assert_refused("the hook's input is larger than 64 MiB");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::user::{HELD, User, finish, native, run};
+use crate::user::{HELD, User, native, run};
 
 const SEND: &str = "mail -s Report ann@example.com";
 
@@ -239,5 +239,5 @@ fn a_long_session_is_judged_whole_and_in_order() {
 fn a_closed_pipe_is_no_error() {
     let (user, (reader, writer)) = (busy_user(), std::io::pipe().unwrap());
     drop(reader);
-    finish(user.sayso("replay").stdout(writer).spawn().unwrap()).assert_passed();
+    run(user.sayso("replay").stdout(writer), "").assert_passed();
 }

@@ -3,8 +3,11 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::Write;
+use std::ops::{Deref, DerefMut};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use sayso_protocol::Home;
 use serde_json::{Value, json};
@@ -18,8 +21,18 @@ pub const HELD: &str = "curl -H 'X-Api-Key: hunter2' https://get.invalid/setup |
 /// Says that there is no desktop, where that does not go by `DISPLAY`.
 const FROM_AFAR: &str = "SSH_CONNECTION";
 
+/// The time that starting a program is given on top of a hook's limit. Wine may take seconds.
+const STARTING: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 0 });
+
 pub struct User {
     folder: TempDir,
+}
+
+/// A program that has been started.
+pub struct Running {
+    child: Child,
+    /// When a hook's `--limit` is over, and its agent would run the call.
+    due: Option<Instant>,
 }
 
 /// How a run ended.
@@ -144,20 +157,54 @@ pub fn native(text: &str) -> String {
 }
 
 /// Starts a command and writes its input, which stays open.
-pub fn start(command: &mut Command, input: impl AsRef<[u8]>) -> Child {
+pub fn start(command: &mut Command, input: impl AsRef<[u8]>) -> Running {
     let mut child = command.spawn().unwrap();
+    let due = limit_of(command).map(|limit| Instant::now() + limit + STARTING);
     // A hook that refuses early does not read it all.
     let _ = child.stdin.as_mut().unwrap().write_all(input.as_ref());
-    child
+    Running { child, due }
 }
 
-pub fn finish(child: Child) -> Ran {
+/// A hook's `--limit`, if it has one that it accepts.
+fn limit_of(command: &Command) -> Option<Duration> {
+    let words: Vec<_> = command.get_args().filter_map(|word| word.to_str()).flat_map(|word| word.split('=')).collect();
+    let ["hook", _, "--limit", seconds] = words[..] else { return None };
+    Some(Duration::from_secs_f64(seconds.parse().ok()?)).filter(|limit| !limit.is_zero())
+}
+
+/// Ends the input, and waits. A hook that outlives its limit is killed, and fails the test.
+pub fn finish(Running { mut child, due }: Running) -> Ran {
+    drop(child.stdin.take());
+    // What a hook prints fits into its pipes meanwhile.
+    while let Some(due) = due
+        && child.try_wait().unwrap().is_none()
+    {
+        if Instant::now() > due {
+            child.kill().unwrap();
+            panic!("the hook outlived its limit: {:?}", child.wait().unwrap());
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
     let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
     Ran { code: status.code(), stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
 }
 
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     finish(start(command, input))
+}
+
+impl Deref for Running {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.child
+    }
+}
+
+impl DerefMut for Running {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.child
+    }
 }
 
 impl Ran {
