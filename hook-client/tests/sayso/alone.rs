@@ -1,6 +1,7 @@
 //! The hook with no app and no desktop.
 
 use std::fs::{self, File};
+use std::process::Command;
 use std::time::SystemTime;
 
 use serde_json::json;
@@ -82,6 +83,54 @@ fn a_damaged_history_is_kept_aside_and_the_refusal_goes_into_a_new_one() {
     assert_eq!(user.log().len(), 1);
 }
 
+/// For a `hook` that can write neither the history nor the session's journal.
+fn assert_only_records_are_lost(user: &User, hook: impl Fn() -> Command, why: &str) {
+    for (call, reason) in [(user.held_call(), "nobody could be asked"), ("rubbish".into(), "could not be checked")] {
+        let ran = run(&mut hook(), call);
+        ran.assert_refused(reason);
+        let (_, fault) =
+            ran.stderr.split_once("Tell the user too that Sayso could not record this: ").unwrap_or_default();
+        assert!(fault.contains(why), "{ran:?}");
+    }
+    run(&mut hook(), user.call("Bash", json!({"command": "ls -l | wc -l"}))).assert_passed();
+    run(&mut hook(), user.call("Write", json!({"file_path": "draft.txt", "content": "one"}))).assert_passed();
+    assert!(user.log().is_empty());
+}
+
+fn user_with_empty_history() -> User {
+    let user = User::new();
+    user.home().create().unwrap();
+    sayso_store::Store::open(&user.home().history()).unwrap();
+    user
+}
+
+/// Root may write whatever a file's mode says. So it is the history's header that makes it read-only, and a folder is
+/// in the journal's place.
+#[test]
+fn with_a_read_only_history_a_held_call_is_refused_as_unrecorded_and_ordinary_calls_pass() {
+    const WRITE_VERSION: usize = 18;
+    let user = user_with_empty_history();
+    let mut history = fs::read(user.home().history()).unwrap();
+    history[WRITE_VERSION] = u8::MAX;
+    fs::write(user.home().history(), history).unwrap();
+    fs::create_dir_all(user.home().sessions().join("claude-s1")).unwrap();
+    assert_only_records_are_lost(&user, || user.sayso("hook claude"), "readonly database");
+}
+
+/// A limit on the size of files stands for a full disk: they can be made, and take no byte.
+#[cfg(unix)]
+#[test]
+fn with_no_room_a_held_call_is_refused_as_unrecorded_and_ordinary_calls_pass() {
+    let user = user_with_empty_history();
+    let hook = || {
+        let mut hook = user.command("/bin/sh".as_ref(), "-c");
+        hook.args([r#"ulimit -f 0 && exec "$0" hook claude"#, crate::user::SAYSO]);
+        hook
+    };
+    assert_only_records_are_lost(&user, hook, "disk I/O error");
+    assert_eq!(fs::read(user.home().sessions().join("claude-s1")).unwrap(), b"");
+}
+
 #[test]
 fn input_that_cannot_be_read_is_refused_and_recorded() {
     let user = User::new();
@@ -116,7 +165,7 @@ fn judging_that_hangs_is_refused_long_before_the_wait_is_over() {
     let user = User::new();
     fs::create_dir_all(user.home().sessions()).unwrap();
     let journal = user.home().sessions().join("claude-s1");
-    assert!(std::process::Command::new("mkfifo").arg(journal).status().unwrap().success());
+    assert!(Command::new("mkfifo").arg(journal).status().unwrap().success());
     fs::write(user.path("draft.txt"), "one").unwrap();
     let mut waiting = start(&mut user.sayso("hook claude"), "{");
     let delete = user.call("Bash", json!({"command": "rm draft.txt"}));

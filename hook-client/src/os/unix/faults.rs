@@ -89,9 +89,11 @@ impl Write for Unbuffered {
 }
 
 extern "C" fn on_signal(signal: c_int) {
-    fail(match signal {
-        libc::SIGALRM => OUT_OF_TIME,
-        libc::SIGTERM | libc::SIGINT | libc::SIGHUP => STOPPED,
-        _ => CRASHED,
-    });
+    match signal {
+        // The write then fails, as on a full disk. Ignoring the signal would have the hook's children ignore it too.
+        libc::SIGXFSZ => {}
+        libc::SIGALRM => fail(OUT_OF_TIME),
+        libc::SIGTERM | libc::SIGINT | libc::SIGHUP => fail(STOPPED),
+        _ => fail(CRASHED),
+    }
 }
