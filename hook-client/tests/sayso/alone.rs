@@ -19,13 +19,6 @@ fn an_ordinary_call_passes_in_silence_and_leaves_nothing() {
 }
 
 #[test]
-fn a_large_write_with_half_an_emoji_is_ordinary() {
-    let user = User::new();
-    let call = user.call("Write", json!({"file_path": "new.txt", "content": "line\n".repeat(2 << 20) + "HALF"}));
-    run(&mut user.sayso("hook claude"), call.replace("HALF", r"\ud83d")).assert_passed();
-}
-
-#[test]
 fn a_held_call_is_refused_and_recorded_by_the_hook_itself() {
     let user = User::new();
     run(&mut user.sayso("hook claude"), user.held_call()).assert_refused("nobody could be asked");

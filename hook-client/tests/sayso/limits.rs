@@ -51,6 +51,17 @@ fn a_payload_of_64_mib_is_read_and_one_more_byte_is_refused_and_recorded() {
 }
 
 #[test]
+fn a_write_of_nearly_64_mib_is_judged() {
+    let user = User::new();
+    // Already escaped, which would take an unoptimised test longer than the hook takes.
+    let line = "An ordinary line of text. ".repeat(4) + r"\n";
+    let write = user.call("Write", json!({"file_path": "new.txt", "content": "TEXT"}));
+    let write = write.replace("TEXT", &line.repeat(63 * MIB / line.len()));
+    run(&mut hook_within(&user, MEMORY_MIB), write).assert_passed();
+    assert!(fs::read_to_string(user.home().sessions().join("claude-s1")).unwrap().contains("new.txt"));
+}
+
+#[test]
 fn an_endless_payload_is_refused() {
     let user = User::new();
     let mut hook = start(&mut hook_within(&user, MEMORY_MIB), "");
@@ -73,7 +84,7 @@ fn a_command_of_1_mib_is_read_and_one_more_byte_is_forbidden_and_not_kept() {
 }
 
 #[test]
-fn nesting_of_64_is_read_and_deeper_is_forbidden() {
+fn nesting_of_64_is_read_and_65_parentheses_or_300_other_levels_are_forbidden() {
     let user = User::new();
     let nested = |(open, close): (&str, &str), depth, inner| open.repeat(depth) + inner + &close.repeat(depth);
     let counted = [("echo $(", ")"), ("( ", " )")];

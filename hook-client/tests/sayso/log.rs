@@ -182,8 +182,10 @@ fn following_prints_each_new_match_until_its_reader_leaves() {
 
 #[test]
 fn completions_know_the_flags_and_their_values() {
-    for shell in ["bash", "zsh", "fish"] {
+    // The scripts for the last two hold no values.
+    let (all, flags) = (["follow", "timed-out", "force-push"].as_slice(), ["--follow", "--outcome"].as_slice());
+    for (shell, words) in [("bash", all), ("zsh", all), ("fish", all), ("powershell", flags), ("elvish", flags)] {
         let script = run(&mut User::new().sayso(&format!("completions {shell}")), "").stdout;
-        assert!(["follow", "timed-out", "force-push"].iter().all(|word| script.contains(word)), "{shell}");
+        assert!(words.iter().all(|word| script.contains(word)), "{shell}");
     }
 }
