@@ -79,13 +79,13 @@ withoutApp("a full disk refuses held calls and loses no answer, until there is r
   const disk = join(user.home, "disk");
   mkdirSync(disk);
   symlinkSync(join(disk, "history.db"), historyOf(user));
-  const app = await startAppWith(user, "--size", `${2 ** 20}`, "--tmpfs", disk);
+  const app = await startAppWith(user, "--size", `${2 ** 22}`, "--tmpfs", disk);
   const inner = readFileSync(`/proc/${app.pid}/task/${app.pid}/children`, "utf8").trim();
   const smallDisk = join(`/proc/${inner}/root`, disk);
 
   const denied = user.hookDeleting("denied.txt");
   await findAwakeDialog(desktop);
-  assert.throws(() => writeFileSync(join(smallDisk, "filler"), Buffer.alloc(2 ** 20)), /ENOSPC/);
+  assert.throws(() => writeFileSync(join(smallDisk, "filler"), Buffer.alloc(2 ** 22)), /ENOSPC/);
   await answer(desktop, "Deny");
   await assertRefused(denied, REASON.denied);
   // SQLite can win back the room of its own journal, but not this much.
@@ -100,7 +100,7 @@ withoutApp("a full disk refuses held calls and loses no answer, until there is r
   await until("both records", async () => {
     rmSync(dirname(historyOf(reader)), { recursive: true });
     for (const file of readdirSync(smallDisk)) cpSync(join(smallDisk, file), join(dirname(historyOf(reader)), file));
-    return (await reader.outcomes()).join() === "denied,approved";
+    return (await reader.outcomes()).join() === "denied,unavailable,approved";
   });
 });
 
