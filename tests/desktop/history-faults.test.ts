@@ -97,7 +97,7 @@ withoutApp("a full disk refuses held calls and loses no answer, until there is r
   rmSync(join(smallDisk, "filler"));
   await approveOne(user, "later.txt");
   const reader = await User.withoutDesktop(desktop);
-  await until("both records", async () => {
+  await until("every record", async () => {
     rmSync(dirname(historyOf(reader)), { recursive: true });
     for (const file of readdirSync(smallDisk)) cpSync(join(smallDisk, file), join(dirname(historyOf(reader)), file));
     return (await reader.outcomes()).join() === "denied,unavailable,approved";

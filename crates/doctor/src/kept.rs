@@ -145,7 +145,9 @@ impl Kept {
     fn update(&self, old: &Origin, new: &Origin) -> Result<(), Error> {
         let mut stale = Vec::new();
         for (name, old, new) in [(HOOK, &old.hook, &new.hook), (APP, &old.app, &new.app)] {
-            let is_whole = |size: u64| fs::metadata(self.0.join(file_name(name))).is_ok_and(|copy| copy.len() == size);
+            // A hook that has changed is for the doctor to report.
+            let copy = fs::metadata(self.0.join(file_name(name)));
+            let is_whole = |size: u64| copy.as_ref().is_ok_and(|copy| name == HOOK || copy.len() == size);
             if let Some(Stamp(from, ..)) = new.as_ref().filter(|Stamp(_, size, _)| old != new || !is_whole(*size)) {
                 stale.push((from.clone(), name, file_name(name)));
                 let library = from.with_file_name(APP_LIBRARY);
