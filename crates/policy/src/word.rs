@@ -57,9 +57,9 @@ pub fn known_prefix(text: &str) -> &str {
     text.split(HOLE).next().unwrap_or_default()
 }
 
-/// Whether two texts differ before the first hole in either.
-pub fn start_apart(one: &str, other: &str) -> bool {
-    known_prefix(one).bytes().zip(known_prefix(other).bytes()).any(|(one, other)| one != other)
+/// What an option such as `--tag=$TAG` starts with. Other text before a hole may be a guess at a command's output.
+pub fn option_start(text: &str) -> Option<&str> {
+    Some(known_prefix(text)).filter(|start| start.starts_with('-'))
 }
 
 /// The known stretches of `text`, between its holes.

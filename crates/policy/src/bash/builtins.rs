@@ -79,9 +79,9 @@ impl Bash<'_, '_, '_> {
 
     fn unset(&mut self, args: &Args, are_functions: bool) -> Status {
         for name in args.texts() {
-            // Bash takes a name for a function's if no variable has it.
+            // Bash takes a name for a function's if no variable has it, which the hook cannot be sure of.
             if are_functions || !self.is_zsh && !args.has("-v") && self.shell.get(name).is_none() {
-                self.functions.remove(name, self.exits.may_skip_this());
+                self.functions.remove(name, !are_functions || self.exits.may_skip_this());
             }
             if !are_functions {
                 self.shell.set(name, String::new());
@@ -164,6 +164,7 @@ impl Bash<'_, '_, '_> {
                 }
                 "errexit" => self.options.exit_on_error = words.first().is_some_and(|flag| !flag.starts_with('+')),
                 "dotglob" => self.options.glob_hidden = true,
+                "nocasematch" => self.options.may_ignore_case = true,
                 flags if flags.starts_with(['-', '+']) => {
                     self.options.exit_on_error = if flags.contains('e') { enables } else { self.options.exit_on_error };
                     self.options.export_all = if flags.contains('a') { enables } else { self.options.export_all };

@@ -15,10 +15,7 @@ const MAX_SEARCH_BYTES: usize = 512;
 
 /// The status of `test` with these arguments.
 pub fn test(walk: &Walk, shell: &Shell, words: &[&str]) -> Status {
-    let same = |left: &str, right: &str| match word::is_known(left) && word::is_known(right) {
-        true => Some(left == right),
-        false => word::start_apart(left, right).then_some(false),
-    };
+    let same = |left: &str, right: &str| (word::is_known(left) && word::is_known(right)).then(|| left == right);
     match words {
         [] => Status::Failure,
         [text] => unary(walk, shell, "-n", text),
@@ -48,7 +45,7 @@ fn status_of(holds: Option<bool>) -> Status {
 }
 
 fn unary(walk: &Walk, shell: &Shell, operator: &str, operand: &str) -> Status {
-    if word::among("-n -z", operator) && !word::known_prefix(operand).is_empty() && !operand.contains("(#q") {
+    if word::among("-n -z", operator) && word::option_start(operand).is_some() {
         return status_of(Some(operator == "-n"));
     }
     // zsh expands a glob that ends in `(#q…)` here too.
@@ -89,7 +86,9 @@ fn compare(left: &str, operator: &str, right: &str, same: impl Fn() -> Option<bo
 fn search(typed: &str, text: &str) -> Option<bool> {
     let is_plain = typed.trim_end_matches('$').chars().all(|c| c.is_ascii_alphanumeric() || "^-_=.*+|()".contains(c));
     let is_told = is_plain && text.is_ascii() && !text.contains('\n') && typed.len() + text.len() <= MAX_SEARCH_BYTES;
-    is_told.then(|| regex_lite::Regex::new(typed).ok())?.map(|regex| regex.is_match(text))
+    // An option may have either shell ignore case.
+    let matches = |flags: &str| Some(regex_lite::Regex::new(&format!("{flags}{typed}")).ok()?.is_match(text));
+    is_told.then(|| matches(""))?.filter(|outcome| matches("(?i)") == Some(*outcome))
 }
 
 impl Bash<'_, '_, '_> {

@@ -117,7 +117,7 @@ impl Bash<'_, '_, '_> {
     pub(super) fn matches(&self, pattern: &Field, text: &str) -> Option<bool> {
         match pattern.pattern() {
             plain if plain == "*" => Some(true),
-            plain if !word::is_known(&plain) => None,
+            plain if !word::is_known(&plain) || self.options.may_ignore_case => None,
             _ if self.is_zsh_pattern(pattern) => word::is_known(text).then(|| self.matches_as_zsh(pattern, text))?,
             plain if !word::is_known(text) => glob::matches_by_start(&plain, text),
             plain => Some(glob::matches(&plain, text)),

@@ -79,6 +79,7 @@ struct Options {
     exit_on_error: bool,
     export_all: bool,
     glob_hidden: bool,
+    may_ignore_case: bool,
     zsh: zsh::Options,
 }
 

@@ -57,7 +57,9 @@ impl Bash<'_, '_, '_> {
                     argument.trim().parse::<usize>().ok().map(|from| from.saturating_sub(usize::from(param == "@")));
                 values.zip(from).map_or_else(unknown, |(values, from)| values.into_iter().skip(from).collect())
             }
-            ":" => values.and_then(|values| substring(values.first()?, argument)).map_or_else(unknown, |it| vec![it]),
+            ":" if !param.contains('*') => {
+                values.and_then(|values| substring(values.first()?, argument)).map_or_else(unknown, |it| vec![it])
+            }
             _ => {
                 let (pattern, replacement) = match operator.starts_with('/') {
                     true => argument.split_once('/').unwrap_or((argument, "")),

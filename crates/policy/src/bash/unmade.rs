@@ -5,7 +5,6 @@
 use rable::{Node, NodeKind};
 
 use super::{Bash, parts};
-use crate::shell::is_name;
 use crate::word;
 
 /// The tests that an empty text fails.
@@ -13,9 +12,14 @@ const NEEDS_TEXT: &str = "-n -d -e -f";
 
 impl Bash<'_, '_, '_> {
     /// The path that such a variable holds if it was made, unless work has been moved to the hole.
-    pub(super) fn if_made(&self, name: &str) -> Option<String> {
+    pub(super) fn if_made(&mut self, name: &str) -> Option<String> {
         let is_plain = self.shell.may_be_unmade(name) && !self.walk.files.holds_moved_work(&word::hole(name));
         is_plain.then(|| self.shell.value(name))
+    }
+
+    /// Gives such a variable its path, and returns whether it is one.
+    fn assume_made(&mut self, name: &str) -> bool {
+        self.if_made(name).map(|path| self.shell.set(name, path)).is_some()
     }
 
     /// Expands a command's words. As a whole operand of `rm`, an empty variable does no harm.
@@ -26,10 +30,10 @@ impl Bash<'_, '_, '_> {
         }
         let mut expanded = Vec::new();
         for word in words {
-            match sole_variable(&parts::typed(word)).and_then(|name| self.if_made(name)) {
-                Some(path) => expanded.push(path),
-                None => expanded.extend(self.expand_words(std::slice::from_ref(word))),
-            }
+            let (typed, before) = (parts::typed(word), self.shell.clone());
+            let name = sole_variable(&typed).filter(|name| self.assume_made(name));
+            expanded.extend(self.expand_words(std::slice::from_ref(word)));
+            name.into_iter().for_each(|name| self.shell.restore(name, &before));
         }
         expanded
     }
@@ -53,15 +57,24 @@ impl Bash<'_, '_, '_> {
             },
             _ => return,
         };
-        if let Some((name, path)) = sole_variable(&operand).and_then(|name| Some((name, self.if_made(name)?))) {
-            self.shell.set(name, path);
+        if let Some(name) =
+            sole_variable(&operand).filter(|name| operand.trim_matches(['"', '$', '{', '}', ':', '-']) == *name)
+        {
+            self.assume_made(name);
         }
     }
 }
 
-/// The name in a word that is one variable and nothing else.
+/// The variable that a word starts with, unless something else in the word could name files without it.
 fn sole_variable(typed: &str) -> Option<&str> {
-    let name = typed.trim_matches('"').strip_prefix('$')?;
-    let braced = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
-    Some(braced.map_or(name, |name| name.trim_end_matches([':', '-']))).filter(|name| is_name(name))
+    let start = typed.trim_start_matches('"').strip_prefix('$')?.trim_start_matches('{');
+    let (name, rest) =
+        start.split_at(start.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(start.len()));
+    // What follows the name within its braces, and what follows those.
+    let (operator, after) = if typed.contains('{') { rest.rsplit_once('}')? } else { ("", rest) };
+    let stays_empty =
+        matches!(operator, "" | "-" | ":-" | "[@]") || operator.starts_with(":+") && !operator.contains('/');
+    let suffix = after.trim_matches('"');
+    let is_odd_name = suffix.starts_with(['_', '-']) && !suffix.contains(['/', '*', '?', '[', '$', '`']);
+    (stays_empty && (suffix.is_empty() || is_odd_name)).then_some(name)
 }

@@ -41,6 +41,7 @@ impl Options {
         self.exit_on_error &= other.exit_on_error;
         self.export_all &= other.export_all;
         self.glob_hidden |= other.glob_hidden;
+        self.may_ignore_case |= other.may_ignore_case;
         self.zsh.merge(&other.zsh);
     }
 }

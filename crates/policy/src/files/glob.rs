@@ -70,10 +70,10 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     compile(pattern).is_some_and(|pattern| pattern.matches(text))
 }
 
-/// The same for text with holes, if what stands before them decides it.
+/// The same for an option with holes, if what stands before them decides it.
 pub fn matches_by_start(pattern: &str, text: &str) -> Option<bool> {
-    let (start, known) = (pattern.split(['*', '?', '[']).next()?, word::known_prefix(text));
-    if word::start_apart(start, text) || start == pattern && known.len() > start.len() {
+    let (start, known) = (pattern.split(['*', '?', '[']).next()?, word::option_start(text)?);
+    if !start.starts_with(known) && !known.starts_with(start) || start == pattern && known.len() > start.len() {
         return Some(false);
     }
     (pattern.ends_with('*') && matches(pattern, known)).then_some(true)
@@ -121,6 +121,8 @@ fn find(walk: &Walk, shell: &Shell, pattern: &str, hidden_too: bool) -> Option<V
                     found.push(format!("{folder}{child}{slash}"));
                 }
             }
+            let stand_ins = walk.files.stand_ins(&folder, shell, |name| is_last && matcher.matches(name));
+            found.extend(stand_ins.iter().map(|name| format!("{folder}{name}")));
             found.extend(is_deep.then_some(folder));
             if found.len() > MAX_MATCHES {
                 return None;

@@ -169,6 +169,8 @@ pub struct Notes {
     notes: Vec<Note>,
     /// Whether the journal was looked at to judge the call.
     pub drew_on_journal: bool,
+    /// The paths of the `Parked` notes.
+    pub(super) parked: PathMap<()>,
 }
 
 impl Notes {
@@ -200,6 +202,7 @@ impl Notes {
     }
 
     pub fn parked(&mut self, path: &Path) {
+        self.parked.insert(path, ());
         self.notes.push(Note::Parked(path.to_owned()));
     }
 

@@ -38,6 +38,7 @@ pub use journal::Notes;
 pub use kinds::{is_credential, is_disk, reads_as_disposable};
 pub use locate::{MAX_PATH_BYTES, Place, tidy};
 pub use mounts::mount_table;
+pub use out_of_sight::stand_in_of;
 pub use overlay::{Kept, Overlay, Texts, Written};
 pub use past::Past;
 pub use read::{as_typed, read_text};

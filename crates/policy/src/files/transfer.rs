@@ -61,7 +61,12 @@ pub fn transfer(walk: &mut Walk, shell: &Shell, source: &str, destination: &str,
         walk.files.moved_blind = true;
         from = walk.files.bring_into_sight(path).map_or(from, Place::Local);
     }
+    // `mv` makes no folders.
+    let lacks_folder = |to: &Path| to.parent().is_some_and(|folder| walk.files.kind(folder) == Some(Kind::Absent));
+    let may_fail = how.moves && !walk.ran_opaque_program && matches!(&to, Place::Local(to) if lacks_folder(to));
+    let before = may_fail.then(|| walk.files.snapshot());
     transfer_located(walk, shell, (source, &from), (destination, &to), how);
+    before.iter().for_each(|before| _ = walk.files.doubt_since(before));
     if let (Place::Local(from), Place::Unknown(to), true) = (from, to, how.moves) {
         walk.files.move_out_of_sight(from, to, shell);
     }

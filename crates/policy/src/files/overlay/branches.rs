@@ -33,7 +33,7 @@ impl Overlay {
                 .filter(|entry| !matches!(entry, Entry::Gone) && was_empty(path) || replaces(path, entry))
             {
                 self.insert(path, entry.clone());
-                self.doubt_copy(path);
+                self.unlist(path);
             }
             if let Some(text) = later.rewritten.get(path) {
                 self.set_text(path, text.clone());

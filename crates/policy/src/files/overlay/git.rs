@@ -93,6 +93,11 @@ impl GitWork {
         }
     }
 
+    /// Whether the call has staged a file that git did not track.
+    pub fn has_staged(&self, path: &Path) -> bool {
+        self.staged.holds(path, false)
+    }
+
     /// Commits what the call has staged, and `named` too.
     pub fn commit(&mut self, named: &[Kept]) {
         self.stage(named);

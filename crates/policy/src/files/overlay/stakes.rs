@@ -17,13 +17,13 @@ pub struct Stake {
 impl Overlay {
     /// What on disk would go with a path.
     pub fn stakes<'s>(&'s self, path: &'s Path) -> impl Iterator<Item = Stake> {
-        let places = [path].into_iter().chain(self.moved_here.below(path).map(|(place, ())| place));
+        let places = [path].into_iter().chain(self.moved_below(path));
         places.filter_map(|place| Some(Stake { place: place.to_owned(), real: self.on_disk(place)? }))
     }
 
-    /// Where things have been moved to in a folder, under names that start with `start`.
-    pub fn moved_below<'s>(&'s self, folder: &Path, start: &str) -> impl Iterator<Item = &'s Path> + use<'s> {
-        self.moved_here.below_names(folder, start).map(|(place, ())| place)
+    /// Where things have been moved to in a folder.
+    pub fn moved_below<'s>(&'s self, folder: &Path) -> impl Iterator<Item = &'s Path> + use<'s> {
+        self.moved_here.below(folder).map(|(place, ())| place)
     }
 
     /// Whether only the call's own work is at a path, if anything.
@@ -36,9 +36,9 @@ impl Overlay {
         !self.is_empty() && self.has(&rebased(part, &stake.real, &stake.place))
     }
 
-    /// Whether what is on disk at a path has been copied or moved somewhere else.
+    /// Whether what is on disk at a path has been copied or moved somewhere else, and not back.
     pub fn is_copied(&self, path: &Path) -> bool {
-        self.shown_at.covers(path)
+        self.shown_at.at_or_above(path).any(|(real, places)| places.iter().any(|(place, ())| place != real))
     }
 
     /// Call before the content of paths goes. Whatever part of it has a copy elsewhere now lives there alone, so it

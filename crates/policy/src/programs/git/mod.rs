@@ -1,6 +1,7 @@
 //! `git`: which repository a call works in, and which of its subcommands need a closer look.
 
 mod branches;
+mod clean;
 mod creating;
 mod output;
 mod push;
@@ -74,7 +75,7 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         "checkout" | "switch" => worktree::checkout(walk, &git),
         "restore" => worktree::restore(walk, &git),
         "rm" | "checkout-index" => worktree::forced(walk, &git),
-        "clean" => worktree::clean(walk, &git),
+        "clean" => clean::clean(walk, &git),
         "worktree" => worktree::worktree(walk, &git),
         "fetch" => branches::fetch(walk, &git),
         "apply" => worktree::apply(walk, &git),

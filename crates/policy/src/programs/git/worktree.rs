@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use sayso_model::Extent;
 
-use super::{Git, Site, branches, submodules};
+use super::{Git, branches, submodules};
 use crate::files::changes::{self, How};
-use crate::files::{self, Content, Kind, Reach, Tally};
+use crate::files::{self, Content, Kept, Kind, Place, Reach, Tally};
 use crate::findings::{self, Finding};
 use crate::git::{Change, Repository};
 use crate::programs::{self, Call};
@@ -157,10 +157,23 @@ pub fn apply(walk: &mut Walk, git: &Git) {
     }
 }
 
-/// `git mv` replaces a file only if forced.
+/// `git mv` replaces a file only if forced, and stages the new names.
 pub fn rename(walk: &mut Walk, git: &Git) {
     let flag = if git.args("").has("-f --force") { "-f" } else { "-n" };
     programs::run(walk, &[&["mv".to_owned(), flag.to_owned()], git.words].concat(), git.call.stdin, git.shell());
+    let args = git.args("");
+    let Some((destination, sources)) = args.texts().split_last().map(|(last, rest)| (*last, rest.to_vec())) else {
+        return;
+    };
+    let inside =
+        sources.iter().filter_map(|source| Some(format!("{destination}/{}", Path::new(source).file_name()?.to_str()?)));
+    for path in inside.chain([destination.to_owned()]) {
+        if let Place::Local(scope) = walk.files.locate(&path, git.shell())
+            && walk.files.overlay.stakes(&scope).next().is_some_and(|stake| stake.place == scope && stake.real != scope)
+        {
+            walk.files.overlay.git.stage(&[Kept { scope, untracked_too: true }]);
+        }
+    }
 }
 
 /// `git rm` and `git checkout-index` leave a changed file alone unless forced.
@@ -174,41 +187,6 @@ pub fn forced(walk: &mut Walk, git: &Git) {
         let paths = if args.has("-a --all") { EVERYTHING.to_vec() } else { args.texts() };
         drop_changes(walk, git, &findings::GIT_RESTORE, &paths, true);
     }
-}
-
-pub fn clean(walk: &mut Walk, git: &Git) {
-    let args = git.args("-e --exclude");
-    if args.has("-n --dry-run") {
-        return;
-    }
-    let Site::Here(repository, directory) = git.site(walk) else {
-        return git.discard(walk, &findings::GIT_CLEAN, "untracked files", |_, _, _| None);
-    };
-    let excluded: Vec<String> = args.values("-e --exclude").map(|pattern| format!("--exclude={pattern}")).collect();
-    let pathspecs: Vec<&str> = args
-        .texts()
-        .into_iter()
-        .map(|path| if word::is_known(walk.files.note_unknown(path)) { path } else { "." })
-        .collect();
-    let enters_folders = args.has("-d") || !pathspecs.is_empty();
-    let selection: &[&str] = match (args.has("-x"), args.has("-X")) {
-        (true, _) if excluded.is_empty() => &["--directory"],
-        (true, _) => &[],
-        (_, true) => &["--directory", "--ignored", "--exclude-standard"],
-        _ if enters_folders => &["--exclude-standard"],
-        _ => &["--directory", "--exclude-standard"],
-    };
-    let excluded: Vec<&str> = excluded.iter().map(String::as_str).collect();
-    let arguments = [&["ls-files", "-z", "--others"], selection, &excluded, &["--"], &pathspecs].concat();
-    let listing = repository.ask_about_files(&directory, &arguments).unwrap_or_else(|| "./".to_owned());
-    let removes_repositories = args.named("-f --force").count() > 1;
-    let is_removed = |path: &&str| {
-        (enters_folders || !path.contains('/') || *path == "./")
-            && (removes_repositories || *path == "./" || !Path::new(&directory).join(path).join(".git").exists())
-    };
-    let paths: Vec<&str> =
-        listing.split_terminator('\0').filter(is_removed).map(|path| path.trim_end_matches('/')).collect();
-    files::delete_as(walk, git.shell(), &paths, Reach::Folders, &findings::GIT_CLEAN);
 }
 
 /// Without `--force`, git refuses to remove a worktree that has changes.
