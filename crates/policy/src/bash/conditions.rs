@@ -18,6 +18,7 @@ pub fn test(walk: &Walk, shell: &Shell, words: &[&str]) -> Status {
     let same = |left: &str, right: &str| (word::is_known(left) && word::is_known(right)).then(|| left == right);
     match words {
         [] => Status::Failure,
+        [left, _, right] if walk.guesses.has(left) || walk.guesses.has(right) => Status::Unknown,
         [text] => unary(walk, shell, "-n", text),
         [left, operator @ ("=" | "==" | "!="), right] => compare(left, operator, right, || same(left, right)),
         ["!", rest @ ..] if rest.len() <= 3 => test(walk, shell, rest).negated(),
@@ -45,6 +46,9 @@ fn status_of(holds: Option<bool>) -> Status {
 }
 
 fn unary(walk: &Walk, shell: &Shell, operator: &str, operand: &str) -> Status {
+    if walk.guesses.has(operand) {
+        return Status::Unknown;
+    }
     if word::among("-n -z", operator) && word::option_start(operand).is_some() {
         return status_of(Some(operator == "-n"));
     }
@@ -107,6 +111,7 @@ impl Bash<'_, '_, '_> {
             NodeKind::BinaryTest { op, left, right } => {
                 let (left, pattern) = (self.expand_to_text(left), self.expand_node(right));
                 match op.as_str() {
+                    _ if self.walk.guesses.has(&left) || self.walk.guesses.has(&pattern.text) => Status::Unknown,
                     "=~" => status_of(search(&parts::typed(right), &left)),
                     _ => compare(&left, op, &pattern.text, || self.matches(&pattern, &left)),
                 }

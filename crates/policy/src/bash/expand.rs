@@ -117,7 +117,7 @@ impl Bash<'_, '_, '_> {
     pub(super) fn matches(&self, pattern: &Field, text: &str) -> Option<bool> {
         match pattern.pattern() {
             plain if plain == "*" => Some(true),
-            plain if !word::is_known(&plain) || self.options.may_ignore_case => None,
+            plain if !word::is_known(&plain) || self.options.may_ignore_case || self.walk.guesses.has(text) => None,
             _ if self.is_zsh_pattern(pattern) => word::is_known(text).then(|| self.matches_as_zsh(pattern, text))?,
             plain if !word::is_known(text) => glob::matches_by_start(&plain, text),
             plain => Some(glob::matches(&plain, text)),
@@ -174,8 +174,7 @@ impl Bash<'_, '_, '_> {
                     fields.push_list(&values);
                 }
                 NodeKind::CommandSubstitution { command, .. } => {
-                    let ran = self.subshell(|bash| bash.node(command, &Stream::Nothing));
-                    self.push_output(fields, ran);
+                    self.push_output(fields, |bash| bash.node(command, &Stream::Nothing));
                 }
                 NodeKind::ProcessSubstitution { command, .. } => {
                     let ran = self.subshell(|bash| bash.node(command, &Stream::Nothing));
@@ -197,8 +196,7 @@ impl Bash<'_, '_, '_> {
         let unparsed =
             |opener: &str| source.strip_prefix(opener)?.strip_suffix(')').filter(|_| fields.quote != Quote::Single);
         if let Some(inner) = unparsed("$(") {
-            let ran = self.subshell(|bash| bash.script(inner, &Stream::Nothing));
-            return self.push_output(fields, ran);
+            return self.push_output(fields, |bash| bash.script(inner, &Stream::Nothing));
         }
         if let Some(inner) = unparsed("<(").or_else(|| unparsed(">(")).filter(|_| fields.quote == Quote::None) {
             let ran = self.subshell(|bash| bash.script(inner, &Stream::Nothing));
@@ -251,8 +249,12 @@ impl Bash<'_, '_, '_> {
         }
     }
 
-    fn push_output(&mut self, fields: &mut Fields, ran: Ran) {
-        fields.push_value(self.glance_at(ran.output).trim_end_matches('\n'));
+    fn push_output(&mut self, fields: &mut Fields, command: impl FnOnce(&mut Bash<'_, '_, '_>) -> Ran) {
+        let (guesses, ran) = (self.walk.guesses.count(), self.subshell(command));
+        let output = self.glance_at(ran.output);
+        let text = output.trim_end_matches('\n');
+        self.walk.guesses.keep(text, guesses);
+        fields.push_value(text);
     }
 
     /// A process substitution is the name of a pipe that holds the command's output.

@@ -10,6 +10,10 @@ const MAX_PATTERN_SUBJECT: usize = 512;
 impl Bash<'_, '_, '_> {
     /// A parameter's values: one, or any number for `$@` and `${array[@]}`.
     pub(super) fn parameter(&mut self, param: &str, operator: Option<&str>, argument: &str) -> Vec<String> {
+        // A slice of `$*` is one of its words, and not of their letters.
+        if operator == Some(":") && param.contains('*') {
+            return vec![self.parameter(&param.replace('*', "@"), operator, argument).join(" ")];
+        }
         let made = (operator == Some(":?")).then(|| self.if_made(param)).flatten();
         let values = made.map(|path| vec![path]).or_else(|| self.look_up(param));
         self.walk.flow.note_values(values.iter().flatten());
@@ -53,9 +57,10 @@ impl Bash<'_, '_, '_> {
             }
             ":?" | "?" => values.filter(|_| is_set).unwrap_or_else(unknown),
             ":" if is_list(param) => {
-                let from =
-                    argument.trim().parse::<usize>().ok().map(|from| from.saturating_sub(usize::from(param == "@")));
-                values.zip(from).map_or_else(unknown, |(values, from)| values.into_iter().skip(from).collect())
+                let slice = |(values, (from, length)): (Vec<String>, (usize, usize))| {
+                    values.into_iter().skip(from.saturating_sub(usize::from(param == "@"))).take(length).collect()
+                };
+                values.zip(range(argument)).map_or_else(unknown, slice)
             }
             ":" if !param.contains('*') => {
                 values.and_then(|values| substring(values.first()?, argument)).map_or_else(unknown, |it| vec![it])
@@ -123,13 +128,17 @@ fn is_list(param: &str) -> bool {
     param == "@" || param.ends_with("[@]")
 }
 
-/// `${name:from}` and `${name:from:length}`, with plain numbers.
-fn substring(value: &str, range: &str) -> Option<String> {
+/// The start and the length in `${name:from}` and `${name:from:length}`, if they are plain numbers.
+fn range(text: &str) -> Option<(usize, usize)> {
     let is_plain = |text: &&str| *text == "0" || !text.starts_with('0');
     let number = |text: &str| Some(text.trim()).filter(is_plain)?.parse::<usize>().ok();
-    let (from, length) = range.split_once(':').map_or((range, Some(usize::MAX)), |(from, rest)| (from, number(rest)));
-    let (from, known) = (number(from)?, word::known_prefix(value));
-    let end = from.saturating_add(length?);
+    let (from, length) = text.split_once(':').map_or((text, Some(usize::MAX)), |(from, rest)| (from, number(rest)));
+    number(from).zip(length)
+}
+
+fn substring(value: &str, argument: &str) -> Option<String> {
+    let ((from, length), known) = (range(argument)?, word::known_prefix(value));
+    let end = from.saturating_add(length);
     // Beyond ASCII, the locale says what a character is.
     let is_told = known.is_ascii() && (known == value || end <= known.len());
     Some(known.get(from.min(known.len())..end.min(known.len())).filter(|_| is_told)?.to_owned())

@@ -19,6 +19,9 @@ pub fn pass_on(walk: &mut Walk, call: &Call) -> Option<Ran> {
         }
         other => other,
     };
+    if !matches!(&output, Stream::Text(text) if text.lines().nth(1).is_none()) {
+        walk.guesses.make();
+    }
     // `sort -o` may safely name the file that it reads.
     match args.value("-o").filter(|_| call.program == "sort") {
         Some(path) if args.texts().contains(&path) => changes::touch(walk, call.shell, path, How::Edit(&|_| None)),
@@ -44,7 +47,10 @@ pub fn grep(walk: &mut Walk, call: &Call) -> Option<Ran> {
     let source = match () {
         () if args.has("-F") || call.program == "fgrep" => regex_lite::escape(pattern),
         () if is_extended || !pattern.contains(['+', '?', '(', '{', '|']) => pattern.to_owned(),
-        () => return Some(Ran { output: call.stdin.clone(), ..unknown }),
+        () => {
+            walk.guesses.make();
+            return Some(Ran { output: call.stdin.clone(), ..unknown });
+        }
     };
     let source = if args.has("-x") { format!("^(?:{source})$") } else { source };
     let is_small = pattern.len().saturating_mul(text.len()) <= MAX_WORK;

@@ -1,6 +1,7 @@
 //! The state of one judgement, to which every reader and rule reports.
 
 mod exits;
+mod guesses;
 mod limits;
 mod report;
 mod stream;
@@ -43,6 +44,7 @@ pub struct Walk<'a> {
     /// Pieces of the call that it writes to a file or sends.
     pub private_texts: Vec<String>,
     pub flow: Flow,
+    pub guesses: guesses::Guesses,
     pub watch: Watch,
     pub manifests: Manifests,
     /// Scripts and tasks that are being walked, so that one which calls itself is walked once.
@@ -75,6 +77,7 @@ impl<'a> Walk<'a> {
             has_keyboard: false,
             private_texts: Vec::new(),
             flow: Flow::default(),
+            guesses: guesses::Guesses::default(),
             watch: Watch::default(),
             manifests: Manifests::default(),
             open_scripts: Vec::new(),

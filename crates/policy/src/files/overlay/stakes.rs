@@ -36,9 +36,10 @@ impl Overlay {
         !self.is_empty() && self.has(&rebased(part, &stake.real, &stake.place))
     }
 
-    /// Whether what is on disk at a path has been copied or moved somewhere else, and not back.
+    /// Whether what is on disk at a path has been copied or moved somewhere else, which git does not track.
     pub fn is_copied(&self, path: &Path) -> bool {
-        self.shown_at.at_or_above(path).any(|(real, places)| places.iter().any(|(place, ())| place != real))
+        let is_aside = |place: &Path, real: &Path| place != real && !self.git.has_staged(place);
+        self.shown_at.at_or_above(path).any(|(real, places)| places.iter().any(|(place, ())| is_aside(place, real)))
     }
 
     /// Call before the content of paths goes. Whatever part of it has a copy elsewhere now lives there alone, so it

@@ -43,6 +43,7 @@ pub fn run(walk: &mut Walk, call: &Call) -> Option<Ran> {
         }
         matches.iter_mut().zip(found).for_each(|(all, more)| all.extend(more));
     }
+    walk.guesses.make();
     let mut output = Stream::Nothing;
     for (action, paths) in search.actions.iter().zip(matches) {
         let printed = act(walk, call, action, &roots, &paths);
