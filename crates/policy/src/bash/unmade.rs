@@ -28,9 +28,9 @@ impl Bash<'_, '_, '_> {
         if !matches!(program, Some("rm" | "\\rm" | "/bin/rm" | "/usr/bin/rm")) {
             return self.expand_words(words);
         }
-        let mut expanded = Vec::new();
+        let (mut expanded, before) = (Vec::new(), self.shell.clone());
         for word in words {
-            let (typed, before) = (parts::typed(word), self.shell.clone());
+            let typed = parts::typed(word);
             let name = sole_variable(&typed).filter(|name| self.assume_made(name));
             expanded.extend(self.expand_words(std::slice::from_ref(word)));
             name.into_iter().for_each(|name| self.shell.restore(name, &before));

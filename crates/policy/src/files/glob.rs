@@ -41,6 +41,11 @@ pub fn has_wildcard(pattern: &str) -> bool {
     bare.contains(['*', '?']) || bare.split_once('[').is_some_and(|(_, rest)| rest.contains(']'))
 }
 
+/// All that stands before a pattern's first wildcard or hole.
+pub(super) fn before_wildcards(pattern: &str) -> &str {
+    word::known_prefix(pattern).split(['*', '?', '[']).next().unwrap_or_default()
+}
+
 /// A pattern with ranges in place of classes such as `[:alpha:]`. Any character beyond ASCII may be a letter.
 fn with_ranges(pattern: &str) -> Cow<'_, str> {
     const CLASSES: [(&str, &str); 10] = [
@@ -72,7 +77,7 @@ pub fn matches(pattern: &str, text: &str) -> bool {
 
 /// The same for an option with holes, if what stands before them decides it.
 pub fn matches_by_start(pattern: &str, text: &str) -> Option<bool> {
-    let (start, known) = (pattern.split(['*', '?', '[']).next()?, word::option_start(text)?);
+    let (start, known) = (before_wildcards(pattern), word::option_start(text)?);
     if !start.starts_with(known) && !known.starts_with(start) || start == pattern && known.len() > start.len() {
         return Some(false);
     }

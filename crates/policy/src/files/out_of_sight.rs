@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::glob::before_wildcards;
 use super::{Files, Kind, Place, Transfer};
 use crate::shell::Shell;
 use crate::word;
@@ -87,10 +88,6 @@ impl Files<'_> {
         self.journal().parked.below_names(folder, start).next().is_some()
             || self.notes.parked.below_names(folder, start).any(|(place, ())| !self.overlay.has_no_stakes(place))
     }
-}
-
-fn before_wildcards(path: &str) -> &str {
-    word::known_prefix(path).split(['*', '?', '[']).next().unwrap_or_default()
 }
 
 /// What a path starts with however its holes are filled, or all of it if it starts with one.

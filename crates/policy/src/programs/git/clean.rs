@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Git, Site};
+use crate::args::Args;
 use crate::files::{self, Kind, Place, Reach, glob};
 use crate::git::Repository;
 use crate::walk::Walk;
@@ -40,7 +41,7 @@ pub fn clean(walk: &mut Walk, git: &Git) {
     };
     let mut paths: Vec<&str> =
         listing.split_terminator('\0').filter(is_removed).map(|path| path.trim_end_matches('/')).collect();
-    let moved = newly_untracked(walk, git, &repository, &pathspecs);
+    let moved = newly_untracked(walk, git, &args, &repository, &pathspecs);
     let moved = Vec::from_iter(
         moved.iter().filter_map(|place| Some(windows::text(walk.surroundings, place.strip_prefix(&directory).ok()?))),
     );
@@ -56,8 +57,8 @@ pub fn clean(walk: &mut Walk, git: &Git) {
 }
 
 /// Where the call has moved things to that git's listing cannot show yet, and that these options select.
-fn newly_untracked(walk: &Walk, git: &Git, repository: &Repository, pathspecs: &[&str]) -> Vec<PathBuf> {
-    let (overlay, args) = (&walk.files.overlay, git.args("-e --exclude"));
+fn newly_untracked(walk: &Walk, git: &Git, args: &Args, repository: &Repository, pathspecs: &[&str]) -> Vec<PathBuf> {
+    let overlay = &walk.files.overlay;
     let mut places = Vec::new();
     for pathspec in if pathspecs.is_empty() { &["."] } else { pathspecs } {
         if let Place::Local(scope) = walk.files.locate(pathspec, git.shell()) {

@@ -159,12 +159,11 @@ pub fn apply(walk: &mut Walk, git: &Git) {
 
 /// `git mv` replaces a file only if forced, and stages the new names.
 pub fn rename(walk: &mut Walk, git: &Git) {
-    let flag = if git.args("").has("-f --force") { "-f" } else { "-n" };
-    programs::run(walk, &[&["mv".to_owned(), flag.to_owned()], git.words].concat(), git.call.stdin, git.shell());
     let args = git.args("");
-    let Some((destination, sources)) = args.texts().split_last().map(|(last, rest)| (*last, rest.to_vec())) else {
-        return;
-    };
+    let flag = if args.has("-f --force") { "-f" } else { "-n" };
+    programs::run(walk, &[&["mv".to_owned(), flag.to_owned()], git.words].concat(), git.call.stdin, git.shell());
+    let mut sources = args.texts();
+    let Some(destination) = sources.pop() else { return };
     let inside =
         sources.iter().filter_map(|source| Some(format!("{destination}/{}", Path::new(source).file_name()?.to_str()?)));
     for path in inside.chain([destination.to_owned()]) {
