@@ -60,7 +60,9 @@ impl Bash<'_, '_, '_> {
                 let slice = |(values, (from, length)): (Vec<String>, (usize, usize))| {
                     values.into_iter().skip(from.saturating_sub(usize::from(param == "@"))).take(length).collect()
                 };
-                values.zip(range(argument)).map_or_else(unknown, slice)
+                // `$0` is not among the values, and would count towards a length.
+                let range = range(argument).filter(|(from, length)| param != "@" || *from > 0 || *length == usize::MAX);
+                values.zip(range).map_or_else(unknown, slice)
             }
             ":" if !param.contains('*') => {
                 values.and_then(|values| substring(values.first()?, argument)).map_or_else(unknown, |it| vec![it])
